@@ -1,0 +1,70 @@
+// Sets of squares, and the few things that one does with them.
+#pragma once
+
+#include "engine/native/types.h"
+
+namespace tabiya {
+
+constexpr Bitboard kFileA = 0x0101010101010101;
+constexpr Bitboard kFileH = kFileA << 7;
+constexpr Bitboard kRank1 = 0xff;
+constexpr Bitboard kRank8 = kRank1 << 56;
+constexpr Bitboard kDarkSquares = 0xaa55aa55aa55aa55;
+
+constexpr Bitboard bit(Square square) { return Bitboard{1} << square; }
+constexpr Bitboard file_mask(int file) { return kFileA << file; }
+constexpr Bitboard rank_mask(int rank) { return kRank1 << (8 * rank); }
+constexpr Bitboard relative_rank_mask(Color color, int rank) {
+    return rank_mask(rank ^ (7 * color));
+}
+
+constexpr bool contains(Bitboard set, Square square) { return set >> square & 1; }
+constexpr bool several(Bitboard set) { return set & (set - 1); }
+constexpr int popcount(Bitboard set) { return __builtin_popcountll(set); }
+
+// The lowest and highest square of a set, which must not be empty.
+constexpr Square lsb(Bitboard set) { return __builtin_ctzll(set); }
+constexpr Square msb(Bitboard set) { return 63 ^ __builtin_clzll(set); }
+
+// The square of a set that is nearest to `color`'s own back rank.
+constexpr Square rearmost(Color color, Bitboard set) {
+    return color == White ? lsb(set) : msb(set);
+}
+
+constexpr Bitboard flip_ranks(Bitboard set) { return __builtin_bswap64(set); }
+
+constexpr Bitboard east(Bitboard set) { return (set & ~kFileH) << 1; }
+constexpr Bitboard west(Bitboard set) { return (set & ~kFileA) >> 1; }
+constexpr Bitboard beside(Bitboard set) { return east(set) | west(set); }
+constexpr Bitboard advance(Color color, Bitboard set) {
+    return color == White ? set << 8 : set >> 8;
+}
+
+// Every square in front of a square of the set, on its file, as `color` moves.
+constexpr Bitboard front_span(Color color, Bitboard set) {
+    set = advance(color, set);
+    for (int step = 8; step < 64; step *= 2) set |= color == White ? set << step : set >> step;
+    return set;
+}
+
+// The whole files on which the set has a square.
+constexpr Bitboard file_fill(Bitboard set) {
+    return set | front_span(White, set) | front_span(Black, set);
+}
+
+// Walks a set from its lowest square up: `for (Square square : Squares(set))`.
+class Squares {
+  public:
+    constexpr explicit Squares(Bitboard set) : rest_(set) {}
+
+    constexpr Squares begin() const { return *this; }
+    constexpr Squares end() const { return Squares(0); }
+    constexpr Square operator*() const { return lsb(rest_); }
+    constexpr void operator++() { rest_ &= rest_ - 1; }
+    constexpr bool operator!=(Squares other) const { return rest_ != other.rest_; }
+
+  private:
+    Bitboard rest_;
+};
+
+}  // namespace tabiya
