@@ -8,8 +8,8 @@
 
 namespace tabiya {
 
-// The most known in a game is 218, but a set-up position may have a king and fifteen queens.
-constexpr int kMaxMoves = 8 + 15 * 27;
+// The most known is 218. This is the sure bound: a king, nine queens and two of each other piece.
+constexpr int kMaxMoves = 8 + 9 * 27 + 2 * (14 + 13 + 8);
 
 class MoveList {
   public:

@@ -109,6 +109,17 @@ Bitboard Position::shields(Color color) const {
     return found;
 }
 
+Bitboard Position::attacked_by(Color color) const {
+    const Bitboard ours = pieces(color);
+    Bitboard attacked = pawn_cover(color, pieces(color, Pawn)) | king_attacks(king(color));
+    for (Square from : Squares(ours & pieces(Knight))) attacked |= knight_attacks(from);
+    for (Square from : Squares(ours & diagonal_sliders()))
+        attacked |= bishop_attacks(from, occupied());
+    for (Square from : Squares(ours & straight_sliders()))
+        attacked |= rook_attacks(from, occupied());
+    return attacked;
+}
+
 Move Position::move_from(Square from, Square to, PieceType promotion) const {
     if (promotion >= Knight && promotion <= Queen) return Move::promoting(from, to, promotion);
     if (type_on(from) == King && std::abs(to - from) == 2) return Move(from, to, Move::Castling);
@@ -147,6 +158,13 @@ bool Position::is_legal(Move move) const {
         (several(checkers_) || !contains(checkers_ | between(own_king, lsb(checkers_)), to)))
         return false;
     return !contains(pinned_, from) || contains(line_through(own_king, from), to);
+}
+
+bool Position::gives_direct_check(Move move) const {
+    const PieceType type = move.is_promotion() ? move.promotion() : type_on(move.from());
+    const Bitboard reach = type == Pawn ? pawn_attacks(side_, move.to())
+                                        : attacks(type, move.to(), occupied() ^ bit(move.from()));
+    return reach & pieces(~side_, King);
 }
 
 bool Position::has_insufficient_material() const {

@@ -65,6 +65,8 @@ class Position {
     Bitboard attackers_to(Square square, Bitboard occupancy) const;
     Bitboard attackers_to(Square square) const { return attackers_to(square, occupied()); }
     bool is_attacked(Square square, Color by, Bitboard occupancy) const;
+    // Every square that a man of `color` attacks.
+    Bitboard attacked_by(Color color) const;
 
     // The move between two squares, marked as castling or en passant if it is. It may be illegal.
     Move move_from(Square from, Square to, PieceType promotion = NoPieceType) const;
@@ -81,6 +83,9 @@ class Position {
     PieceType captured_by(Move move) const {
         return move.is_en_passant() ? Pawn : type_on(move.to());
     }
+
+    // Whether the man that moves attacks the enemy king from its new square.
+    bool gives_direct_check(Move move) const;
 
     // Neither side can mate by any series of moves, judging by the material alone.
     bool has_insufficient_material() const;

@@ -1,0 +1,15 @@
+// The whole engine as one translation unit. The compiler can then inline the board and the table
+// into the search without link-time optimisation, and it reads each header only once.
+#include "engine/native/attacks.cpp"
+#include "engine/native/eval/endings.cpp"
+#include "engine/native/eval/evaluate.cpp"
+#include "engine/native/eval/kpk.cpp"
+#include "engine/native/exchange.cpp"
+#include "engine/native/movegen.cpp"
+#include "engine/native/position.cpp"
+#include "engine/native/search/engine.cpp"
+#include "engine/native/search/forcing.cpp"
+#include "engine/native/search/picker.cpp"
+#include "engine/native/search/root.cpp"
+#include "engine/native/search/search.cpp"
+#include "engine/native/search/table.cpp"
