@@ -20,3 +20,4 @@ target_compile_options(tabiya_options INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TABIYA_WERROR}>:-Werror>)
 
 add_subdirectory(engine/native)
+add_subdirectory(casebase/native)

@@ -1,0 +1,1 @@
+"""Reads games, keeps them in SQL, indexes their positions, and retrieves the most similar."""

@@ -1,0 +1,43 @@
+"""The compiled inner loops. Every FEN given to them must be one that `fen.require_legal` passed.
+
+Functions that replay stored moves raise ValueError on an illegal one.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Block = tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.uint8]]
+
+# The arguments of `pgn._entry`, from `line` on.
+_ReadGame = tuple[int, dict[str, str], str, str, bool, str, bytes, list[tuple[int, str]], int, int]
+
+def read_games(
+    text: bytes, last: bool, check_setup: Callable[[str], tuple[str, str]], /
+) -> tuple[list[_ReadGame], int, int, bool]:
+    """The complete games, the bytes and lines that they took, and whether there was prose."""
+
+def san_moves(start_fen: str | None, moves: bytes) -> list[str]: ...
+def follow(
+    start_fen: str | None, moves: bytes, ply: int, plies: int
+) -> tuple[str, int, int, list[tuple[int, int, int, int, bool]]]:
+    """The FEN and each side's pawns at a ply, and the next moves: the piece, its two squares,
+    the piece taken or 0, and whether that is a recapture."""
+
+def overlap(start_fen: str | None, one: bytes, other: bytes) -> tuple[float, bool]:
+    """The share of the shorter game's positions in the longer, and whether its last is there."""
+
+def features(fen: str, /) -> bytes: ...
+def phase(fen: str, /) -> int: ...
+def index_block(games: Sequence[tuple[int, str | None, bytes]], /) -> _Block: ...
+def nearest(
+    blocks: Sequence[_Block],
+    centre: NDArray[np.int32],
+    wings: NDArray[np.int32],
+    target: NDArray[np.int16],
+    per_unit: NDArray[np.int16],
+    count: int,
+    /,
+) -> list[tuple[int, int, int]]:
+    """Distance, game and ply of the best case in each of the `count` best games."""

@@ -1,0 +1,32 @@
+"""Games, and the stamps of their index blocks."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "games",
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("collection", sa.Text, nullable=False),
+        sa.Column("white", sa.Text, nullable=False),
+        sa.Column("black", sa.Text, nullable=False),
+        sa.Column("year", sa.Integer),
+        sa.Column("result", sa.Text, nullable=False),
+        sa.Column("white_elo", sa.Integer),
+        sa.Column("black_elo", sa.Integer),
+        sa.Column("tags", sa.Text, nullable=False),
+        sa.Column("start_fen", sa.Text),
+        sa.Column("moves", sa.LargeBinary, nullable=False),
+        sa.Column("notes", sa.Text),
+        sa.Column("middle_key", sa.BigInteger, nullable=False, index=True),
+        sa.Column("final_key", sa.BigInteger, nullable=False, index=True),
+    )
+    op.create_table(
+        "blocks",
+        sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("stamp", sa.Text, nullable=False),
+    )

@@ -1,0 +1,183 @@
+// The extension module. _native.pyi describes it; every FEN that arrives here has been validated.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <cstring>
+
+#include "casebase/native/main_line.h"
+#include "casebase/native/notation.h"
+#include "casebase/native/parallel.h"
+#include "casebase/native/replay.h"
+#include "casebase/native/scan.h"
+
+namespace nb = nanobind;
+
+namespace tabiya::casebase {
+namespace {
+
+using std::size_t;
+using std::string_view;
+using StartFen = std::optional<std::string>;
+
+template <typename T>
+using Array = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using Bytes = Array<std::uint8_t>;
+
+string_view view(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+nb::str to_str(string_view text) { return nb::str(text.empty() ? "" : text.data(), text.size()); }
+nb::bytes to_bytes(const Features& features) { return nb::bytes(features.data(), features.size()); }
+
+bool is_fen_tag(string_view name) { return name == "FEN" || name == "Fen" || name == "fen"; }
+
+nb::tuple read_games(const nb::bytes& text, bool last, const nb::callable& check_setup) {
+    Lexed lexed;
+    {
+        const string_view piece = view(text);
+        nb::gil_scoped_release release;
+        lexed = lex_pgn(piece, last);
+    }
+    std::vector<RawGame>& games = lexed.games;
+    std::vector<std::string> starts(games.size());
+    for (size_t i = 0; i < games.size(); ++i) {
+        for (const auto& [name, value] : games[i].tags) {
+            if (!is_fen_tag(name) || value.empty() || !games[i].problem.empty()) continue;
+            std::tie(starts[i], games[i].problem) =
+                nb::cast<std::pair<std::string, std::string>>(check_setup(value));
+        }
+    }
+    std::vector<MainLine> lines(games.size());
+    {
+        nb::gil_scoped_release release;
+        parallel_for(games.size(), [&](size_t i) {
+            if (games[i].problem.empty()) lines[i] = play_main_line(starts[i], games[i].tokens);
+        });
+    }
+
+    nb::list rows;
+    for (size_t i = 0; i < games.size(); ++i) {
+        const RawGame& game = games[i];
+        const MainLine& line = lines[i];
+        nb::dict tags;
+        for (const auto& [name, value] : game.tags) tags[to_str(name)] = to_str(value);
+        rows.append(nb::make_tuple(game.line, tags,
+                                   game.problem.empty() ? line.problem : game.problem,
+                                   to_str(game.result), game.ends_the_text, starts[i],
+                                   nb::bytes(line.moves.data(), line.moves.size()), line.notes,
+                                   line.middle_key, line.final_key));
+    }
+    return nb::make_tuple(rows, lexed.bytes, lexed.lines, lexed.saw_prose);
+}
+
+std::vector<std::string> san_moves(const StartFen& start_fen, const nb::bytes& moves) {
+    std::vector<std::string> written;
+    for (Replay replay(start_fen.value_or(""), view(moves)); !replay.over(); replay.step()) {
+        written.push_back(write_move(replay.position(), replay.next()));
+    }
+    return written;
+}
+
+// python-chess numbers pieces from 1, and here 0 is none.
+int python_type(PieceType type) { return type == NoPieceType ? 0 : type + 1; }
+
+nb::tuple follow(const StartFen& start_fen, const nb::bytes& moves, int ply, int plies) {
+    Replay replay(start_fen.value_or(""), view(moves));
+    Square last_capture = -1;
+    const auto step = [&] {
+        last_capture = replay.position().is_capture(replay.next()) ? replay.next().to() : -1;
+        replay.step();
+    };
+    while (replay.ply() < ply && !replay.over()) step();
+    const Position there = replay.position();
+    nb::list continuation;
+    for (; replay.ply() < ply + plies && !replay.over(); step()) {
+        const Move move = replay.next();
+        continuation.append(nb::make_tuple(
+            python_type(replay.position().type_on(move.from())), move.from(), move.to(),
+            python_type(replay.position().captured_by(move)), move.to() == last_capture));
+    }
+    return nb::make_tuple(there.fen(), there.pieces(White, Pawn), there.pieces(Black, Pawn),
+                          continuation);
+}
+
+// Hands a vector's memory to NumPy.
+template <typename T>
+nb::ndarray<nb::numpy, std::uint8_t> release_as_bytes(std::vector<T>& items) {
+    auto* kept = new std::vector<T>(std::move(items));
+    nb::capsule owner(kept, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
+    return {kept->data(), {kept->size() * sizeof(T)}, owner};
+}
+
+nb::tuple index_block(const std::vector<std::tuple<std::uint32_t, StartFen, nb::bytes>>& rows) {
+    std::vector<StoredGame> games;
+    for (const auto& [id, start_fen, moves] : rows) {
+        games.push_back({id, start_fen.value_or(""), std::string(view(moves))});
+    }
+    Block block;
+    {
+        nb::gil_scoped_release release;
+        block = index_games(games);
+    }
+    return nb::make_tuple(release_as_bytes(block.centres), release_as_bytes(block.wings),
+                          release_as_bytes(block.cases));
+}
+
+template <typename Target, typename T>
+void copy_exactly(Target& target, const Array<T>& source) {
+    if (source.nbytes() != sizeof target) throw nb::value_error("a cost table has the wrong size");
+    std::memcpy(&target, source.data(), sizeof target);
+}
+
+std::vector<std::tuple<int, std::uint32_t, std::uint32_t>> nearest_cases(
+    const std::vector<std::tuple<Bytes, Bytes, Bytes>>& arrays, const Array<std::int32_t>& centre,
+    const Array<std::int32_t>& wings, const Array<std::int16_t>& target,
+    const Array<std::int16_t>& per_unit, size_t count) {
+    Costs costs;
+    copy_exactly(costs.centre, centre);
+    copy_exactly(costs.wings, wings);
+    copy_exactly(costs.target, target);
+    copy_exactly(costs.per_unit, per_unit);
+    std::vector<BlockView> blocks;
+    for (const auto& [upper, lower, cases] : arrays) {
+        if (lower.size() < sizeof(Branch)) throw nb::value_error("a block has no closing branch");
+        blocks.push_back({reinterpret_cast<const Branch*>(upper.data()),
+                          reinterpret_cast<const Branch*>(lower.data()),
+                          reinterpret_cast<const Case*>(cases.data()),
+                          upper.size() / sizeof(Branch), lower.size() / sizeof(Branch),
+                          cases.size() / sizeof(Case)});
+    }
+    nb::gil_scoped_release release;
+    std::vector<std::tuple<int, std::uint32_t, std::uint32_t>> hits;
+    for (const Hit& hit : nearest(blocks, costs, count))
+        hits.emplace_back(hit.distance, hit.game, hit.ply);
+    return hits;
+}
+
+}  // namespace
+}  // namespace tabiya::casebase
+
+NB_MODULE(_native, module) {
+    using namespace tabiya;
+    using namespace tabiya::casebase;
+    using nb::literals::operator""_a;
+
+    module.def("read_games", &read_games);
+    module.def("san_moves", &san_moves, "start_fen"_a.none(), "moves"_a);
+    module.def("follow", &follow, "start_fen"_a.none(), "moves"_a, "ply"_a, "plies"_a);
+    module.def(
+        "overlap",
+        [](const StartFen& start_fen, const nb::bytes& one, const nb::bytes& other) {
+            const Overlap found = overlap(start_fen.value_or(""), view(one), view(other));
+            return std::pair(found.shared, found.contained);
+        },
+        "start_fen"_a.none(), "one"_a, "other"_a);
+    module.def("features", [](string_view fen) { return to_bytes(features_of(Position(fen))); });
+    module.def("phase", [](string_view fen) { return int(phase_of(Position(fen))); });
+    module.def("index_block", &index_block);
+    module.def("nearest", &nearest_cases);
+}

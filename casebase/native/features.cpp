@@ -1,0 +1,146 @@
+#include "casebase/native/features.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "casebase/native/dispatch.h"
+
+namespace tabiya::casebase {
+namespace {
+
+using std::uint8_t;
+
+// Shannon's values, by `PieceType`.
+constexpr int kValue[] = {1, 3, 3, 5, 9};
+
+// What a piece adds to the attack on a king, or to its defence. A queen attacks better than she
+// defends.
+constexpr int kAttackStrength[] = {0, 2, 2, 3, 4};
+constexpr int kDefenceStrength[] = {0, 2, 2, 2, 2};
+
+// The cover given by the nearest pawn on the king's file or one beside it, by its ranks ahead of
+// the king. Three unmoved pawns before a castled king make 100.
+constexpr int kCoverOnKingsFile[8] = {24, 40, 30, 12, 4};
+constexpr int kCoverBeside[8] = {22, 30, 23, 11, 4};
+
+constexpr Bitboard kOwnHalf = 0x00000000ffffffff;
+constexpr Bitboard kQueenside = file_mask(0) | file_mask(1) | file_mask(2);
+constexpr Bitboard kCentre = file_mask(3) | file_mask(4);
+constexpr Bitboard kKingside = ~(kQueenside | kCentre);
+constexpr Bitboard kSectors[6] = {
+    kQueenside & kOwnHalf,  kCentre & kOwnHalf,  kKingside & kOwnHalf,
+    kQueenside & ~kOwnHalf, kCentre & ~kOwnHalf, kKingside & ~kOwnHalf,
+};
+
+// The ending begins at this many fast pieces, or at one fewer while both queens remain.
+constexpr int kEndgamePieces = 6;
+// The opening lasts until this many men have left home or the board, or until this move.
+constexpr int kDevelopedMen = 17;
+constexpr int kLastOpeningMove = 11;
+
+Bitboard from_own_end(Color color, Bitboard set) { return color == White ? set : flip_ranks(set); }
+
+int pawn_cover_of(Bitboard pawns, Square king) {
+    const int middle = std::clamp(file_of(king), 1, 6);
+    const Bitboard ahead = pawns >> (8 * rank_of(king));
+    int cover = 0;
+    for (int file = middle - 1; file <= middle + 1; ++file) {
+        const Bitboard shield = ahead & file_mask(file);
+        if (shield)
+            cover += (file == middle ? kCoverOnKingsFile : kCoverBeside)[rank_of(lsb(shield))];
+    }
+    return cover;
+}
+
+void measure_material(const Position& position, Color color, SideFeatures& side) {
+    int value = 0;
+    for (PieceType type : {Pawn, Knight, Bishop, Rook, Queen}) {
+        value += kValue[type] * position.count(color, type);
+    }
+    const Bitboard bishops = from_own_end(color, position.pieces(color, Bishop));
+    side.value = uint8_t(value);
+    side.fast_pieces = uint8_t(popcount(position.officers(color)));
+    side.knights = uint8_t(position.count(color, Knight));
+    side.kings_bishops = uint8_t(popcount(bishops & ~kDarkSquares));
+    side.queens_bishops = uint8_t(popcount(bishops & kDarkSquares));
+    side.rooks = uint8_t(position.count(color, Rook));
+    side.queens = uint8_t(position.count(color, Queen));
+}
+
+// Counts one side's moves by sector, and the force with which it bears on each king.
+void measure_pieces(const Position& position, Color color, SideFeatures& side,
+                    SideFeatures& other) {
+    const Bitboard own_king = king_attacks(position.king(color));
+    const Bitboard other_king = king_attacks(position.king(~color));
+    for (PieceType type : {Knight, Bishop, Rook, Queen}) {
+        for (Square square : Squares(position.pieces(color, type))) {
+            const Bitboard reach = attacks(type, square, position.occupied());
+            const Bitboard moves = reach & ~position.pieces(color);
+            const Bitboard seen = from_own_end(color, moves);
+            for (int i = 0; i < 6; ++i) side.sectors[i] += uint8_t(popcount(seen & kSectors[i]));
+            side.round_own_king += uint8_t(popcount(moves & own_king));
+            side.round_other_king += uint8_t(popcount(moves & other_king));
+            side.defenders += (reach | bit(square)) & own_king ? kDefenceStrength[type] : 0;
+            other.attackers += (reach | bit(square)) & other_king ? kAttackStrength[type] : 0;
+        }
+    }
+}
+
+// Mirrors in the a1-h8 diagonal, so that each file becomes a byte.
+Bitboard transposed(Bitboard set) {
+    const auto exchange = [&](int shift, Bitboard mask) {
+        const Bitboard moved = mask & (set ^ set << shift);
+        set ^= moved ^ moved >> shift;
+    };
+    exchange(28, 0x0f0f0f0f00000000);
+    exchange(14, 0x3333000033330000);
+    exchange(7, 0x5500550055005500);
+    return set;
+}
+
+}  // namespace
+
+TABIYA_WIDE_IF_POSSIBLE Features features_of(const Position& position) {
+    SideFeatures sides[2] = {};
+    for (int i = 0; i < 2; ++i) {
+        const Color color = i == 0 ? position.side_to_move() : ~position.side_to_move();
+        const Square king = relative_square(color, position.king(color));
+        measure_material(position, color, sides[i]);
+        measure_pieces(position, color, sides[i], sides[1 - i]);
+        sides[i].king_file = uint8_t(file_of(king));
+        sides[i].king_rank = uint8_t(rank_of(king));
+        sides[i].cover =
+            uint8_t(pawn_cover_of(from_own_end(color, position.pieces(color, Pawn)), king));
+    }
+    Features features;
+    std::memcpy(features.data(), sides, sizeof sides);
+    return features;
+}
+
+Pawns pawns_of(const Position& position) {
+    Pawns pawns{};
+    for (int i = 0; i < 2; ++i) {
+        const Color color = i == 0 ? position.side_to_move() : ~position.side_to_move();
+        const Bitboard files = transposed(from_own_end(color, position.pieces(color, Pawn)) >> 8);
+        pawns.centre |= (files >> 16 & 0xffffffff) << (32 * i);
+        pawns.wings |= ((files & 0xffff) | (files >> 48 << 16)) << (32 * i);
+    }
+    return pawns;
+}
+
+TABIYA_WIDE_IF_POSSIBLE Phase phase_of(const Position& position) {
+    const int pieces = popcount(position.officers(White) | position.officers(Black));
+    const bool queens = position.pieces(White, Queen) && position.pieces(Black, Queen);
+    if (pieces <= kEndgamePieces - queens) return Phase::Endgame;
+    if (position.fullmove_number() > kLastOpeningMove) return Phase::Middlegame;
+
+    // A FEN often comes with no true move number, so the board must be able to decide alone.
+    static const Position start;
+    int developed = 0;
+    for (Square square : Squares(start.occupied())) {
+        developed += position.piece_on(square) != start.piece_on(square);
+    }
+    return developed < kDevelopedMen ? Phase::Opening : Phase::Middlegame;
+}
+
+}  // namespace tabiya::casebase

@@ -1,0 +1,133 @@
+"""The search index: one memory-mapped file for each block of games, derived from SQL.
+
+A file is named after the index version and its block's stamp, and appears by an atomic rename.
+So a file that exists is current and complete, and deleting the folder loses nothing.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+import sqlalchemy as sa
+from numpy.typing import NDArray
+
+from tabiya.casebase import _native, records
+from tabiya.casebase.errors import CaseBaseError
+from tabiya.casebase.metric import Metric
+from tabiya.casebase.progress import Progress, exclusive
+
+#: Raise this when the layout of a file, a feature or the choice of positions changes.
+INDEX_VERSION = 1
+
+#: The files whose pawns are in each half of a `Pawns` key; see native/features.h.
+CENTRE_FILES = [2, 3, 4, 5]
+WING_FILES = [0, 1, 6, 7]
+
+#: A file starts with the sizes of its three arrays, as 64-bit numbers.
+_HEADER_BYTES = 24
+
+#: Each builder holds about 100 MB.
+_MAX_BUILDERS = 16
+
+#: The centres, wings and cases of native/block.h, as bytes.
+Block = tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.uint8]]
+
+
+class SearchIndex:
+    def __init__(self, folder: Path, progress: Progress) -> None:
+        self._folder = folder
+        self._progress = progress
+        self._mapped: dict[Path, Block] = {}
+
+    def blocks(self, connection: sa.Connection) -> list[Block]:
+        """The index of the games that this transaction sees, built first where it is missing."""
+        paths = {
+            number: self._folder / f"v{INDEX_VERSION}-{number}-{stamp}.block"
+            for number, stamp in records.block_stamps(connection).items()
+        }
+        if not self._map(paths):
+            with _explained(self._folder), exclusive(self._folder / "lock", self._progress):
+                # Another process may have built them while this one waited.
+                self._map(paths)
+                self._build(connection, {n: p for n, p in paths.items() if p not in self._mapped})
+                if not self._map(paths):
+                    raise CaseBaseError(f"cannot read the index in {self._folder}")
+                for stale in set(self._folder.glob("v*.*")) - set(paths.values()):
+                    with suppress(OSError):
+                        stale.unlink()
+        return list(self._mapped.values())
+
+    def _map(self, paths: dict[int, Path]) -> bool:
+        """Map the files that are there, and say whether all were."""
+        found = ((path, self._mapped.get(path) or _read(path)) for path in paths.values())
+        self._mapped = {path: block for path, block in found if block}
+        return len(self._mapped) == len(paths)
+
+    def _build(self, connection: sa.Connection, missing: dict[int, Path]) -> None:
+        from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+
+        builders = min(os.cpu_count() or 1, _MAX_BUILDERS)
+        with (
+            self._progress.task("Indexing positions", len(missing)) as advance,
+            ThreadPoolExecutor(builders) as pool,
+        ):
+            running: set[Future[None]] = set()
+            waiting = list(missing.items())
+            while waiting or running:
+                # One block more than there are builders is read ahead, and no others.
+                while waiting and len(running) <= builders:
+                    number, path = waiting.pop(0)
+                    running.add(pool.submit(_write, path, records.block_moves(connection, number)))
+                finished, running = wait(running, return_when=FIRST_COMPLETED)
+                for future in finished:
+                    future.result()
+                    advance(1)
+
+
+def nearest(blocks: list[Block], metric: Metric, count: int) -> list[tuple[int, int, int]]:
+    """Distance, game id and ply of the best case in each of the `count` nearest games."""
+    return _native.nearest(
+        blocks,
+        metric.pawn_costs[:, CENTRE_FILES].ravel(),
+        metric.pawn_costs[:, WING_FILES].ravel(),
+        metric.target.ravel(),
+        metric.unit_costs.ravel(),
+        count,
+    )
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(exist_ok=True)
+        yield
+    except OSError as error:
+        raise CaseBaseError(f"cannot write the index in {folder}: {error.strerror}") from error
+    except ValueError as error:
+        raise CaseBaseError(f"the case base is damaged: {error}") from error
+
+
+def _write(path: Path, games: list[tuple[int, str | None, bytes]]) -> None:
+    arrays = _native.index_block(games)
+    partial = path.with_suffix(".partial")
+    with partial.open("wb") as file:
+        file.write(np.array([array.size for array in arrays], dtype=np.uint64).data)
+        for array in arrays:
+            file.write(array.data)
+    partial.replace(path)
+
+
+def _read(path: Path) -> Block | None:
+    """None if the file is missing, or was cut short or left blank by a power failure."""
+    try:
+        whole = np.asarray(np.memmap(path, dtype=np.uint8, mode="r"))
+        sizes = [int(size) for size in whole[:_HEADER_BYTES].view(np.uint64)]
+        centres, wings, _ = sizes
+    except (OSError, ValueError):
+        return None
+    if _HEADER_BYTES + sum(sizes) != whole.size:
+        return None
+    body = whole[_HEADER_BYTES:]
+    return body[:centres], body[centres : centres + wings], body[centres + wings :]
