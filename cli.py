@@ -1,0 +1,235 @@
+"""The `tabiya` command: parse, call, set the exit status.
+
+Each command imports what it needs, since most of an answer's time is Python starting up.
+"""
+
+import json
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
+from tabiya.casebase.errors import InputError, TabiyaError
+from tabiya.casebase.textfiles import open_input
+from tabiya.frontends.progress_bar import ProgressBar
+from tabiya.frontends.streams import notify, prepare_streams
+
+if TYPE_CHECKING:
+    from tabiya.advisor.positions import Place, Position
+
+FAILURE, BAD_INPUT = 1, 2
+
+app = typer.Typer(
+    help="A chess middlegame advisor: the plan, who played it, and whether it works here.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+cases = typer.Typer(help="Create, fill and export the case base.", no_args_is_help=True)
+app.add_typer(cases, name="cases")
+
+Db = Annotated[
+    str | None,
+    typer.Option(
+        "--db", metavar="FILE", help="The case base to use, in place of TABIYA_DB or the usual one."
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"tabiya {version('tabiya')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    db: Db = None,
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    if db:
+        os.environ["TABIYA_DB"] = db
+
+
+@app.command()
+def advise(
+    position: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="POSITION",
+            help="A FEN, EPD, analysis link, list of moves or PGN file, or - for standard input.",
+        ),
+    ] = None,
+    move: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N", help="In a game, the position before White's move 14, or Black's 14b."
+        ),
+    ] = None,
+    game: Annotated[int | None, typer.Option(metavar="N", help="Which game of a PGN file.")] = None,
+    batch: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Advise on each line of a file, or of - .")
+    ] = None,
+    as_json: Json = False,
+    time: Annotated[
+        float, typer.Option(metavar="SECONDS", help="How long to search.")
+    ] = DEFAULT_TIME,
+    no_engine: Annotated[
+        bool, typer.Option("--no-engine", help="Do not search; the move is then unchecked.")
+    ] = False,
+    margin: Annotated[
+        int,
+        typer.Option(
+            metavar="CENTIPAWNS",
+            help="How much worse than the search's move the precedents' may be.",
+        ),
+    ] = DEFAULT_MARGIN,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show the whole evaluation beside a precedent's.")
+    ] = False,
+    precedent: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Explain with the Nth nearest precedent.")
+    ] = None,
+    weight: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=0..10",
+            help="Set the weight of material, pawns, king or influence, or of one side's: "
+            "white_pawns, black_king. May be repeated.",
+        ),
+    ] = None,
+    structure: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Look for games with this pawn structure.")
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Say what the plans are, who played them, and which move to play."""
+    from tabiya.advisor.advisor import Advisor
+    from tabiya.advisor.positions import Place
+    from tabiya.advisor.settings import Settings
+    from tabiya.frontends.answers import Printer
+
+    settings = Settings.checked(time, not no_engine, margin, _weights(weight or []), structure)
+    printer = Printer(as_json, explain_with=precedent or (1 if explain else None))
+    with Advisor(db, progress=ProgressBar()) as advisor:
+        if batch is None:
+            printer.advice(advisor.answer(_position(position, Place(game, move)), settings))
+            return
+        if position or move or game is not None:
+            raise InputError(
+                "--batch takes its positions from the file: give no POSITION, --move or --game"
+            )
+        from tabiya.frontends.batch import positions_in
+
+        with open_input(Path(batch)) as stream:
+            for line, entry in enumerate(positions_in(stream), 1):
+                if isinstance(entry, InputError):
+                    printer.error(line, entry)
+                else:
+                    printer.advice(advisor.answer(entry, settings))
+    if printer.errors:
+        notify(f"Lines with no usable position: {printer.errors}.")
+
+
+@cases.command("init")
+def cases_init(
+    empty: Annotated[bool, typer.Option("--empty", help="Leave out the starter games.")] = False,
+    db: Db = None,
+) -> None:
+    """Create the case base. One that exists is left as it is."""
+    from tabiya.casebase.casebase import CaseBase
+    from tabiya.frontends.reports import show_case_base
+
+    with CaseBase(db, empty=empty, progress=ProgressBar()) as case_base:
+        case_base.refresh_index()
+        show_case_base(case_base)
+
+
+@cases.command("import")
+def cases_import(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="PGN files, plain or compressed; folders; or - ."),
+    ],
+    as_json: Json = False,
+    db: Db = None,
+) -> None:
+    """Add games to the case base."""
+    from tabiya.casebase.casebase import CaseBase
+    from tabiya.casebase.importer import pgn_files
+    from tabiya.frontends.reports import show_import
+
+    sources = pgn_files(files)
+    with CaseBase(db, progress=ProgressBar()) as case_base:
+        report = case_base.import_files(sources)
+    if not report.imported and not report.duplicates:
+        notify("No usable games were found.")
+    if as_json:
+        print(json.dumps(asdict(report)))
+    else:
+        show_import(report)
+
+
+@cases.command("export")
+def cases_export(db: Db = None) -> None:
+    """Print every game as PGN, in UTF-8."""
+    from tabiya.casebase.casebase import CaseBase
+    from tabiya.casebase.export import game_to_pgn
+
+    with CaseBase(db, progress=ProgressBar()) as case_base:
+        sys.stdout.buffer.writelines(game_to_pgn(game).encode() for game in case_base.games())
+        sys.stdout.buffer.flush()
+
+
+def _weights(options: list[str]) -> dict[str, float]:
+    weights = {}
+    for option in (part for each in options for part in each.split(",")):
+        name, _, value = option.partition("=")
+        try:
+            weights[name] = float(value)
+        except ValueError:
+            raise InputError(
+                f"--weight takes a name and a number, like king=6, not {option!r}"
+            ) from None
+    return weights
+
+
+def _position(words: list[str] | None, place: "Place") -> "Position":
+    from tabiya.advisor.positions import read_position, read_position_file
+
+    if words is None and (sys.stdin is None or sys.stdin.isatty()):
+        raise InputError("give a position: a FEN, an analysis link, a list of moves or a PGN file")
+    # A FEN pasted without quotes arrives as several words.
+    text = "-" if words is None else " ".join(words)
+    named_like_a_file = text.lower().endswith(
+        (".pgn", ".fen", ".epd", ".txt", ".gz", ".zip", ".zst", ".xz", ".bz2")
+    )
+    if text == "-" or os.path.exists(text) or (named_like_a_file and "://" not in text):  # noqa: PTH110
+        with open_input(Path(text)) as stream:
+            return read_position_file(stream, place)
+    return read_position(text, place)
+
+
+def main() -> None:
+    prepare_streams()
+    try:
+        app(prog_name="tabiya")
+    except TabiyaError as error:
+        notify(f"tabiya: {error}")
+        sys.exit(BAD_INPUT)
+    except OSError as error:
+        notify(f"tabiya: {error.strerror or error}")
+        sys.exit(FAILURE)

@@ -1,0 +1,111 @@
+"""A position's index in chess words and by colour: the `index` and `structure` of an answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import chess
+
+from tabiya.advisor.advice import Outlook, Precedent, Structure
+from tabiya.casebase.indexer import PositionIndex, index_position
+from tabiya.casebase.weights import Weights, weights_for
+from tabiya.fuzzy_tables.king_cover import king_weaknesses
+from tabiya.fuzzy_tables.patterns import swap_colours
+from tabiya.fuzzy_tables.structures import Camp
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A precedent with its own evaluation, in the colours of the position that it was found for."""
+
+    precedent: Precedent
+    fen: str
+    index: Mapping[str, Any]
+
+
+def compare_with(precedent: Precedent) -> Comparison:
+    board = chess.Board(precedent.fen)
+    if precedent.reversed:
+        board.apply_mirror()
+    index = index_position(board)
+    return Comparison(precedent, board.fen(), describe_index(index, weights_for(index, {})))
+
+
+def describe_structure(index: PositionIndex) -> Structure | None:
+    if index.structure is None:
+        return None
+    white, black = (index.camps[index.side_of(colour)] for colour in chess.COLORS)
+    is_reversed = not white.usually_white and white.table != black.table
+
+    def outlook(camp: Camp, colour: chess.Color) -> Outlook:
+        say = str if camp.usually_white == colour else swap_colours
+        return Outlook(
+            say(camp.strong_pieces),
+            tuple(map(say, camp.objectives)),
+            tuple(map(say, camp.weaknesses)),
+        )
+
+    return Structure(
+        name=white.structure,
+        closeness=round(index.structure.closeness),
+        reversed=is_reversed,
+        white=outlook(white, chess.WHITE),
+        black=outlook(black, chess.BLACK),
+    )
+
+
+def describe_index(index: PositionIndex, weights: Weights) -> dict[str, Any]:
+    describers = {"material": _material, "pawns": _pawns, "king": _king, "influence": _influence}
+    sides = {chess.COLOR_NAMES[colour]: index.side_of(colour) for colour in chess.COLORS}
+    described: dict[str, Any] = {
+        factor: {name: describe(index, side, name == "white") for name, side in sides.items()}
+        for factor, describe in describers.items()
+    }
+    described["weights"] = {
+        "material": weights.material,
+        "pawns": round(sum(weights.pawns) / 2, 2),
+        "king": round(sum(weights.king) / 2, 2),
+        "influence": weights.influence,
+        **{f"{name}_pawns": weights.pawns[side] for name, side in sides.items()},
+        **{f"{name}_king": weights.king[side] for name, side in sides.items()},
+    }
+    return described
+
+
+def _material(index: PositionIndex, side: int, white: bool) -> dict[str, Any]:
+    own = index.sides[side].features
+    return {"value": own.value, "fast_pieces": own.fast_pieces}
+
+
+def _pawns(index: PositionIndex, side: int, white: bool) -> dict[str, Any]:
+    camp = index.camps[side]
+    return {
+        "table": camp.structure,
+        "role": chess.COLOR_NAMES[camp.usually_white],
+        "closeness": round(index.closeness(side)),
+    }
+
+
+def _king(index: PositionIndex, side: int, white: bool) -> dict[str, Any]:
+    king = index.sides[side].king
+    say = str if white else swap_colours
+    return {
+        "square": say(chess.square_name(chess.square(king.file, king.rank))),
+        "location": king.location,
+        "cover": king.cover,
+        "attackers": king.attackers,
+        "defenders": king.defenders,
+        "weaknesses": [{"name": w.name, "text": say(w.text)} for w in king_weaknesses(king)],
+    }
+
+
+def _influence(index: PositionIndex, side: int, white: bool) -> dict[str, Any]:
+    own = index.sides[side].features
+    near = [own.own_queenside, own.own_centre, own.own_kingside]
+    far = [own.far_queenside, own.far_centre, own.far_kingside]
+    return {
+        "upper": far if white else near,
+        "lower": near if white else far,
+        "white_king": own.round_own_king if white else own.round_other_king,
+        "black_king": own.round_other_king if white else own.round_own_king,
+    }
