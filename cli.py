@@ -3,6 +3,7 @@
 Each command imports what it needs, since most of an answer's time is Python starting up.
 """
 
+import gc
 import json
 import os
 import sys
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
     from tabiya.advisor.positions import Place, Position
 
 FAILURE, BAD_INPUT = 1, 2
+
+#: Imports and bulk reading make a great many objects and next to no cycles, so look for those rarely.
+GC_THRESHOLD = 200_000
 
 app = typer.Typer(
     help="A chess middlegame advisor: the plan, who played it, and whether it works here.",
@@ -224,6 +228,7 @@ def _position(words: list[str] | None, place: "Place") -> "Position":
 
 
 def main() -> None:
+    gc.set_threshold(GC_THRESHOLD)
     prepare_streams()
     try:
         app(prog_name="tabiya")

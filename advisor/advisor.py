@@ -16,7 +16,7 @@ from tabiya.advisor.positions import Position, read_position
 from tabiya.advisor.precedents import confidence, listed_precedents
 from tabiya.advisor.reuse import witnesses_for
 from tabiya.advisor.settings import Settings
-from tabiya.advisor.steps import candidate_moves, likely_steps
+from tabiya.advisor.steps import candidate_moves, likely_steps, options_of
 from tabiya.advisor.verdicts import Grounds, searched_move, unchecked_move
 from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.indexer import index_position
@@ -92,7 +92,8 @@ class Advisor:
 
         witnesses = witnesses_for(board, matches)
         plans = Plans(*(plans_for(board, colour, witnesses) for colour in chess.COLORS))
-        candidates = candidate_moves(board, witnesses)
+        options = options_of(board)
+        candidates = candidate_moves(board, witnesses, options)
         grounds = Grounds(board, index.phase, witnesses, plans, candidates)
         if outcome:
             move = None
@@ -114,7 +115,7 @@ class Advisor:
             confidence=confidence(matches),
             precedents=listed_precedents(matches, plans, metric),
             plans=plans,
-            steps=likely_steps(board, witnesses),
+            steps=likely_steps(board, witnesses, options),
             candidates=tuple(Candidate(each.uci(), board.san(each)) for each in candidates),
             move=move,
         )

@@ -107,9 +107,7 @@ def _from_link(link: str) -> str:
     path = unquote(address).replace("_", " ")
     if moves := re.search(r"/analysis/pgn/(.+)", path):
         return moves[1].replace("+", " ")
-    if fen := re.search(
-        r"/(?:analysis|editor)/(?:([a-zA-Z]{9,}|chess960|atomic|horde)/)?(.+/.+)", path
-    ):
+    if fen := re.search(r"/(?:analysis|editor)/(?:([^/]+)/)?((?:[^/]+/){7}[^/]+)/?$", path):
         if fen[1] not in (None, "standard", "fromPosition"):
             raise InputError(f"the link is to the variant {quoted(fen[1])}, which is not supported")
         return fen[2].replace("+", " ")

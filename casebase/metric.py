@@ -19,41 +19,41 @@ from tabiya.fuzzy_tables.table import DEFINING_IMPORTANCE
 #: The distance added for each unit by which a feature of either side differs.
 UNIT_COSTS = {
     "material": {
-        "value": 0.03,
-        "fast_pieces": 0.05,
-        "knights": 0.15,
-        "kings_bishops": 0.25,
-        "queens_bishops": 0.25,
-        "rooks": 0.15,
-        "queens": 0.3,
+        "value": 0.02,
+        "fast_pieces": 0.03,
+        "knights": 0.19,
+        "kings_bishops": 0.22,
+        "queens_bishops": 0.3,
+        "rooks": 0.17,
+        "queens": 0.34,
     },
     "king": {
-        "king_file": 0.1,
-        "king_rank": 0.1,
+        "king_file": 0.13,
+        "king_rank": 0.19,
         "cover": 0.003,
-        "attackers": 0.02,
-        "defenders": 0.02,
+        "attackers": 0.03,
+        "defenders": 0.035,
     },
     "influence": {
-        "own_queenside": 0.015,
-        "own_centre": 0.015,
-        "own_kingside": 0.015,
-        "far_queenside": 0.015,
-        "far_centre": 0.015,
-        "far_kingside": 0.015,
-        "round_own_king": 0.015,
-        "round_other_king": 0.015,
+        "own_queenside": 0.025,
+        "own_centre": 0.018,
+        "own_kingside": 0.025,
+        "far_queenside": 0.025,
+        "far_centre": 0.045,
+        "far_kingside": 0.04,
+        "round_own_king": 0.016,
+        "round_other_king": 0.06,
     },
 }
 
 #: The distance between a pawn and none, from the a-file to the h-file.
-MISSING_PAWN = (0.15, 0.2, 0.25, 0.3, 0.3, 0.2, 0.15, 0.12)
+MISSING_PAWN = (0.1, 0.13, 0.14, 0.2, 0.18, 0.2, 0.15, 0.09)
 
-#: The share of that for a pawn which stands 0, 1, 2 or more ranks from the other.
-DISPLACED_PAWN = (0, 0.5, 0.8, 1, 1, 1)
+#: That distance is multiplied by this for a pawn which stands 0, 1, 2 or more ranks from the other.
+DISPLACED_PAWN = (0, 1, 1.6, 2, 2, 2)
 
 #: How much it counts that a file fits the canonical table better or worse than the position's.
-CANONICAL_SHARE = 0.1
+CANONICAL_SHARE = 0.05
 
 #: The same on the files that define a structure which the user chose.
 CHOSEN_SHARE = 1.0

@@ -1,0 +1,1 @@
+"""The starter games; README.md in this folder gives their source."""

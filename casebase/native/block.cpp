@@ -25,7 +25,9 @@ void add_game(const StoredGame& game, std::vector<Case>& cases, std::vector<Run>
     int unchanged = 0;  // how many of the latest cases have these pawns
     for (Replay replay(game.start_fen, game.moves); !replay.over(); replay.step()) {
         const Position& position = replay.position();
-        if (phase_of(position) != Phase::Middlegame) {
+        const Phase phase = phase_of(position);
+        if (phase == Phase::Endgame) break;
+        if (phase == Phase::Opening) {
             unchanged = 0;
             continue;
         }

@@ -36,7 +36,7 @@ struct StoredGame {
     std::string start_fen, moves;
 };
 
-// Every middlegame position in which a move was played becomes a case.
+// Every middlegame position in which a move was played becomes a case, until the ending begins.
 Block index_games(const std::vector<StoredGame>& games);
 
 }  // namespace tabiya::casebase

@@ -18,9 +18,9 @@ constexpr int kValue[] = {1, 3, 3, 5, 9};
 constexpr int kAttackStrength[] = {0, 2, 2, 3, 4};
 constexpr int kDefenceStrength[] = {0, 2, 2, 2, 2};
 
-// The cover given by the nearest pawn on the king's file or one beside it, by its ranks ahead of
+// The cover given by the nearest pawn on each of the king's three files, by its ranks ahead of
 // the king. Three unmoved pawns before a castled king make 100.
-constexpr int kCoverOnKingsFile[8] = {24, 40, 30, 12, 4};
+constexpr int kCoverInMiddle[8] = {24, 40, 30, 12, 4};
 constexpr int kCoverBeside[8] = {22, 30, 23, 11, 4};
 
 constexpr Bitboard kOwnHalf = 0x00000000ffffffff;
@@ -41,13 +41,14 @@ constexpr int kLastOpeningMove = 11;
 Bitboard from_own_end(Color color, Bitboard set) { return color == White ? set : flip_ranks(set); }
 
 int pawn_cover_of(Bitboard pawns, Square king) {
-    const int middle = std::clamp(file_of(king), 1, 6);
+    // A king on c1 shelters behind the same three pawns as one on b1.
+    const int middle = file_of(king) <= 2 ? 1 : std::min(file_of(king), 6);
     const Bitboard ahead = pawns >> (8 * rank_of(king));
     int cover = 0;
     for (int file = middle - 1; file <= middle + 1; ++file) {
         const Bitboard shield = ahead & file_mask(file);
         if (shield)
-            cover += (file == middle ? kCoverOnKingsFile : kCoverBeside)[rank_of(lsb(shield))];
+            cover += (file == middle ? kCoverInMiddle : kCoverBeside)[rank_of(lsb(shield))];
     }
     return cover;
 }

@@ -1,0 +1,53 @@
+"""What several test modules need."""
+
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import chess
+import chess.pgn
+
+ROOT = Path(__file__).parents[1]
+INPUTS = Path(__file__).parent / "inputs"
+SHARED = ROOT.parent / "shared"
+
+CARLSBAD = "r2qrnk1/1p2bpp1/p1p1bn1p/3p4/3P3B/P1NBPN1P/1PQ2PP1/R4RK1 w - - 1 14"
+COMMAND = [sys.executable, "-P", "-m", "tabiya"]
+
+#: A Queen's Gambit in which White carries out the minority attack.
+MINORITY_ATTACK = (
+    "d4 d5 c4 e6 Nc3 Nf6 cxd5 exd5 Bg5 Be7 e3 c6 Bd3 Nbd7 Qc2 O-O Nf3 Re8 O-O Nf8 Rab1 Ng6 "
+    "b4 a6 a4 Ne4 Bxe7 Qxe7 b5 axb5 axb5 Bg4 Bxe4 dxe4 Nd2 Bf5 bxc6 bxc6 Ne2 Nh4 Ng3 Bg6 Rfc1 Rac8"
+)
+
+
+def run(*arguments, env=None, **options):
+    """The command line, in a process of its own."""
+    options = {"capture_output": True, "encoding": "utf-8", "input": "", **options}
+    return subprocess.run([*COMMAND, *map(str, arguments)], env=os.environ | (env or {}), **options)
+
+
+def played(moves):
+    board = chess.Board()
+    for san in moves.split():
+        board.push_san(san)
+    return board
+
+
+def random_game(seed, plies=120):
+    chooser, board = random.Random(seed), chess.Board()
+    while len(board.move_stack) < plies and not board.is_game_over():
+        board.push(chooser.choice(list(board.legal_moves)))
+    return board
+
+
+def pgn_of(board, **tags):
+    game = chess.pgn.Game.from_board(board)
+    game.headers.update(tags)
+    return f"{game}\n\n"
+
+
+def flipped(square_name):
+    return f"{square_name[0]}{9 - int(square_name[1])}"

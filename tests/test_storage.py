@@ -1,0 +1,136 @@
+import shutil
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from support import CARLSBAD, COMMAND, INPUTS, MINORITY_ATTACK, ROOT, pgn_of, played, run
+
+import tabiya
+from tabiya.casebase import migrations, schema
+from tabiya.casebase.casebase import CaseBase
+from tabiya.casebase.export import game_to_pgn
+from tabiya.casebase.pgn import read_pgn_text
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_the_migrations_give_the_declared_schema(case_base):
+    assert migrations.known_versions()[0] == schema.VERSION
+    engine = sa.create_engine(f"sqlite:///{case_base.path}", poolclass=sa.NullPool)
+    with engine.connect() as connection:
+        context = MigrationContext.configure(
+            connection, opts={"version_table": schema.VERSION_TABLE}
+        )
+        assert compare_metadata(context, schema.metadata) == []
+
+
+def test_the_first_format_still_opens_whole(tmp_path):
+    """Its games came from these files. Finding them again as duplicates pins the stored keys."""
+    names = ("control_plain", "variations_nested", "setup_black_to_move", "promotion_no_equals")
+    files = [INPUTS / "pgn" / f"{name}.pgn" for name in names]
+    expected = [game for file in files for game in read_pgn_text(file.read_text(), "")]
+    with CaseBase(shutil.copy(INPUTS / "format-0001.sqlite", tmp_path)) as case_base:
+        assert list(map(game_to_pgn, case_base.games())) == list(map(game_to_pgn, expected))
+        assert case_base.import_files(files).duplicates == len(expected)
+
+
+def test_a_newer_format_is_refused_untouched(case_base):
+    case_base.close()
+    execute(case_base.path, f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'")
+    before = case_base.path.read_bytes()
+    with pytest.raises(tabiya.CaseBaseError, match="newer"):
+        CaseBase(case_base.path)
+    assert case_base.path.read_bytes() == before
+
+
+def test_other_files_are_refused_untouched(tmp_path):
+    (tmp_path / "notes.txt").write_text("not a database at all")
+    execute(tmp_path / "other.sqlite", "CREATE TABLE accounts (id)")
+    for path in (tmp_path / "notes.txt", tmp_path / "other.sqlite"):
+        before = path.read_bytes()
+        with pytest.raises(tabiya.CaseBaseError, match=path.name):
+            CaseBase(path)
+        assert path.read_bytes() == before
+
+
+def test_a_password_is_not_repeated():
+    with pytest.raises(tabiya.InputError) as error:
+        CaseBase("postgresql://coach:secret@localhost/club")
+    assert "secret" not in str(error.value)
+
+
+@pytest.mark.parametrize("damage", ["deleted", "cut short", "blank"])
+def test_a_damaged_index_is_rebuilt(add, case_base, damage):
+    add(pgn_of(played(MINORITY_ATTACK)))
+    before = tabiya.advise(CARLSBAD, engine=False, db=case_base.path)
+    (block,) = case_base.path.parent.glob("*-index/*.block")
+    size = block.stat().st_size
+    block.unlink()
+    if damage != "deleted":
+        block.write_bytes(bytes(size if damage == "blank" else size // 2))
+    assert before.precedents
+    assert tabiya.advise(CARLSBAD, engine=False, db=case_base.path) == before
+
+
+def test_an_open_advisor_sees_what_is_imported_meanwhile(add, case_base):
+    with tabiya.Advisor(case_base.path) as advisor:
+        empty = advisor.advise(CARLSBAD, engine=False)
+        add(pgn_of(played(MINORITY_ATTACK), White="New"))
+        filled = advisor.advise(CARLSBAD, engine=False)
+    assert empty.precedents == () and "no middlegames" in empty.notices[0] and empty.move
+    assert [precedent.white for precedent in filled.precedents] == ["New"]
+    assert filled.confidence < 0.2
+
+
+def test_a_damaged_game_is_reported_and_not_played(add, case_base):
+    add(pgn_of(played(MINORITY_ATTACK)))
+    execute(case_base.path, "UPDATE games SET moves = x'ffffffff'")
+    execute(case_base.path, "UPDATE blocks SET stamp = 'other'")
+    with pytest.raises(tabiya.CaseBaseError, match="damaged"):
+        case_base.refresh_index()
+
+
+def test_first_use_survives_being_killed_and_then_raced(home, starter_db):
+    def start():
+        command = [*COMMAND, "advise", CARLSBAD, "--no-engine", "--json"]
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+    def interrupt_at(pattern, how):
+        process = start()
+        while not any(home.glob(pattern)):
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.send_signal(how)
+        assert "Traceback" not in process.communicate()[1]
+
+    interrupt_at("*-draft-journal", signal.SIGINT)
+    assert not any(home.glob("*.sqlite"))
+    interrupt_at("*-draft", signal.SIGKILL)
+    racers = [start(), start(), start()]
+    while not any(home.glob("*-index/*.block")):
+        assert racers[0].poll() is None
+        time.sleep(0.01)
+    racers[0].kill()
+    answers = [racer.communicate()[0] for racer in racers]
+    clean = run("advise", CARLSBAD, "--no-engine", "--json", "--db", starter_db).stdout
+    assert answers[1:] == [clean, clean]
+    assert not any(home.rglob("*draft*")) and not any(home.rglob("*.partial"))
+
+
+def test_the_starter_games_are_all_there_and_tidy(starter_db):
+    assert (ROOT / "data" / "starter.pgn.zst").stat().st_size <= 15_000_000
+    assert execute(starter_db, "SELECT count(*) FROM games")[0][0] > 130_000
+    assert execute(starter_db, "SELECT white FROM games WHERE white LIKE '%(%'") == []
+    long_copies = (
+        "SELECT final_key FROM games WHERE length(moves) >= 100 GROUP BY moves HAVING count(*) > 1"
+    )
+    assert execute(starter_db, long_copies) == []
