@@ -24,9 +24,6 @@ if TYPE_CHECKING:
 
 FAILURE, BAD_INPUT = 1, 2
 
-#: Imports and bulk reading make a great many objects and next to no cycles, so look for those rarely.
-GC_THRESHOLD = 200_000
-
 app = typer.Typer(
     help="A chess middlegame advisor: the plan, who played it, and whether it works here.",
     add_completion=False,
@@ -221,14 +218,25 @@ def _position(words: list[str] | None, place: "Place") -> "Position":
     named_like_a_file = text.lower().endswith(
         (".pgn", ".fen", ".epd", ".txt", ".gz", ".zip", ".zst", ".xz", ".bz2")
     )
-    if text == "-" or os.path.exists(text) or (named_like_a_file and "://" not in text):  # noqa: PTH110
+    # Unlike `Path.exists`, this takes text that is too long to be a file's name.
+    if text == "-" or os.path.lexists(text) or (named_like_a_file and "://" not in text):
         with open_input(Path(text)) as stream:
             return read_position_file(stream, place)
     return read_position(text, place)
 
 
+def _tune_interpreter() -> None:
+    """Settings for the whole process, which the library must leave to the program that uses it."""
+    # Importing modules or games makes a great many objects and next to no cycles.
+    gc.set_threshold(200_000)
+    # The thread that reads PGN needs the GIL often and briefly; the usual 5 ms wait starves it.
+    sys.setswitchinterval(0.0002)
+    # NumPy would start a spinning thread on each core, and nothing here multiplies matrices.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def main() -> None:
-    gc.set_threshold(GC_THRESHOLD)
+    _tune_interpreter()
     prepare_streams()
     try:
         app(prog_name="tabiya")
@@ -238,3 +246,5 @@ def main() -> None:
     except OSError as error:
         notify(f"tabiya: {error.strerror or error}")
         sys.exit(FAILURE)
+    finally:
+        gc.freeze()  # Spares Python a last walk over every object as it exits.

@@ -1,4 +1,4 @@
-"""The answer, as plain frozen data. Its field names are those of the JSON; docs/api.md lists them."""
+"""The answer, as frozen data. Its field names are those of the JSON; docs/api.md lists them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
@@ -52,7 +52,7 @@ class PlanStep:
 @dataclass(frozen=True)
 class Plan:
     name: str
-    #: The steps as a player writes them, and what they are for.
+    #: The steps as a player writes them, and what they are for if the name does not say.
     moves: str
     idea: str
     steps: tuple[PlanStep, ...]

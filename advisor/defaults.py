@@ -1,4 +1,4 @@
-"""The defaults of a question, apart from the rest so that the command line can show them cheaply."""
+"""The defaults of a question, kept apart so that the command line can show them cheaply."""
 
 #: Seconds of search.
 DEFAULT_TIME = 1.0

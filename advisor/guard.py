@@ -1,4 +1,4 @@
-"""Chooses the move. The cases constrain the root of the search, and a full-width search guards them.
+"""Chooses the move. The cases constrain the root moves, and a full-width search guards them.
 
 Cases are tactically blind: a move that was right in a hundred similar positions may drop a piece
 in this one. So their best move stands only if no other is better by more than a margin.

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 
 import chess
 
+from tabiya.advisor.routes import reach
+from tabiya.casebase.preconditions import Need, Precondition
 from tabiya.fuzzy_tables.patterns import PawnTerm, file_codes, holds, parse_pattern
 
 _WINGS = (
@@ -52,11 +54,16 @@ class Goal(NamedTuple):
 
     @property
     def guards(self) -> chess.Bitboard:
-        return chess.BB_PAWN_ATTACKS[chess.WHITE][self.square]
+        return reach(self.piece, self.square, self.board.pawns)
 
-    def on_wing_of(self, colour: chess.Color) -> bool:
-        king = self.board.pieces_mask(chess.KING, colour)
-        return any(wing & king and wing & self.file for wing in _WINGS)
+    @property
+    def their_minors(self) -> chess.Bitboard:
+        return self.board.occupied_co[chess.BLACK] & (self.board.knights | self.board.bishops)
+
+
+def _is_on_their_kings_wing(goal: Goal) -> bool:
+    king = goal.board.pieces_mask(chess.KING, chess.BLACK)
+    return any(wing & king and wing & goal.file for wing in _WINGS)
 
 
 def _is_blockade(goal: Goal) -> bool:
@@ -64,6 +71,10 @@ def _is_blockade(goal: Goal) -> bool:
     isolated = not goal.their_pawns & goal.beside
     passed = not goal.our_pawns & (goal.file | goal.beside) & ~goal.ahead
     return bool(goal.their_pawns >> goal.square + 8 & 1) and (isolated or passed)
+
+
+def _kings_are_apart(goal: Goal) -> bool:
+    return all(wing & goal.board.kings for wing in _WINGS)
 
 
 def _is_outpost(goal: Goal) -> bool:
@@ -74,7 +85,8 @@ def _is_outpost(goal: Goal) -> bool:
 
 #: What `when` may ask for.
 FACTS: Mapping[str, Callable[[Goal], object]] = {
-    "lever": lambda goal: goal.guards & goal.their_pawns,
+    "hits_pawn": lambda goal: goal.guards & goal.their_pawns,
+    "hits_piece": lambda goal: goal.guards & goal.their_minors,
     "passed": lambda goal: (
         not goal.their_pawns & (goal.file | goal.beside) & goal._replace(square=goal.start).ahead
     ),
@@ -82,14 +94,16 @@ FACTS: Mapping[str, Callable[[Goal], object]] = {
     "blockade": _is_blockade,
     "open_file": lambda goal: not goal.board.pawns & goal.file,
     "half_open_file": lambda goal: not goal.our_pawns & goal.file,
-    "new_file": lambda goal: not goal.file >> goal.start & 1,
+    "new_file": lambda goal: not goal.file & goal.board.pieces_mask(chess.ROOK, chess.WHITE),
     "from_home": lambda goal: (
         chess.BaseBoard().piece_type_at(goal.start) == goal.piece and goal.start <= chess.H1
     ),
-    "castling": lambda goal: goal.start == chess.E1 and goal.square in (chess.C1, chess.G1),
-    "their_kings_wing": lambda goal: goal.on_wing_of(chess.BLACK),
-    "opposite_kings": lambda goal: goal.on_wing_of(chess.BLACK) != goal.on_wing_of(chess.WHITE),
-    "queens_on": lambda goal: goal.board.pieces_mask(chess.QUEEN, chess.WHITE),
+    "castling": lambda goal: Precondition(Need.CASTLING, chess.WHITE, goal.square).holds(
+        goal.board
+    ),
+    "their_kings_wing": _is_on_their_kings_wing,
+    "opposite_kings": _kings_are_apart,
+    "queen_on": lambda goal: goal.board.pieces_mask(chess.QUEEN, chess.WHITE),
 }
 
 
@@ -122,9 +136,14 @@ class PlanKind:
         def named(squares: chess.Bitboard) -> str:
             return " and ".join(map(chess.square_name, chess.scan_forward(squares)))
 
+        minors = (
+            f"{'knight' if goal.board.knights & square else 'bishop'} on {named(square)}"
+            for square in chess.BB_SQUARES
+            if square & goal.guards & goal.their_minors
+        )
         light = chess.BB_LIGHT_SQUARES >> goal.square & 1
         return self.idea.format(
-            piece=chess.piece_name(goal.piece),
+            pieces=" and ".join(minors),
             square=chess.square_name(goal.square),
             file=chess.FILE_NAMES[chess.square_file(goal.square)],
             pawns=named(goal.guards & goal.their_pawns),
@@ -150,7 +169,7 @@ def _kind(name: str, entry: dict[str, Any]) -> PlanKind:
     return PlanKind(
         name=name,
         interest=entry["interest"],
-        idea=entry["idea"],
+        idea=entry.get("idea", ""),
         pieces=(chess.KNIGHT, chess.BISHOP)
         if minor
         else (chess.PIECE_NAMES.index(entry["piece"]),),

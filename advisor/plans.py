@@ -16,7 +16,7 @@ import chess
 from tabiya.advisor.advice import Plan, PlanStep
 from tabiya.advisor.plan_kinds import Goal, PlanKind, kind_of
 from tabiya.advisor.reuse import Witness
-from tabiya.advisor.routes import LONGEST_ROUTE, Route, is_passable, shortest_route
+from tabiya.advisor.routes import LONGEST_ROUTE, Route, is_passable, prepares, shortest_route
 from tabiya.casebase.case import Action
 from tabiya.fuzzy_tables.patterns import swap_colours
 
@@ -128,7 +128,8 @@ class _Planner:
         route = self._route(step) if support >= LEAST_SUPPORT else None
         if route is None:
             return None
-        if not step.takes:
+        # The long pieces go to and fro; only pawns and knights travel by stages.
+        if step.piece in (chess.PAWN, chess.KNIGHT) and not step.takes:
             route = self._carried_on(step, route)
         # The plan is named for the most telling square on the way, the further of two equals.
         goals = [
@@ -142,19 +143,15 @@ class _Planner:
         return _Manoeuvre(step, route[: route.index(goal.square) + 1], kind, goal, support)
 
     def _route(self, step: _Step) -> Route | None:
-        """The way that the masters took from a square where such a man stands; else the shortest."""
+        """The shortest way, or for a knight the one that the masters took from where it stands."""
         board = self._board
-        if (
-            step.takes
-            and not (board.occupied_co[chess.BLACK] & (board.knights | board.bishops))
-            >> step.square
-            & 1
-        ):
+        men = board.pieces_mask(step.piece, chess.WHITE)
+        victims = board.occupied_co[chess.BLACK] & (board.knights | board.bishops)
+        if men >> step.square & 1 or (step.takes and not victims >> step.square & 1):
             return None
         shortest = shortest_route(board, step.piece, step.square)
-        if step.piece == chess.PAWN:
+        if step.piece != chess.KNIGHT:
             return shortest
-        men = board.pieces_mask(step.piece, chess.WHITE)
         taken = (
             (sighting.route, sighting.witness.share)
             for sighting in self._sightings[step]
@@ -171,6 +168,7 @@ class _Planner:
                 square is None
                 or len(went_on) < LEAST_GAMES
                 or not is_passable(self._board, (*route, square))
+                or self._board.pieces_mask(step.piece, chess.WHITE) >> square & 1
             ):
                 break
             if _share(went_on) < FOLLOW_UP * _share(sightings):
@@ -181,17 +179,24 @@ class _Planner:
     def _preparations(self, manoeuvre: _Manoeuvre) -> Iterator[tuple[_Step, Route]]:
         """Single moves of other men that came before this step, and seldom without it."""
         when = {s.witness.case.game_id: s.action.delay for s in self._sightings[manoeuvre.step]}
-        busy = {manoeuvre.route[0]}
+        busy = set(manoeuvre.route[:1])
         for step, sightings in sorted(self._sightings.items(), key=lambda item: -_share(item[1])):
             before = [s for s in sightings if s.action.delay < when.get(s.witness.case.game_id, -1)]
-            if len(before) < LEAST_GAMES or step.takes or step.square in manoeuvre.route:
+            if len(before) < LEAST_GAMES or step.takes or step.piece == chess.KING:
                 continue
             rate = _share(before) / manoeuvre.support
             without = _share(s for s in sightings if s.witness.case.game_id not in when)
             if rate < PREPARATION or rate * (1 - manoeuvre.support) < PREPARATION_LIFT * without:
                 continue
             route = self._route(step)
-            if route and len(route) == 2 and not busy.intersection(route):
+            if (
+                not route
+                or len(route) > 2
+                or busy.intersection(route)
+                or step.square in manoeuvre.route
+            ):
+                continue
+            if prepares(step.piece, route, manoeuvre.route):
                 busy.update(route)
                 yield step, route
 

@@ -10,10 +10,10 @@ from tabiya.casebase.metric import Metric
 LISTED = 10
 
 #: Confidence runs from 0 to 1 as the mean similarity of the nearest games goes between these.
-DOUBTFUL, CERTAIN = 0.6, 0.95
+DOUBTFUL, CERTAIN = 0.6, 1.0
 
 #: Below this confidence there is no good precedent.
-LOW_CONFIDENCE = 0.25
+LOW_CONFIDENCE = 0.2
 
 
 def listed_precedents(

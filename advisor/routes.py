@@ -23,6 +23,10 @@ def shortest_route(board: chess.Board, piece: chess.PieceType, goal: chess.Squar
         route = (start, *squares[start <= chess.H2 and len(squares) > 1 :])
         return route if len(route) <= LONGEST_ROUTE + 1 else None
 
+    if piece == chess.KING:
+        # In a middlegame the king's only journey is to castle, and that is one move.
+        return next(((king, goal) for king in board.pieces(piece, chess.WHITE)), None)
+
     theirs = chess.shift_down(board.pieces_mask(chess.PAWN, chess.BLACK))
     unsafe = board.occupied | chess.shift_left(theirs) | chess.shift_right(theirs)
     routes: list[Route] = [
@@ -32,12 +36,12 @@ def shortest_route(board: chess.Board, piece: chess.PieceType, goal: chess.Squar
         # Of two pieces that can go there, the one with nothing in its way.
         for blockers in (board.occupied, board.pawns):
             for route in routes:
-                if _reach(piece, route[-1], blockers) >> goal & 1:
+                if reach(piece, route[-1], blockers) >> goal & 1:
                     return (*route, goal)
         routes = [
             (*route, square)
             for route in routes
-            for square in chess.scan_forward(_reach(piece, route[-1], board.occupied) & ~unsafe)
+            for square in chess.scan_forward(reach(piece, route[-1], board.occupied) & ~unsafe)
         ]
     return None
 
@@ -50,9 +54,14 @@ def is_passable(board: chess.Board, route: Route) -> bool:
     return len(set(route)) == len(route) <= LONGEST_ROUTE + 1 and not crossed & board.pawns
 
 
-def _reach(
-    piece: chess.PieceType, square: chess.Square, blockers: chess.Bitboard
-) -> chess.Bitboard:
+def prepares(piece: chess.PieceType, move: Route, route: Route) -> bool:
+    """Whether a move makes room on a route, or comes to guard a square of it or to back it up."""
+    squares = int(chess.SquareSet(route[1:]))
+    return bool(squares & (chess.BB_SQUARES[move[0]] | reach(piece, move[-1], chess.BB_EMPTY)))
+
+
+def reach(piece: chess.PieceType, square: chess.Square, blockers: chess.Bitboard) -> chess.Bitboard:
+    """The squares that a white man would attack from a square."""
     lone = chess.BaseBoard(None)
     lone.set_piece_at(square, chess.Piece(piece, chess.WHITE))
     lone.occupied |= blockers

@@ -70,7 +70,9 @@ def _from_cases(grounds: Grounds, move: chess.Move) -> str:
     step = PlanStep(chess.piece_name(piece), chess.square_name(move.to_square))
     for plan in grounds.plans.white if board.turn == chess.WHITE else grounds.plans.black:
         if step in plan.steps and board.is_capture(move) == ("x" + step.to in plan.moves):
-            return f"It is part of the plan {plan.moves} ({plan.name.lower()})."
+            return f'It belongs to the plan "{plan.name}: {plan.moves}".'
+    if engine.exchange_gain(board, move) > 0:
+        return "It gains material, or takes it back."
     made = board.turn, piece, move.to_square
     share = sum(
         witness.share
@@ -96,7 +98,7 @@ def _fault(candidate: engine.Line, best: engine.Line) -> str:
 
 
 def _glance(board: chess.Board, move: chess.Move) -> tuple[bool, int, int]:
-    """With neither cases nor search: a mate, else what the exchange on its square wins, else looks."""
+    """With neither cases nor search: a mate, else the exchange on its square, else the looks."""
     after = board.copy(stack=False)
     after.push(move)
     return after.is_checkmate(), engine.exchange_gain(board, move), -engine.evaluate(after)

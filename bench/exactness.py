@@ -25,7 +25,7 @@ CASE = np.dtype([("features", "u1", 2 * len(SideFeatures._fields)), ("game", "u4
 
 def exhaustive(blocks: list[Block], metric: Metric, count: int) -> list[tuple[int, int, int]]:
     """The distance to every case, in NumPy, with no bound."""
-    found = []
+    found: list[tuple[int, int, int]] = []
     for block in blocks:
         centres, wings, cases = block[0].view(BRANCH), block[1].view(BRANCH), block[2].view(CASE)
         pawn_cost = np.zeros(len(centres) - 1, dtype=np.int64)

@@ -66,7 +66,8 @@ def main() -> None:
         with lzma.open(options.collection) as packed, pgn.open("wb") as plain:
             shutil.copyfileobj(packed, plain)
         script.write_text(
-            f"set b [sc_base create SCID4 {home}/scid]\nsc_base import $b {pgn}\nsc_base close $b\nexit\n"
+            f"set b [sc_base create SCID4 {home}/scid]\n"
+            f"sc_base import $b {pgn}\nsc_base close $b\nexit\n"
         )
         os.environ["TABIYA_HOME"] = str(home)
 
@@ -96,6 +97,7 @@ def main() -> None:
         # With no weight on the pawns nothing can be skipped, and the whole index is read.
         worst = cost(TABIYA, "advise", fens[0], "--weight", "pawns=0")
         print(f"advise with the engine, reading the whole index: peak {worst.megabytes:.0f} MB")
+        print(f"advise as the first use: peak {afresh(TABIYA, 'advise', fens[0]).megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -111,7 +111,7 @@ def _pawn_needs(
     goal = source if takes else target
     path = chess.between(origin, goal)
     if (pawns[0] | pawns[1]) & path:
-        # It had to wait for a pawn to give way, which only the same pawn in the same place can copy.
+        # It had to wait for a pawn to give way, which only the same pawn can copy.
         return frozenset({Precondition(Need.PIECE_ON, colour, origin)})
     return _clear_run(
         colour, goal, takes, bool(pawns[not colour] >> goal & 1), bool(pawns[colour] >> goal & 1)

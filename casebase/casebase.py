@@ -50,7 +50,7 @@ class CaseBase:
 
             self.just_created = create(self.path, empty=empty, progress=self._progress)
         self._database = Database(self.path)
-        self._index = SearchIndex(Path(f"{self.path}-index"), self._progress)
+        self._index = SearchIndex(self.path, self._progress)
         try:
             self._database.require_current_format()
         except CaseBaseError:
@@ -99,5 +99,5 @@ class CaseBase:
             ]
         except (KeyError, ValueError) as error:
             raise CaseBaseError(
-                f"the index does not fit the games: delete {self.path}-index to have it rebuilt"
+                f"the index does not fit the games: delete {self._index.folder} to have it rebuilt"
             ) from error

@@ -84,7 +84,7 @@ def _check_placement(placement: str) -> None:
         )
     if strange := re.search(r"[^KQRBNPkqrbnp1-8/]", placement):
         raise InputError(
-            f"{strange[0]!r} is not a piece letter: a FEN uses K Q R B N P, and 1-8 for empty squares"
+            f"{strange[0]!r} is not a piece letter: a FEN uses K Q R B N P and the digits 1-8"
         )
     if len(ranks) != 8:
         raise InputError(f"the FEN has {len(ranks)} ranks, not 8")

@@ -1,8 +1,10 @@
 """Creates a case base, whole or not at all."""
 
-from importlib import resources
 from pathlib import Path
 
+import sqlalchemy as sa
+
+from tabiya import data
 from tabiya.casebase import migrations, records
 from tabiya.casebase.database import Database
 from tabiya.casebase.errors import CaseBaseError
@@ -10,6 +12,7 @@ from tabiya.casebase.game import Game
 from tabiya.casebase.importer import read_batches
 from tabiya.casebase.location import has_content
 from tabiya.casebase.progress import Progress, exclusive
+from tabiya.casebase.search_index import SearchIndex
 
 STARTER_COLLECTION = "starter"
 STARTER_FILE = "starter.pgn.zst"
@@ -29,7 +32,7 @@ def create(path: Path, *, empty: bool, progress: Progress) -> bool:
                 return False
             _remove(draft)
             try:
-                _fill(draft, empty, progress)
+                _fill(draft, None if empty else SearchIndex(path, progress), progress)
                 # SQLite would apply the log of a deleted case base to the new one.
                 _remove(path)
                 draft.replace(path)
@@ -40,23 +43,30 @@ def create(path: Path, *, empty: bool, progress: Progress) -> bool:
     return True
 
 
-def _fill(draft: Path, empty: bool, progress: Progress) -> None:
+def _fill(draft: Path, index: SearchIndex | None, progress: Progress) -> None:
+    """With no index to keep up, it stays empty."""
     database = Database(draft)
     try:
         with database.writing() as connection:
             migrations.upgrade(connection)
-            if not empty:
-                with resources.as_file(resources.files("tabiya.data") / STARTER_FILE) as starter:
-                    for batch in read_batches(starter, "Unpacking the starter games", progress):
-                        # These were cleared of duplicates when they were packed.
-                        games = [game for game in batch if isinstance(game, Game)]
-                        if len(games) < len(batch):
-                            raise CaseBaseError(f"{starter} is damaged: install Tabiya again")
-                        numbered = dict(enumerate(games, records.next_id(connection)))
-                        records.insert_games(connection, numbered, STARTER_COLLECTION)
+            if index:
+                _add_starter_games(connection, index, progress)
         database.allow_reads_during_writes()
     finally:
         database.close()
+
+
+def _add_starter_games(connection: sa.Connection, index: SearchIndex, progress: Progress) -> None:
+    """They were cleared of duplicates when they were packed."""
+    starter = Path(data.__file__).with_name(STARTER_FILE)
+    with index.keeping_up(connection) as keep_up, records.keys_indexed_afterwards(connection):
+        for batch in read_batches(starter, "Building the case base", progress):
+            games = [game for game in batch if isinstance(game, Game)]
+            if len(games) < len(batch):
+                raise CaseBaseError(f"{starter} is damaged: install Tabiya again")
+            numbered = dict(enumerate(games, records.next_id(connection)))
+            records.insert_games(connection, numbered, STARTER_COLLECTION)
+            keep_up()
 
 
 def _remove(path: Path) -> None:

@@ -15,7 +15,7 @@ def locate(db: str | os.PathLike[str] | None) -> Path:
     if "://" in name:
         # The rest of the address is not repeated: it may hold a password.
         raise InputError(f"a case base must be an SQLite file, not a {name.split(':')[0]} address")
-    return Path(os.path.realpath(os.path.expanduser(name or _home() / DEFAULT_NAME)))  # noqa: PTH111
+    return Path(name or _home() / DEFAULT_NAME).expanduser().resolve()
 
 
 def has_content(path: Path) -> bool:

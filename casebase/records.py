@@ -1,20 +1,22 @@
 """The SQL statements that read and write games."""
 
-import json
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
+import orjson
 import sqlalchemy as sa
 
 from tabiya.casebase.game import Game
 from tabiya.casebase.schema import GAMES_PER_BLOCK, blocks, games
 
-#: Values in one IN list: well inside every database's limit on parameters.
+#: Both are well inside SQLite's limit of 32,766 parameters to a statement.
 _IN_LIST = 5000
+_ROWS_PER_INSERT = 500
 
 _FIELDS = [games.c[name] for name in Game._fields]
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def count_games(connection: sa.Connection) -> int:
@@ -39,7 +41,7 @@ def all_games(connection: sa.Connection) -> Iterator[Game]:
 
 
 def block_stamps(connection: sa.Connection) -> dict[int, str]:
-    return {number: stamp for number, stamp in connection.execute(sa.select(blocks))}  # noqa: C416
+    return {row.number: row.stamp for row in connection.execute(sa.select(blocks))}
 
 
 def block_moves(connection: sa.Connection, number: int) -> list[tuple[int, str | None, bytes]]:
@@ -56,14 +58,25 @@ def next_id(connection: sa.Connection) -> int:
 
 
 def insert_games(connection: sa.Connection, new: Mapping[int, Game], collection: str) -> None:
-    if not new:
-        return
-    # Rows go to the driver as tuples: naming each value would double the time of an import.
-    statement = str(games.insert().compile(connection))
-    connection.exec_driver_sql(
-        statement, [(game_id, collection, *_row(game)) for game_id, game in new.items()]
-    )
+    # Plain tuples, many to a statement: SQLAlchemy's named values, and the driver's letting go of
+    # the GIL at each statement, would otherwise be most of an import's time.
+    head, _, one_row = str(games.insert().compile(connection)).partition("VALUES")
+    rows = [(game_id, collection, *_row(game)) for game_id, game in new.items()]
+    for start in range(0, len(rows), _ROWS_PER_INSERT):
+        some = rows[start : start + _ROWS_PER_INSERT]
+        values = ",".join([one_row] * len(some))
+        connection.exec_driver_sql(f"{head}VALUES{values}", tuple(chain.from_iterable(some)))
     _restamp(connection, new)
+
+
+@contextmanager
+def keys_indexed_afterwards(connection: sa.Connection) -> Iterator[None]:
+    """For filling an empty table: sorting the keys once beats filing each as it comes."""
+    for index in games.indexes:
+        index.drop(connection)
+    yield
+    for index in games.indexes:
+        index.create(connection)
 
 
 def replace_games(connection: sa.Connection, better: Mapping[int, Game]) -> None:
@@ -91,11 +104,14 @@ def _where_in(
 
 def _row(game: Game) -> tuple[Any, ...]:
     *players, tags, start_fen, moves, notes, middle_key, final_key = game
-    notes_json = _to_json(notes) if notes else None
-    return (*players, _to_json(tags), start_fen, moves, notes_json, middle_key, final_key)
+    notes_json = orjson.dumps(notes).decode() if notes else None
+    tags_json = orjson.dumps(tags).decode()
+    return (*players, tags_json, start_fen, moves, notes_json, middle_key, final_key)
 
 
 def _game(row: Sequence[Any]) -> Game:
     *players, tags, start_fen, moves, notes_json, middle_key, final_key = row
-    notes = [(ply, text) for ply, text in json.loads(notes_json)] if notes_json else None
-    return Game._make((*players, json.loads(tags), start_fen, moves, notes, middle_key, final_key))
+    notes = [(ply, text) for ply, text in orjson.loads(notes_json)] if notes_json else None
+    return Game._make(
+        (*players, orjson.loads(tags), start_fen, moves, notes, middle_key, final_key)
+    )

@@ -5,7 +5,8 @@ So a file that exists is current and complete, and deleting the folder loses not
 """
 
 import os
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -34,30 +35,56 @@ _MAX_BUILDERS = 16
 #: The centres, wings and cases of native/block.h, as bytes.
 Block = tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.uint8]]
 
+_Games = list[tuple[int, str | None, bytes]]
+
 
 class SearchIndex:
-    def __init__(self, folder: Path, progress: Progress) -> None:
-        self._folder = folder
+    def __init__(self, database: Path, progress: Progress) -> None:
+        self.folder = Path(f"{database}-index")
         self._progress = progress
         self._mapped: dict[Path, Block] = {}
 
     def blocks(self, connection: sa.Connection) -> list[Block]:
         """The index of the games that this transaction sees, built first where it is missing."""
-        paths = {
-            number: self._folder / f"v{INDEX_VERSION}-{number}-{stamp}.block"
-            for number, stamp in records.block_stamps(connection).items()
-        }
+        paths = self._paths(connection)
         if not self._map(paths):
-            with _explained(self._folder), exclusive(self._folder / "lock", self._progress):
+            with self._writing():
                 # Another process may have built them while this one waited.
                 self._map(paths)
-                self._build(connection, {n: p for n, p in paths.items() if p not in self._mapped})
+                missing = {n: path for n, path in paths.items() if path not in self._mapped}
+                with (
+                    self._progress.task("Indexing positions", len(missing)) as advance,
+                    _builders() as build,
+                ):
+                    for number, path in missing.items():
+                        build(path, records.block_moves(connection, number))
+                        advance(1)
                 if not self._map(paths):
-                    raise CaseBaseError(f"cannot read the index in {self._folder}")
-                for stale in set(self._folder.glob("v*.*")) - set(paths.values()):
+                    raise CaseBaseError(f"cannot read the index in {self.folder}")
+                for stale in set(self.folder.glob("v*.*")) - set(paths.values()):
                     with suppress(OSError):
                         stale.unlink()
         return list(self._mapped.values())
+
+    @contextmanager
+    def keeping_up(self, connection: sa.Connection) -> Iterator[Callable[[], None]]:
+        """While a new case base is filled: a function that starts on the blocks that are full."""
+        begun: set[int] = set()
+        with self._writing(), _builders() as build:
+
+            def keep_up() -> None:
+                paths = self._paths(connection)
+                for number in sorted(paths.keys() - begun)[:-1]:
+                    begun.add(number)
+                    build(paths[number], records.block_moves(connection, number))
+
+            yield keep_up
+
+    def _paths(self, connection: sa.Connection) -> dict[int, Path]:
+        return {
+            number: self.folder / f"v{INDEX_VERSION}-{number}-{stamp}.block"
+            for number, stamp in records.block_stamps(connection).items()
+        }
 
     def _map(self, paths: dict[int, Path]) -> bool:
         """Map the files that are there, and say whether all were."""
@@ -65,25 +92,16 @@ class SearchIndex:
         self._mapped = {path: block for path, block in found if block}
         return len(self._mapped) == len(paths)
 
-    def _build(self, connection: sa.Connection, missing: dict[int, Path]) -> None:
-        from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-
-        builders = min(os.cpu_count() or 1, _MAX_BUILDERS)
-        with (
-            self._progress.task("Indexing positions", len(missing)) as advance,
-            ThreadPoolExecutor(builders) as pool,
-        ):
-            running: set[Future[None]] = set()
-            waiting = list(missing.items())
-            while waiting or running:
-                # One block more than there are builders is read ahead, and no others.
-                while waiting and len(running) <= builders:
-                    number, path = waiting.pop(0)
-                    running.add(pool.submit(_write, path, records.block_moves(connection, number)))
-                finished, running = wait(running, return_when=FIRST_COMPLETED)
-                for future in finished:
-                    future.result()
-                    advance(1)
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            self.folder.mkdir(exist_ok=True)
+            with exclusive(self.folder / "lock", self._progress):
+                yield
+        except OSError as error:
+            raise CaseBaseError(f"cannot write in {self.folder}: {error.strerror}") from error
+        except ValueError as error:
+            raise CaseBaseError(f"the case base is damaged: {error}") from error
 
 
 def nearest(blocks: list[Block], metric: Metric, count: int) -> list[tuple[int, int, int]]:
@@ -99,17 +117,25 @@ def nearest(blocks: list[Block], metric: Metric, count: int) -> list[tuple[int, 
 
 
 @contextmanager
-def _explained(folder: Path) -> Iterator[None]:
-    try:
-        folder.mkdir(exist_ok=True)
-        yield
-    except OSError as error:
-        raise CaseBaseError(f"cannot write the index in {folder}: {error.strerror}") from error
-    except ValueError as error:
-        raise CaseBaseError(f"the case base is damaged: {error}") from error
+def _builders() -> Iterator[Callable[[Path, _Games], None]]:
+    """A function that has a block written on another core. It waits while all cores are busy."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    cores = min(os.cpu_count() or 1, _MAX_BUILDERS)
+    running: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(cores) as pool:
+
+        def build(path: Path, games: _Games) -> None:
+            running.append(pool.submit(_write, path, games))
+            if len(running) > cores:
+                running.popleft().result()
+
+        yield build
+        for future in running:
+            future.result()
 
 
-def _write(path: Path, games: list[tuple[int, str | None, bytes]]) -> None:
+def _write(path: Path, games: _Games) -> None:
     arrays = _native.index_block(games)
     partial = path.with_suffix(".partial")
     with partial.open("wb") as file:

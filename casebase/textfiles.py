@@ -7,8 +7,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, BinaryIO, TextIO, cast
+from typing import IO, BinaryIO, TextIO, cast
 
 from tabiya.casebase.errors import InputError
 
@@ -23,6 +24,18 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+
+_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+
+#: The module that unpacks a file, by how the file starts. Zstandard has two beginnings.
+_COMPRESSIONS = {
+    b"\x1f\x8b": "gzip",
+    b"BZh": "bz2",
+    b"\xfd7zXZ": "lzma",
+    b"\x28\xb5\x2f\xfd": _ZSTD,
+    b"\x50\x2a\x4d\x18": _ZSTD,
+}
+_LONGEST_MAGIC = max(map(len, _COMPRESSIONS))
 
 #: Western text has an accented letter here and there; Cyrillic has whole words of high bytes.
 _CYRILLIC_WORD = re.compile(rb"[\xc0-\xff][\xe0-\xff]{3}")
@@ -93,28 +106,11 @@ def _pieces(unpack: Callable[[], IO[bytes]], size: int) -> Iterator[str]:
 
 
 def _unpacked(stream: io.BufferedReader) -> IO[bytes]:
-    magic = stream.peek(6)
-    unpacked: Any = stream
-    if magic.startswith(b"\x1f\x8b"):
-        import gzip
-
-        unpacked = gzip.open(stream)
-    elif magic.startswith(b"BZh"):
-        import bz2
-
-        unpacked = bz2.open(stream)
-    elif magic.startswith(b"\xfd7zXZ"):
-        import lzma
-
-        unpacked = lzma.open(stream)
-    elif magic.startswith((b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")):
-        if sys.version_info >= (3, 14):
-            from compression import zstd
-        else:
-            from backports import zstd
-
-        unpacked = zstd.open(stream)
-    return cast(IO[bytes], unpacked)
+    start = stream.peek(_LONGEST_MAGIC)
+    for magic, module in _COMPRESSIONS.items():
+        if start.startswith(magic):
+            return cast(IO[bytes], import_module(module).open(stream))
+    return stream
 
 
 def _peekable(stream: IO[bytes]) -> io.BufferedReader:

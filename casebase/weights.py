@@ -1,4 +1,4 @@
-"""How much each factor counts in one comparison: what the fuzzy rules say, or what the user does."""
+"""How much each factor counts in one comparison: what the fuzzy rules say, or the user."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

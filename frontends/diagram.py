@@ -16,7 +16,7 @@ _INK = {chess.WHITE: "bold color(231)", chess.BLACK: "color(16)"}
 def diagram(board: chess.Board, bottom: chess.Color, console: Console) -> list[Text]:
     """Nine lines of equal width. Without colour the pieces are letters, since an outline and a
     solid figure change places on a dark background."""
-    coloured = console.color_system in ("256", "truecolor") and not console.no_color
+    coloured = console.color_system in ("256", "truecolor")
     figures = coloured and has_unicode() and os.environ.get("TERM") != "linux"
     files = range(8) if bottom == chess.WHITE else range(7, -1, -1)
     lines = []

@@ -13,7 +13,7 @@ from tabiya.advisor.advice import Advice, Precedent
 from tabiya.advisor.evaluation import Comparison
 from tabiya.frontends.diagram import diagram
 from tabiya.frontends.streams import has_unicode
-from tabiya.frontends.wording import game_title, numbered
+from tabiya.frontends.wording import game_title, numbered, plan_title
 
 Index = Mapping[str, Any]
 _COLOURS = ("white", "black")
@@ -38,7 +38,7 @@ def show_explanation(advice: Advice, comparison: Comparison | None, console: Con
         for plan in getattr(advice.plans, colour):
             needs = ", ".join(plan.preconditions)
             notes.add_row(
-                f"{side}'s plan", f"{plan.moves}, {plan.idea} ({plan.support:.0%}). Needs {needs}."
+                f"{side}'s plan", f"{plan_title(plan)} ({plan.support:.0%}). Needs {needs}."
             )
     if advice.steps:
         steps = (f"{step.piece} to {step.to} {step.probability:.0%}" for step in advice.steps)

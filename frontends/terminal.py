@@ -1,8 +1,10 @@
 """The answer on one screen of 80 by 24."""
 
+import os
 import textwrap
 from collections.abc import Iterator
 from itertools import chain, zip_longest
+from typing import Literal
 
 import chess
 from rich.console import Console
@@ -11,7 +13,7 @@ from rich.text import Text
 from tabiya.advisor.advice import Advice, Line, Move, Plan, Precedent
 from tabiya.advisor.precedents import LOW_CONFIDENCE
 from tabiya.frontends.diagram import diagram
-from tabiya.frontends.wording import game_title, numbered, score
+from tabiya.frontends.wording import game_title, numbered, plan_title, score
 
 PLANS_SHOWN = 3
 GAMES_SHOWN = 3
@@ -20,10 +22,13 @@ _WIDEST = 100
 _NARROWEST = 50
 _LABEL = 7
 _BESIDE_BOARD = 21
+_PLAN_COLUMNS = "played  in games "
 
 
 def new_console() -> Console:
-    console = Console(highlight=False, markup=False, emoji=False)
+    """Under NO_COLOR it writes no escape codes at all, not even for bold."""
+    colours: Literal["auto"] | None = None if os.environ.get("NO_COLOR") else "auto"
+    console = Console(color_system=colours, highlight=False, markup=False, emoji=False)
     console.width = min(max(console.width, _NARROWEST), _WIDEST)
     return console
 
@@ -46,7 +51,8 @@ def show_advice(advice: Advice, console: Console) -> None:
     sections["Games"] = [line for n, game in enumerate(games, 1) for line in _game(n, game, width)]
     sections["Move"] = list(_move(advice.move, board, width)) if advice.move else []
     if any(sections.values()):
-        lines.append(Text())
+        has_plans = advice.plans.white or advice.plans.black
+        lines.append(Text(_PLAN_COLUMNS.rjust(console.width) if has_plans else "", "dim"))
     for label, body in sections.items():
         for number, line in enumerate(body):
             lines.append(Text.assemble((f"{'' if number else label:{_LABEL}}", "bold cyan"), line))
@@ -62,9 +68,11 @@ def _summary(advice: Advice, board: chess.Board, width: int) -> Iterator[Text]:
         return
     yield Text(f"{mover} to move in the {advice.phase}.")
     if structure := advice.structure:
-        name = f"{structure.name} structure"
+        name = structure.name
         turned = ", colours reversed" if structure.reversed else ""
-        yield from _wrapped(f"{name}{turned} (closeness {structure.closeness}).", width, bold=name)
+        yield from _wrapped(
+            f"Structure: {name}{turned} (closeness {structure.closeness}).", width, bold=name
+        )
         yield Text()
         yield from _wrapped(f"White wants {structure.white.objectives[0]}.", width, bold="White")
         yield from _wrapped(f"Black wants {structure.black.objectives[0]}.", width, bold="Black")
@@ -76,8 +84,7 @@ def _summary(advice: Advice, board: chess.Board, width: int) -> Iterator[Text]:
             warning = "No good precedent"
             yield from _wrapped(f"{warning}: take these plans as hints only.", width, bold=warning)
         else:
-            shares = "how often similar games had each plan"
-            yield from _wrapped(f"Confidence {advice.confidence:.2f}. Below: {shares}.", width)
+            yield Text(f"Confidence in the precedents: {advice.confidence:.2f}.")
 
 
 def _plans_by_colour(advice: Advice, board: chess.Board) -> dict[str, tuple[Plan, ...]]:
@@ -99,19 +106,22 @@ def _games_shown(advice: Advice, board: chess.Board) -> list[Precedent]:
 
 def _plan(plan: Plan, games: list[Precedent], width: int) -> Iterator[Text]:
     shown_in = "".join(f"[{n}]" for n, game in enumerate(games, 1) if game.id in plan.precedents)
-    start = f"{plan.support:3.0%} {plan.name}: {plan.moves}"
-    full = f"{start}, {plan.idea} {shown_in}".rstrip()
+    room = width - len(_PLAN_COLUMNS)
+    title = plan_title(plan)
     # The idea is the part that a player can best do without.
-    yield from _wrapped(
-        full if len(full) <= width else f"{start} {shown_in}", width, bold=plan.moves
+    *first, last = _wrapped(
+        title if len(title) < room else f"{plan.name}: {plan.moves}", room - 1, bold=plan.moves
     )
+    yield from first
+    yield Text.assemble(last, " " * (room - len(last)), f"{plan.support:6.0%}  {shown_in}")
 
 
 def _game(number: int, game: Precedent, width: int) -> Iterator[Text]:
     where = f"move {chess.Board(game.fen).fullmove_number}"
     turned = ", reversed" if game.reversed else ""
     yield from _wrapped(
-        f"[{number}] {game_title(game)} ({where}, {game.similarity:.0%} alike{turned})", width
+        f"[{number}] {game_title(game)} ({where}, {int(100 * game.similarity)}% alike{turned})",
+        width,
     )
 
 
@@ -121,7 +131,7 @@ def _move(move: Move, board: chess.Board, width: int) -> Iterator[Text]:
     if move.line:
         yield _line(f"Depth {move.depth}", move.line, board, width)
     if move.overruled:
-        yield _line("Refuted", move.overruled, board, width)
+        yield _line("If instead", move.overruled, board, width)
 
 
 def _line(label: str, line: Line, board: chess.Board, width: int) -> Text:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import chess
 
-from tabiya.advisor.advice import Line, Precedent
+from tabiya.advisor.advice import Line, Plan, Precedent
 from tabiya.frontends.streams import printable
 
 _LONGEST_NAME = 24
@@ -12,7 +12,7 @@ _LONGEST_NAME = 24
 
 def numbered(board: chess.Board, moves: Sequence[str]) -> str:
     """14.b4 a5 15.b5, or 14...a5 15.b5."""
-    words = []
+    words: list[str] = []
     for ply, san in enumerate(moves, board.ply()):
         number = f"{ply // 2 + 1}." if ply % 2 == 0 else "" if words else f"{ply // 2 + 1}..."
         words.append(number + san)
@@ -35,6 +35,10 @@ def game_title(precedent: Precedent) -> str:
     )
     facts = (f"{white} - {black}", precedent.year, precedent.result.replace("1/2-1/2", "draw"))
     return ", ".join(str(fact) for fact in facts if fact not in (None, "*"))
+
+
+def plan_title(plan: Plan) -> str:
+    return f"{plan.name}: {plan.moves}{', ' * bool(plan.idea)}{plan.idea}"
 
 
 def counted(number: int, noun: str) -> str:

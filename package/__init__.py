@@ -42,7 +42,7 @@ def advise(
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> type:
-        """These two load NumPy and SQLAlchemy, which a user of the engine alone need not wait for."""
+        """These two load NumPy and SQLAlchemy, which users of the engine need not wait for."""
         if name in ("Advice", "Advisor"):
             return getattr(import_module(f"tabiya.advisor.{name.lower()}"), name)
         raise AttributeError(f"module 'tabiya' has no attribute {name!r}")

@@ -37,7 +37,14 @@ def test_the_answer_fits_one_screen_and_is_plain_in_a_pipe(starter):
     lines = result.stdout.splitlines()
     assert (result.returncode, result.stderr) == (0, "")
     assert len(lines) <= 24 and max(map(len, lines)) <= 80 and "\x1b" not in result.stdout
-    for part in ("Carlsbad", "Minority attack", "b4-b5", "Black wants", "Games", "Move   14."):
+    for part in (
+        "Structure: Carlsbad",
+        "Minority attack",
+        "b4-b5",
+        "Black wants",
+        "Games",
+        "Move   14.",
+    ):
         assert part in result.stdout
 
 
@@ -50,7 +57,7 @@ def test_colour_and_figures_follow_the_terminal(starter):
 
 def test_first_use_shows_a_bar():
     output = on_a_terminal("cases", "init")
-    assert all(part in output for part in ("Unpacking", "Indexing", "%", "is ready"))
+    assert all(part in output for part in ("Building", "Indexing", "%", "is ready"))
 
 
 def test_explain_sets_the_whole_evaluation_beside_a_precedents(starter):

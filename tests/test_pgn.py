@@ -77,7 +77,8 @@ def test_damaged_text_gives_only_legal_games(start, length, insert):
 
 
 def test_notes_and_tags_survive_export():
-    text = '[White "A \\"B\\" C"]\n[Odd "x"]\n\n{start} 1. e4! $14 ; to the end\ne5 (1... c5 {Sicilian}) 2. Nf3 1-0 {on time}'
+    text = '[White "A \\"B\\" C"]\n[Odd "x"]\n\n'
+    text += "{start} 1. e4! $14 ; to the end\ne5 (1... c5 {Sicilian}) 2. Nf3 1-0 {on time}"
     (game,) = read_pgn_text(text, "")
     exported = game_to_pgn(game)
     assert read_pgn_text(exported, "")[0].tags == {"White": 'A "B" C', "Odd": "x"}

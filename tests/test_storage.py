@@ -114,11 +114,11 @@ def test_first_use_survives_being_killed_and_then_raced(home, starter_db):
 
     interrupt_at("*-draft-journal", signal.SIGINT)
     assert not any(home.glob("*.sqlite"))
-    interrupt_at("*-draft", signal.SIGKILL)
+    interrupt_at("*-index/*.block", signal.SIGKILL)
     racers = [start(), start(), start()]
-    while not any(home.glob("*-index/*.block")):
-        assert racers[0].poll() is None
+    while not any(home.glob("*.sqlite")):
         time.sleep(0.01)
+        assert racers[0].poll() is None
     racers[0].kill()
     answers = [racer.communicate()[0] for racer in racers]
     clean = run("advise", CARLSBAD, "--no-engine", "--json", "--db", starter_db).stdout

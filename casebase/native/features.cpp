@@ -40,6 +40,26 @@ constexpr int kLastOpeningMove = 11;
 
 Bitboard from_own_end(Color color, Bitboard set) { return color == White ? set : flip_ranks(set); }
 
+// A count from 0 to 15 for every square, kept as four sets: one for each binary digit.
+class Tally {
+  public:
+    void add(Bitboard carry) {
+        for (Bitboard& digit : digits_) {
+            digit ^= carry;
+            carry &= ~digit;
+        }
+    }
+
+    uint8_t within(Bitboard area) const {
+        int sum = 0;
+        for (int i = 0; i < 4; ++i) sum += popcount(digits_[i] & area) << i;
+        return uint8_t(sum);
+    }
+
+  private:
+    Bitboard digits_[4] = {};
+};
+
 int pawn_cover_of(Bitboard pawns, Square king) {
     // A king on c1 shelters behind the same three pawns as one on b1.
     const int middle = file_of(king) <= 2 ? 1 : std::min(file_of(king), 6);
@@ -47,8 +67,7 @@ int pawn_cover_of(Bitboard pawns, Square king) {
     int cover = 0;
     for (int file = middle - 1; file <= middle + 1; ++file) {
         const Bitboard shield = ahead & file_mask(file);
-        if (shield)
-            cover += (file == middle ? kCoverInMiddle : kCoverBeside)[rank_of(lsb(shield))];
+        if (shield) cover += (file == middle ? kCoverInMiddle : kCoverBeside)[rank_of(lsb(shield))];
     }
     return cover;
 }
@@ -71,20 +90,26 @@ void measure_material(const Position& position, Color color, SideFeatures& side)
 // Counts one side's moves by sector, and the force with which it bears on each king.
 void measure_pieces(const Position& position, Color color, SideFeatures& side,
                     SideFeatures& other) {
+    const Bitboard occupied = position.occupied(), open = ~position.pieces(color);
     const Bitboard own_king = king_attacks(position.king(color));
     const Bitboard other_king = king_attacks(position.king(~color));
-    for (PieceType type : {Knight, Bishop, Rook, Queen}) {
+    Tally moves;
+    int defence = 0, attack = 0;
+    const auto add = [&](PieceType type) {
         for (Square square : Squares(position.pieces(color, type))) {
-            const Bitboard reach = attacks(type, square, position.occupied());
-            const Bitboard moves = reach & ~position.pieces(color);
-            const Bitboard seen = from_own_end(color, moves);
-            for (int i = 0; i < 6; ++i) side.sectors[i] += uint8_t(popcount(seen & kSectors[i]));
-            side.round_own_king += uint8_t(popcount(moves & own_king));
-            side.round_other_king += uint8_t(popcount(moves & other_king));
-            side.defenders += (reach | bit(square)) & own_king ? kDefenceStrength[type] : 0;
-            other.attackers += (reach | bit(square)) & other_king ? kAttackStrength[type] : 0;
+            const Bitboard reach = attacks(type, square, occupied);
+            moves.add(reach & open);
+            defence += kDefenceStrength[type] * bool((reach | bit(square)) & own_king);
+            attack += kAttackStrength[type] * bool((reach | bit(square)) & other_king);
         }
-    }
+    };
+    add(Knight), add(Bishop), add(Rook), add(Queen);
+
+    for (int i = 0; i < 6; ++i) side.sectors[i] = moves.within(from_own_end(color, kSectors[i]));
+    side.round_own_king = moves.within(own_king);
+    side.round_other_king = moves.within(other_king);
+    side.defenders = uint8_t(defence);
+    other.attackers = uint8_t(attack);
 }
 
 // Mirrors in the a1-h8 diagonal, so that each file becomes a byte.
