@@ -68,7 +68,17 @@ def perft(board: chess.Board, depth: int) -> int:
     """The number of sequences of `depth` legal moves. Raises `ValueError` if that is negative."""
     if not 0 <= depth <= native.MAX_DEPTH:
         raise ValueError(f"depth must be from 0 to {native.MAX_DEPTH}, not {depth}")
+    if depth and board.status() == chess.STATUS_IMPOSSIBLE_CHECK:
+        # The published suites have a check that no move could have given. It stays on this side
+        # of the gate: every position after it is valid.
+        return sum(perft(_after(board, move), depth - 1) for move in board.legal_moves)
     return _perft(checked_fen(board), depth)
+
+
+def _after(board: chess.Board, move: chess.Move) -> chess.Board:
+    board = board.copy(stack=False)
+    board.push(move)
+    return board
 
 
 def _perft(fen: str, depth: int) -> int:

@@ -33,17 +33,12 @@ class CheckLister {
         : position_(position),
           lister_{moves},
           king_(position.king(~position.side_to_move())),
-          discoverers_(position.shields(~position.side_to_move())) {
-        checks_[Pawn] = pawn_attacks(~position.side_to_move(), king_);
-        checks_[Knight] = knight_attacks(king_);
-        checks_[Bishop] = bishop_attacks(king_, position.occupied());
-        checks_[Rook] = rook_attacks(king_, position.occupied());
-        checks_[Queen] = checks_[Bishop] | checks_[Rook];
-    }
+          discoverers_(position.shields(~position.side_to_move())),
+          checks_(position) {}
 
     void piece(Square from, Bitboard targets) {
         const Bitboard discovering = contains(discoverers_, from) ? ~line_through(king_, from) : 0;
-        lister_.piece(from, targets & (checks_[position_.type_on(from)] | discovering));
+        lister_.piece(from, targets & (checks_.of[position_.type_on(from)] | discovering));
     }
     void pawns(int step, Bitboard targets) {
         for (Square to : Squares(targets)) piece(to - step, bit(to));
@@ -55,7 +50,7 @@ class CheckLister {
     Lister lister_;
     Square king_;
     Bitboard discoverers_;
-    Bitboard checks_[kPieceTypes] = {};
+    CheckSquares checks_;
 };
 
 template <Wanted wanted, typename Sink>

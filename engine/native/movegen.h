@@ -36,6 +36,21 @@ inline bool is_noisy(const Position& position, Move move) {
     return position.is_capture(move) || move.promotion() == Queen;
 }
 
+// For each type of piece, the squares from which it would attack the king of the side not to move.
+struct CheckSquares {
+    explicit CheckSquares(const Position& position) {
+        const Color them = ~position.side_to_move();
+        const Square king = position.king(them);
+        of[Pawn] = pawn_attacks(them, king);
+        of[Knight] = knight_attacks(king);
+        of[Bishop] = bishop_attacks(king, position.occupied());
+        of[Rook] = rook_attacks(king, position.occupied());
+        of[Queen] = of[Bishop] | of[Rook];
+    }
+
+    Bitboard of[kPieceTypes] = {};
+};
+
 // Each appends legal moves only.
 void add_noisy_moves(const Position& position, MoveList& moves);
 void add_quiet_moves(const Position& position, MoveList& moves);

@@ -1,7 +1,7 @@
 """Makes the positions that the evaluation is tuned on.
 
-    python -m tools.engine.samples games GAMES.pgn.xz masters.csv
-    python -m tools.engine.samples play masters.csv self-play.csv --games 10000
+    python tools/engine/samples.py games GAMES.pgn.xz masters.csv
+    python tools/engine/samples.py play masters.csv self-play.csv --games 10000
 
 A sample is a line "fen,result,score", both for White; positions from real games have no score.
 """

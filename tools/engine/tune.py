@@ -1,6 +1,6 @@
 """Fits the evaluation's weights to the outcomes of games, and rewrites weights.h.
 
-    python -m tools.engine.tune masters.csv self-play.csv
+    python tools/engine/tune.py masters.csv self-play.csv
 
 The engine itself says which weights each position uses, and how often. Only the last step, from
 four sums to one score, is repeated here for its gradient; every run first checks it against the
@@ -16,11 +16,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.special import expit
-
-from tools.engine.samples import REPOSITORY, sampler
-from tools.engine.weights_file import Term, read_weights, write_weights
+from samples import REPOSITORY, sampler
+from scipy.sparse import csr_array  # type: ignore[import-untyped]
+from scipy.special import expit  # type: ignore[import-untyped]
+from weights_file import Term, read_weights, write_weights
 
 Floats = NDArray[np.float32]
 
@@ -40,7 +39,7 @@ LOGISTIC_CENTIPAWNS = 150
 # Where a sample has a search score, this much of its target comes from that and not the result.
 SCORE_SHARE = 0.6
 # Pulls rarely seen weights to zero, and leaves the average worth of a piece to `material`.
-SHRINKAGE = 6e-9
+SHRINKAGE = 1.2e-9
 UNSHRUNK = ("material", "pressure_base")
 
 BATCH = 8192
@@ -120,8 +119,8 @@ def gradient(batch: Batch, weights: Floats) -> Floats:
     scores, slopes = evaluate(batch, weights)
     expected = expit(scores / LOGISTIC_CENTIPAWNS)
     pull = 2 * (expected - batch.target) * expected * (1 - expected) / LOGISTIC_CENTIPAWNS
-    total: Floats = batch.counts.T @ (slopes * pull[:, None, None]).reshape(-1, 2)
-    return total / len(scores)
+    mean: Floats = batch.counts.T @ (slopes * pull[:, None, None]).reshape(-1, 2) / len(scores)
+    return mean
 
 
 def fit(batches: list[Batch], terms: list[Term], weights: Floats, epochs: int) -> Floats:
@@ -150,7 +149,7 @@ def fit(batches: list[Batch], terms: list[Term], weights: Floats, epochs: int) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Fit the evaluation's weights to samples.")
-    parser.add_argument("samples", type=Path, nargs="+", help="made by tools.engine.samples")
+    parser.add_argument("samples", type=Path, nargs="+", help="made by samples.py")
     parser.add_argument("--epochs", type=int, default=12)
     options = parser.parse_args()
 

@@ -13,7 +13,7 @@ namespace {
 // a won pawn ending stays below the mates, so that the pawn promotes.
 constexpr int kWonPawnEnding = 600;
 constexpr int kPawnStep = 40;
-constexpr int kMatingMaterial = 1500;
+constexpr int kMatingMaterial = 2000;
 
 // For each step of progress in a mate: the bare king driven, and ours brought up.
 constexpr int kEdgeStep = 20;

@@ -40,12 +40,11 @@ int Worker::search_forcing(Frame* frame, int alpha, int beta, bool with_checks) 
     }
 
     const int standing = best_score;
-    const bool try_checks = with_checks && standing + kQuietCheckMargin > alpha;
-    frame->attacked = 0;
+    if (in_check || with_checks) frame->attacked = position.attacked_by(~position.side_to_move());
     MovePicker picker(frame, history_at(frame), memo.move,
-                      in_check     ? Scope::All
-                      : try_checks ? Scope::NoisyAndChecks
-                                   : Scope::Noisy);
+                      in_check      ? Scope::All
+                      : with_checks ? Scope::NoisyAndChecks
+                                    : Scope::Noisy);
     Move best_move{};
     while (const Move move = picker.next()) {
         // Nothing is pruned until one reply to a check is known to avoid mate.
@@ -53,7 +52,7 @@ int Worker::search_forcing(Frame* frame, int alpha, int beta, bool with_checks) 
             if (in_check && !is_noisy(position, move)) break;
             // Delta pruning: even winning the victim for nothing would not reach alpha.
             const int hope = standing + kDeltaMargin + kExchangeValue[position.captured_by(move)];
-            if (!in_check && hope <= alpha && !move.is_promotion() &&
+            if (!in_check && hope <= alpha && position.is_capture(move) && !move.is_promotion() &&
                 !position.gives_direct_check(move)) {
                 best_score = std::max(best_score, hope);
                 continue;

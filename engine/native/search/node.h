@@ -2,8 +2,19 @@
 #pragma once
 
 #include "engine/native/search/worker.h"
+#include "engine/native/zobrist.h"
 
 namespace tabiya {
+
+// Right unless castling, promotion or en passant comes into it. Known before the move is made, it
+// gives the table's memory that much longer to arrive.
+inline Key likely_key_after(const Position& position, Move move) {
+    const Key key = position.key() ^ kZobrist.black_to_move;
+    if (!move) return key;
+    const Piece mover = position.piece_on(move.from()), victim = position.piece_on(move.to());
+    return key ^ kZobrist.piece[mover][move.from()] ^ kZobrist.piece[mover][move.to()] ^
+           (victim == NoPiece ? 0 : kZobrist.piece[victim][move.to()]);
+}
 
 // Returns the node's score if the rules, or the end of the search, already decide it.
 inline std::optional<int> Worker::enter(Frame* frame, int& alpha, int& beta) {
@@ -53,12 +64,12 @@ inline int Worker::corrected(const Frame* frame, int raw_evaluation) const {
 // Sets up the next frame. No move means a pass. There is nothing to undo afterwards.
 inline void Worker::play(Frame* frame, Move move) {
     Frame* const next = frame + 1;
+    shared_.table.prefetch(likely_key_after(frame->position, move));
     next->position = frame->position;
     if (move)
         next->position.play(move);
     else
         next->position.pass();
-    shared_.table.prefetch(next->position.key());
 
     frame->move = move;
     frame->mover = move ? frame->position.piece_on(move.from()) : NoPiece;

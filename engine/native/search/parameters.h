@@ -15,11 +15,11 @@ constexpr int kTableTrustClock = 90;
 constexpr int kFadeClock = 256;
 
 // Reverse futility: so far above beta that no reply is likely to bring it back.
-constexpr int kReverseFutilityDepth = 8;
-constexpr int kReverseFutilityMargin = 70;
+constexpr int kReverseFutilityDepth = 4;
+constexpr int kReverseFutilityMargin = 80;
 
 // Razoring: so far below alpha that only a forcing move could help.
-constexpr int kRazorDepth = 3;
+constexpr int kRazorDepth = 2;
 constexpr int kRazorMargin = 260;
 
 // Null move: still above beta after passing.
@@ -40,19 +40,20 @@ constexpr int kUnknownNodeDepth = 4;
 
 // Pruning of single moves.
 constexpr int kLateMoveBase = 3;
-constexpr int kFutilityDepth = 8;
+constexpr int kFutilityDepth = 5;
 constexpr int kFutilityBase = 90;
 constexpr int kFutilityMargin = 85;
 constexpr int kHistoryPruningDepth = 4;
 constexpr int kHistoryPruningMargin = 3500;
-constexpr int kQuietExchangeMargin = 22;  // Times the square of the depth.
-constexpr int kNoisyExchangeMargin = 95;  // Times the depth.
+constexpr int kQuietExchangeMargin = 40;   // Times the square of the depth.
+constexpr int kNoisyExchangeMargin = 250;  // Times the depth.
+constexpr int kCheckExchangeMargin = 400;  // Likewise.
 
 // Singular extension: the table's move is much better than all the others.
-constexpr int kSingularDepth = 6;
+constexpr int kSingularDepth = 7;
 constexpr int kSingularTableSlack = 3;
 constexpr int kSingularMarginPerPly = 1;
-constexpr int kDoubleExtensionMargin = 18;
+constexpr int kDoubleExtensionMargin = 40;
 constexpr int kMaxDoubleExtensions = 6;
 
 // Late-move reductions, in 1024ths of a ply: base + slope * ln(depth) * ln(move number).
@@ -68,6 +69,7 @@ constexpr int kReduceNoisyTableMove = 800;
 constexpr int kReduceManyCutoffs = 800;
 constexpr int kManyCutoffs = 3;
 constexpr int kSpareCheck = 1024;
+constexpr int kSpareKingAttack = 1500;
 constexpr int kSpareKiller = 900;
 constexpr int kSpareAlways = 700;
 constexpr int kHistoryPerFraction = 9;
@@ -77,7 +79,6 @@ constexpr int kShallowerMargin = 8;
 
 // Beyond the horizon.
 constexpr int kDeltaMargin = 140;
-constexpr int kQuietCheckMargin = 120;
 
 // History: a bonus of slope * depth - offset, up to a cap, pulls an entry toward its limit.
 constexpr int kHistoryLimit = 16384;
@@ -85,6 +86,7 @@ constexpr int kHistorySlope = 280;
 constexpr int kHistoryOffset = 180;
 constexpr int kHistoryCap = 2200;
 constexpr int kVictimOrder = 16;            // History points for a centipawn of the victim.
+constexpr int kCheckOrder = 8000;           // History points for a quiet check on a safe square.
 constexpr int kOrderPerExchangeSlack = 64;  // A capture with a good record may lose a little.
 
 // Correction: what the search found the evaluation to be wrong by, in like positions.

@@ -17,6 +17,7 @@ constexpr int place_of(int ranked) { return ranked & (kPlaces - 1); }
 
 MovePicker::MovePicker(const Frame* frame, NodeHistory history, Move first, Scope scope)
     : position_(frame->position),
+      attacked_(frame->attacked),
       history_(history),
       scope_(scope),
       first_(scope == Scope::All || (first && is_noisy(position_, first)) ? first : Move{}),
@@ -104,8 +105,14 @@ void MovePicker::list_quiet() {
         add_quiet_moves(position_, moves_);
     else
         add_quiet_checks(position_, moves_);
-    for (int place = next_; place < moves_.size(); ++place)
-        scores_[place] = with_place(history_.quiet_score(moves_[place]), place);
+    const CheckSquares checks(position_);
+    for (int place = next_; place < moves_.size(); ++place) {
+        const Move move = moves_[place];
+        const bool safe_check =
+            contains(checks.of[position_.type_on(move.from())] & ~attacked_, move.to());
+        scores_[place] =
+            with_place(history_.quiet_score(move) + parameters::kCheckOrder * safe_check, place);
+    }
 }
 
 }  // namespace tabiya

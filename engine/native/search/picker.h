@@ -35,6 +35,7 @@ class MovePicker {
     void list_quiet();
 
     const Position& position_;
+    const Bitboard attacked_;
     const NodeHistory history_;
     const Scope scope_;
     const Move first_;

@@ -118,7 +118,7 @@ int Worker::search_root(int first, int alpha, int beta, int depth) {
         if (score > node.alpha) {
             node.alpha = score;
             node.best_move = move;
-            record_line(*it, score, score < beta);
+            record_line(*it, score, score < beta, node.move_count == 1);
             if (score >= beta) {
                 reward_best_move(node, tried);
                 break;
@@ -129,23 +129,26 @@ int Worker::search_root(int first, int alpha, int beta, int depth) {
     return node.best_score;
 }
 
-// A move that failed high has no variation of its own yet. It keeps the one from an earlier
-// iteration, or takes what the table has, in case time runs out before it is searched again.
-void Worker::record_line(RootMove& root_move, int score, bool exact) {
+// A move that failed high has no variation yet, and time may run out before it gets one. The
+// favourite then keeps its last line and score; a newcomer takes what line the table has.
+void Worker::record_line(RootMove& root_move, int score, bool exact, bool favourite) {
     std::vector<Move>& moves = root_move.line.moves;
-    root_move.line.score = root_move.rank_score = score;
+    root_move.rank_score = score;
+    if (favourite && !exact) return;
+
+    root_move.line.score = score;
+    moves.resize(1);
     if (exact) {
         const Variation& rest = variations_[1];
-        moves.resize(1);
         moves.insert(moves.end(), rest.moves.begin(), rest.moves.begin() + rest.length);
-    } else if (moves.size() == 1) {
-        Position position = root()->position.after(moves[0]);
-        while (int(moves.size()) < root_depth_) {
-            const Move move = shared_.table.probe(position.key(), 0).move;
-            if (!move || !position.allows(move)) break;
-            moves.push_back(move);
-            position.play(move);
-        }
+        return;
+    }
+    const int length = is_mate(score) ? kMate - std::abs(score) : root_depth_;
+    for (Position position = root()->position.after(moves[0]); int(moves.size()) < length;) {
+        const Move move = shared_.table.probe(position.key(), 0).move;
+        if (!move || !position.allows(move)) break;
+        moves.push_back(move);
+        position.play(move);
     }
 }
 

@@ -25,6 +25,23 @@ int base_reduction(bool quiet, int depth, int move_count) {
                  : kNoisyReductionBase + kNoisyReductionSlope * lateness / kPlyFraction;
 }
 
+// The enemy has a queen, and attacks more than one square next to the king. A static evaluation
+// is at its least reliable here, and mates hide behind sacrifices.
+bool king_is_pressed(const Frame& frame) {
+    const Color us = frame.position.side_to_move();
+    return frame.position.pieces(~us, Queen) &&
+           several(frame.attacked & king_attacks(frame.position.king(us)));
+}
+
+// Whether the piece just moved bears on the enemy king's neighbours, with its queen still there.
+bool joins_king_attack(const Position& after, Move move) {
+    const Color defender = after.side_to_move();
+    const PieceType type = after.type_on(move.to());
+    const Bitboard reach = type == Pawn ? 0 : attacks(type, move.to(), after.occupied());
+    return after.pieces(~defender, Queen) &&
+           ((reach | bit(move.to())) & king_attacks(after.king(defender)));
+}
+
 }  // namespace
 
 int Worker::search(Frame* frame, int alpha, int beta, int depth, bool expect_cut) {
@@ -60,6 +77,7 @@ void Worker::assess(Node& node) {
     const Position& position = frame->position;
     frame[1].killer = Move{};
     frame[2].cutoffs = 0;
+    frame->attacked = position.attacked_by(~position.side_to_move());
     if (position.in_check()) {
         frame->evaluation = kNoScore;
         return;
@@ -81,7 +99,7 @@ void Worker::assess(Node& node) {
 std::optional<int> Worker::prune_node(Node& node) {
     if (is_mate(node.beta)) return std::nullopt;
 
-    if (node.depth <= kReverseFutilityDepth &&
+    if (node.depth <= kReverseFutilityDepth && !king_is_pressed(*node.frame) &&
         node.estimate - kReverseFutilityMargin * (node.depth - node.improving) >= node.beta)
         return (node.estimate + node.beta) / 2;
 
@@ -111,8 +129,9 @@ std::optional<int> Worker::try_null_move(Node& node) {
     const int score = -search(frame + 1, -node.beta, -node.alpha, depth, !node.expect_cut);
     if (score < node.beta) return std::nullopt;
 
-    // A deep cut is confirmed by real moves, in case of zugzwang.
-    if (node.depth >= kNullVerifyDepth && no_null_before_ply_ == 0) {
+    // In case of zugzwang, real moves must confirm a deep cut, or one by a side with a lone piece.
+    const bool lone_piece = !several(position.officers(position.side_to_move()));
+    if ((node.depth >= kNullVerifyDepth || lone_piece) && depth > 0 && no_null_before_ply_ == 0) {
         no_null_before_ply_ = frame->ply + depth;
         const int verified = search(frame, node.alpha, node.beta, depth, false);
         no_null_before_ply_ = 0;
@@ -148,7 +167,6 @@ std::optional<int> Worker::try_probcut(Node& node) {
 int Worker::search_moves(Node& node) {
     Frame* const frame = node.frame;
     const Position& position = frame->position;
-    frame->attacked = position.attacked_by(~position.side_to_move());
     const NodeHistory history = history_at(frame);
     MovePicker picker(frame, history, node.memo.move, MovePicker::Scope::All);
     MoveList tried;
@@ -175,6 +193,9 @@ int Worker::search_moves(Node& node) {
         }
 
         play(frame, move);
+        // A check that leaves a single reply costs almost nothing to follow.
+        if (extension == 0 && frame[1].position.in_check() && frame->ply < 2 * root_depth_)
+            extension = count_legal_moves(frame[1].position) == 1;
         frame[1].double_extensions += extension > 1;
         const int score = search_move(node, move, node.depth - 1 + extension, record);
         if (stopped_) return kDraw;
@@ -202,6 +223,8 @@ int Worker::search_moves(Node& node) {
 bool Worker::prune_move(const Node& node, Move move, int history, MovePicker& picker) const {
     const Position& position = node.frame->position;
     if (is_loss(node.best_score) || !position.officers(position.side_to_move())) return false;
+    if (position.gives_direct_check(move))
+        return !exchange_at_least(position, move, -kCheckExchangeMargin * node.depth);
     if (is_noisy(position, move))
         return !exchange_at_least(position, move, -kNoisyExchangeMargin * node.depth);
 
@@ -211,7 +234,7 @@ bool Worker::prune_move(const Node& node, Move move, int history, MovePicker& pi
     const int lost =
         base_reduction(true, node.depth, node.move_count) - history / kHistoryPerFraction;
     const int depth = std::max(node.depth - 1 - lost / kPlyFraction, 0);
-    if (!position.in_check() && !position.gives_direct_check(move)) {
+    if (!position.in_check()) {
         if (depth <= kFutilityDepth &&
             node.frame->evaluation + kFutilityBase + kFutilityMargin * depth <= node.alpha)
             return true;
@@ -265,6 +288,9 @@ int Worker::search_move(const Node& node, Move move, int depth, int history) {
 // In plies, for the move just played.
 int Worker::reduction(const Node& node, Move move, int history) const {
     const Frame* const frame = node.frame;
+    // A sacrifice at the root looks worst just before it works, and is cheap to refute if it fails.
+    if (frame->ply == 0 && !exchange_at_least(frame->position, move, 0)) return 0;
+
     const bool noisy_table_move = node.memo.move && is_noisy(frame->position, node.memo.move);
     int amount = base_reduction(frame->move_is_quiet, node.depth, node.move_count) - kSpareAlways;
     amount += kReduceOffPrincipal * !node.memo.was_principal;
@@ -273,6 +299,7 @@ int Worker::reduction(const Node& node, Move move, int history) const {
     amount += kReduceNoisyTableMove * (noisy_table_move && frame->move_is_quiet);
     amount += kReduceManyCutoffs * (frame[1].cutoffs > kManyCutoffs);
     amount -= kSpareCheck * frame[1].position.in_check();
+    amount -= kSpareKingAttack * joins_king_attack(frame[1].position, move);
     amount -= kSpareKiller * (move == frame->killer);
     amount -= history / kHistoryPerFraction;
     return amount / kPlyFraction;

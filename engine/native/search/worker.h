@@ -84,7 +84,7 @@ class Worker {
     void prepare();
     void search_line(int index, int depth);
     int search_root(int first, int alpha, int beta, int depth);
-    void record_line(RootMove& root_move, int score, bool exact);
+    void record_line(RootMove& root_move, int score, bool exact, bool favourite);
     bool is_finished(int depth, int stable_iterations) const;
     Report report(int depth) const;
     void poll();
