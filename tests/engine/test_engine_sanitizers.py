@@ -1,0 +1,45 @@
+"""Short searches under the address and undefined-behaviour sanitizers."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import chess
+import pytest
+from engine_support import CARLSBAD, KIWIPETE, PINNED_EN_PASSANT, PROMOTIONS, REPOSITORY
+
+COMPILE = [
+    os.environ.get("CXX", "c++"),
+    *("-std=c++17", "-O0", "-g1", "-pthread", "-D_GLIBCXX_ASSERTIONS", f"-I{REPOSITORY}"),
+    *("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
+]
+
+POSITIONS = [
+    chess.STARTING_FEN,
+    CARLSBAD,
+    KIWIPETE,
+    PINNED_EN_PASSANT,
+    PROMOTIONS,
+    "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1",
+    "k7/qqqqqqqq/rrbbnnq1/8/8/RRBBNNQ1/QQQQQQQQ/K7 w - - 0 1",
+    "8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1",
+    "8/8/8/4k3/8/8/3KP3/8 w - - 0 1",
+    "8/8/8/4k3/8/8/8/KBN5 w - - 90 99999999999",
+]
+
+
+def test_the_engine_runs_clean_under_sanitizers(tmp_path):
+    program = tmp_path / "driver"
+    probe = subprocess.run(
+        [*COMPILE, "-xc++", "-", "-o", program], input=b"int main() {}", capture_output=True
+    )
+    if probe.returncode or subprocess.run([program], capture_output=True).returncode:
+        pytest.skip("this compiler's sanitizers are not installed, or cannot run here")
+
+    source = Path(__file__).with_name("sanitized_driver.cpp")
+    subprocess.run([*COMPILE, source, "-o", program], check=True)
+    run = subprocess.run([program, *POSITIONS], capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
+    work = [tuple(map(int, line.split())) for line in run.stdout.splitlines()]
+    assert len(work) == len(POSITIONS)
+    assert all(plies > 0 and nodes > 0 for plies, nodes in work)

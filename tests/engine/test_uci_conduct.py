@@ -1,0 +1,259 @@
+"""The UCI engine as a GUI meets it: a process, with pipes."""
+
+import os
+import queue
+import re
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import chess
+import chess.engine
+import pytest
+from engine_support import CARLSBAD
+from match import Pace, play_game
+
+COMMAND = [sys.executable, "-P", "-m", "tabiya.frontends.uci"]
+UCI_LINE = re.compile(r"(id|option|info|bestmove) \S.*|uciok|readyok")
+
+# Deadlines are widened, for a loaded machine. Set this to 1 to hold the scripts to the letter.
+PATIENCE = float(os.environ.get("TABIYA_UCI_PATIENCE", 10))
+START_UP_SECONDS = 60
+
+SCRIPTS = dict(
+    re.findall(
+        r"^## (\S+)\n.*?```\n(.*?)```",
+        Path(__file__).with_name("uci_scripts.md").read_text(),
+        re.MULTILINE | re.DOTALL,
+    )
+)
+
+
+class Gui:
+    def __init__(self, process):
+        self.process = process
+        self.heard = []
+        self._lines = queue.SimpleQueue()
+        self.reader = threading.Thread(target=self._read)
+        self.reader.start()
+
+    def _read(self):
+        for line in self.process.stdout:
+            self.heard.append(line.decode().removesuffix("\n"))
+            self._lines.put(self.heard[-1])
+
+    def send(self, *lines):
+        self.process.stdin.write("".join(f"{line}\n" for line in lines).encode())
+        self.process.stdin.flush()
+
+    def listen(self, pattern, seconds):
+        deadline = time.monotonic() + seconds
+        with suppress(queue.Empty):
+            while True:
+                line = self._lines.get(timeout=max(deadline - time.monotonic(), 0))
+                if re.match(pattern, line):
+                    return line
+        return None
+
+    def expect(self, pattern, seconds=2):
+        line = self.listen(pattern, seconds * PATIENCE)
+        assert line, f"no {pattern!r} after {self.heard[-5:]}"
+        return line
+
+    def wait_for_advisor(self):
+        deadline = time.monotonic() + START_UP_SECONDS
+        while not any(line.startswith("info string Plan") for line in self.heard):
+            assert time.monotonic() < deadline
+            self.send(f"position fen {CARLSBAD}", "go movetime 400")
+            self.expect("bestmove")
+
+
+@contextmanager
+def started(*options):
+    pipe = subprocess.PIPE
+    with subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, stderr=pipe) as process:
+        gui = Gui(process)
+        try:
+            gui.send("uci", *(f"setoption name {option}" for option in options), "isready")
+            assert gui.listen("readyok", START_UP_SECONDS)
+            yield gui
+            process.stdin.close()
+            assert process.wait(2 * PATIENCE) == 0
+        finally:
+            process.kill()
+            gui.reader.join()
+        assert process.stderr.read() == b""
+    assert all(UCI_LINE.fullmatch(line) for line in gui.heard)
+
+
+@pytest.fixture
+def bare():
+    with started("UseAdvisor value false") as gui:
+        yield gui
+
+
+@pytest.fixture
+def with_cases(starter_db, monkeypatch):
+    monkeypatch.setenv("TABIYA_DB", str(starter_db))
+
+
+def board_after(command):
+    start, _, moves = command.removeprefix("position ").partition(" moves")
+    board = chess.Board() if start == "startpos" else chess.Board(start.removeprefix("fen "))
+    try:
+        for move in moves.split():
+            board.push_uci(move)
+    except ValueError:
+        return None
+    return board
+
+
+def follow(gui, script):
+    board, searched, start = chess.Board(), [], len(gui.heard)
+    for step in script.splitlines():
+        verb, _, rest = step.partition(" ")
+        seconds, _, pattern = rest.partition(" ")
+        if verb == ">":
+            gui.send(rest.replace("\\r", "\r"))
+            board = board_after(rest) if rest.startswith("position") else board
+            searched += [board] * rest.startswith("go")
+        elif verb == "<":
+            gui.expect(pattern, float(seconds))
+        elif verb == "!":
+            assert gui.listen(pattern, float(seconds)) is None
+        elif verb == "eof":
+            gui.process.stdin.close()
+        else:
+            assert gui.process.wait(float(seconds) * PATIENCE) == 0
+            gui.reader.join()
+
+    answers = [line.split()[1] for line in gui.heard[start:] if line.startswith("bestmove")]
+    for board, answer in zip(searched, answers, strict=True):
+        legal = [move.uci() for move in board.legal_moves] if board else []
+        assert answer in (legal or ["0000"])
+
+
+def test_every_script_was_read():
+    assert len(SCRIPTS) == 25
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_a_conduct_script_passes_on_first_use(name):
+    """With the default options, while the case base is being built."""
+    with started() as gui:
+        follow(gui, SCRIPTS[name])
+
+
+@pytest.mark.usefixtures("with_cases")
+def test_the_conduct_scripts_pass_with_the_advisor_at_work():
+    with started() as gui:
+        gui.wait_for_advisor()
+        for name, script in SCRIPTS.items():
+            if "exit" not in script or name == "eof-in-search":
+                gui.send("position startpos")
+                follow(gui, script)
+
+
+def test_the_options_are_declared(bare):
+    names = [re.match("option name (.*) type", line) for line in bare.heard]
+    declared = {name[1] for name in names if name}
+    assert declared == {"Hash", "Threads", "MultiPV", "Move Overhead", "Ponder", "UseAdvisor"}
+    assert "option name UseAdvisor type check default true" in bare.heard
+
+
+def test_multipv_gives_distinct_lines_on_several_threads(bare):
+    for option in ("MultiPV value 3", "threads value 2", "Hash value 2"):
+        bare.send(f"setoption name {option}")
+    bare.send("go depth 6")
+    answer = bare.expect("bestmove").split()[1]
+    last = [re.search(r"multipv (\d) .* pv (\w+)", line).groups() for line in bare.heard[-4:-1]]
+    assert [rank for rank, _ in last] == ["1", "2", "3"]
+    assert len({move for _, move in last}) == 3
+    assert answer == last[0][1]
+
+
+def test_a_new_game_repeats_a_search_of_fixed_nodes(bare):
+    endings = []
+    for _ in range(2):
+        bare.send("ucinewgame", "go nodes 20000")
+        bare.expect("bestmove")
+        endings.append([re.sub(r"(nps|time) \d+", "", line) for line in bare.heard[-2:]])
+    assert endings[0] == endings[1]
+
+
+def test_go_mate_ends_when_the_mate_is_found(bare):
+    bare.send("position fen r6k/6pp/8/6N1/2Q5/8/8/6K1 w", "go mate 4")
+    assert bare.expect("bestmove").startswith("bestmove g5f7")
+
+
+@pytest.mark.parametrize(
+    ("commands", "cause"),
+    [
+        (["position fen 8/8/8/8/8/8/8/8 w - - 0 1", "go depth 1"], "missing king"),
+        (["position fen nonsense", "go depth 1"], "nonsense"),
+        (["position", "go depth 1"], "startpos or fen"),
+        (["position startpos moves e2e4 f7f6 d1h5 0000", "go depth 1"], "null move"),
+        (["go depth 1 searchmoves e2e5"], "no legal move"),
+        (["go movetime soon"], "movetime needs a whole number"),
+    ],
+)
+def test_a_bad_request_is_explained_and_gets_no_move(bare, commands, cause):
+    bare.send(*commands)
+    bare.expect(f"info string .*{cause}")
+    assert bare.expect("bestmove") == "bestmove 0000"
+
+
+@pytest.mark.parametrize("option", ["Hash value 0", "Threads value many", "Ponder value 2"])
+def test_a_bad_option_is_explained_and_changes_nothing(bare, option):
+    bare.send(f"setoption name {option}", "go depth 1")
+    bare.expect(f"info string {option.split()[0]} must be")
+    assert bare.expect("bestmove") != "bestmove 0000"
+
+
+def test_castling_rights_that_cannot_be_are_dropped(bare):
+    bare.send("position fen 6k1/5ppp/8/8/8/8/5PPP/3R2K1 w KQkq e6 0 30", "go depth 2")
+    assert bare.expect("bestmove") == "bestmove d1d8"
+
+
+@pytest.mark.usefixtures("with_cases")
+def test_the_advisor_plays_a_candidate_and_the_guard_overrules_it_for_a_tactic(advisor):
+    # The Carlsbad again, but Black's queen stands where a pawn can take it.
+    blunder = "r3rnk1/1p2bpp1/p1p1bn1p/3p4/1q1P3B/P1NBPN1P/1PQ2PP1/R4RK1 w - - 1 14"
+    with started() as gui:
+        gui.wait_for_advisor()
+        gui.send(f"position fen {CARLSBAD}", "go depth 8")
+        gui.expect("info string Structure: Carlsbad")
+        gui.expect("info string .* comes from the cases")
+        candidates = advisor.advise(CARLSBAD, engine=False).candidates
+        assert gui.expect("bestmove").split()[1] in [candidate.uci for candidate in candidates]
+
+        gui.send(f"position fen {blunder}", "go depth 8")
+        assert gui.expect("bestmove").startswith("bestmove a3b4")
+
+
+def test_a_case_base_that_cannot_be_opened_leaves_the_bare_search(tmp_path, monkeypatch):
+    (tmp_path / "broken").write_text("not a database")
+    monkeypatch.setenv("TABIYA_DB", str(tmp_path / "broken"))
+    with started() as gui:
+        deadline = time.monotonic() + START_UP_SECONDS
+        while not any("advisor cannot be used" in line for line in gui.heard):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        gui.send(f"position fen {CARLSBAD}", "go movetime 50")
+        assert gui.expect("bestmove") != "bestmove 0000"
+
+
+@pytest.mark.usefixtures("with_cases")
+def test_a_whole_game_on_the_clock_under_python_chess():
+    popen = chess.engine.SimpleEngine.popen_uci
+    with popen(COMMAND, timeout=START_UP_SECONDS) as white, popen(COMMAND) as black:
+        black.configure({"UseAdvisor": False})
+        for player in (white, black):
+            player.configure({"Move Overhead": round(10 * PATIENCE)})
+        board = chess.Board()
+        _, cause = play_game({chess.WHITE: white, chess.BLACK: black}, board, Pace(0.03, clock=4))
+    assert cause != "time forfeit"
+    assert board.ply() > 20
