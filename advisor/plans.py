@@ -37,6 +37,9 @@ PREPARATION_LIFT = 1.5
 #: Fewer games than this in agreement may be chance.
 LEAST_GAMES = 4
 
+#: As a model, a game that the plan's side won counts this many times its share of the vote.
+WON_GAME = 3
+
 _Choice = TypeVar("_Choice")
 
 
@@ -206,14 +209,7 @@ class _Planner:
         steps = [step for step, _ in preparations] + own
         parts = [*preparations, (manoeuvre.step, manoeuvre.route)]
 
-        # The model games are the nearest of those that made the most of the plan.
-        made: defaultdict[int, int] = defaultdict(int)
-        for step in steps:
-            for sighting in self._sightings.get(step, ()):
-                made[sighting.witness.case.game_id] += 1 + (step in own)
-        models = sorted(
-            self._sightings[manoeuvre.step], key=lambda s: -made[s.witness.case.game_id]
-        )
+        models = self._models(manoeuvre, steps)
 
         def translated(text: str) -> str:
             return swap_colours(text) if self._flip else text
@@ -230,6 +226,20 @@ class _Planner:
             precedents=tuple(model.witness.case.id for model in models[:MODEL_GAMES]),
             preconditions=tuple(sorted(map(str, models[0].action.preconditions))),
         )
+
+    def _models(self, manoeuvre: _Manoeuvre, steps: list[_Step]) -> list[_Sighting]:
+        """The games that made the most of the plan; of those, the near and the successful first."""
+        made: defaultdict[int, int] = defaultdict(int)
+        for step in steps:
+            for sighting in self._sightings.get(step, ()):
+                made[sighting.witness.case.game_id] += 1 + (step in manoeuvre.steps)
+
+        def worth(sighting: _Sighting) -> tuple[int, float]:
+            case = sighting.witness.case
+            won = case.game.result == ("1-0" if self._colour != case.reversed else "0-1")
+            return made[case.game_id], sighting.witness.share * (WON_GAME if won else 1)
+
+        return sorted(self._sightings[manoeuvre.step], key=worth, reverse=True)
 
     def _written(self, step: _Step, route: Route) -> str:
         """b4-b5, Rb1, Nd2-f1-g3, Bg5xf6 or O-O."""

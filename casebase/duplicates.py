@@ -8,7 +8,7 @@ import difflib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 
 from tabiya.casebase import _native
@@ -22,6 +22,9 @@ LONG_GAME = 60
 
 #: Copies with a slip in the moves still share this much of their positions.
 NEARLY_ALL = 0.8
+
+#: Different games may end in the same bare position, but do not share this much on the way.
+NO_COINCIDENCE = 0.3
 
 #: How alike two spellings of a name must be, from 0 to 1.
 ALIKE_SPELLING = 0.75
@@ -37,14 +40,20 @@ _LETTERS = str.maketrans("wjyc", "viik")
 def same_game(one: Game, other: Game) -> bool:
     if one.start_fen != other.start_fen:
         return False
-    players = _alike(one.white, other.white) + _alike(one.black, other.black)
+    players = players_in_common(one, other)
     plies = min(one.plies, other.plies)
     if players < (1 if plies >= LONG_GAME else 2):
         return False
     shared, contained = _native.overlap(one.start_fen, one.moves, other.moves)
     if plies < MEDIUM_GAME:
-        return contained and _same_occasion(one, other)
-    return contained or (players == 2 and shared >= NEARLY_ALL and _same_occasion(one, other))
+        return contained and same_occasion(one, other)
+    if contained and shared >= NO_COINCIDENCE:
+        return True
+    return players == 2 and shared >= NEARLY_ALL and same_occasion(one, other)
+
+
+def players_in_common(one: Game, other: Game) -> int:
+    return _alike(one.white, other.white) + _alike(one.black, other.black)
 
 
 def better_copy(kept: Game, new: Game) -> Game | None:
@@ -58,25 +67,34 @@ def better_copy(kept: Game, new: Game) -> Game | None:
     return None
 
 
-class Shelf:
-    """Games by id, arranged so that a copy of one is found without comparing it with all."""
+def stored_keys(game: Game) -> tuple[Hashable, ...]:
+    return game.middle_key, game.final_key
 
-    def __init__(self, same: Callable[[Game, Game], bool] = same_game) -> None:
+
+class Shelf:
+    """Games by id, arranged so that a game is compared only with those that share a key with it."""
+
+    def __init__(
+        self,
+        same: Callable[[Game, Game], bool] = same_game,
+        keys: Callable[[Game], tuple[Hashable, ...]] = stored_keys,
+    ) -> None:
         self.games: dict[int, Game] = {}
         self._same = same
-        self._by_key: defaultdict[int, list[int]] = defaultdict(list)
+        self._keys = keys
+        self._by_key: defaultdict[Hashable, list[int]] = defaultdict(list)
 
     def put(self, game_id: int, game: Game) -> None:
         self.games[game_id] = game
-        self._by_key[game.middle_key].append(game_id)
-        self._by_key[game.final_key].append(game_id)
+        for key in self._keys(game):
+            self._by_key[key].append(game_id)
 
     def copies_of(self, game: Game) -> list[int]:
-        ids = {*self._by_key.get(game.middle_key, ()), *self._by_key.get(game.final_key, ())}
+        ids = {game_id for key in self._keys(game) for game_id in self._by_key.get(key, ())}
         return [i for i in sorted(ids) if self._same(self.games[i], game)]
 
 
-def _same_occasion(one: Game, other: Game) -> bool:
+def same_occasion(one: Game, other: Game) -> bool:
     if UNKNOWN_RESULT not in (one.result, other.result) and one.result != other.result:
         return False
     for name in _OCCASION_TAGS:

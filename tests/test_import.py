@@ -43,6 +43,19 @@ def test_the_same_short_game_on_another_occasion_is_another_game(add, other):
     assert add(pgn_of(mate, **tags) + pgn_of(mate, **tags | other)).imported == 2
 
 
+def test_two_long_games_may_end_in_the_same_position(add):
+    def wandering(piece_moves):
+        return pgn_of(played(f"{piece_moves} " * 16 + "e4"), White="pupil1")
+
+    assert (
+        add(
+            wandering("Nf3 Nf6 Ng5 Ng4 Nh3 Nh6 Ng1 Ng8")
+            + wandering("Nc3 Nc6 Nb5 Nb4 Na3 Na6 Nb1 Nb8")
+        ).imported
+        == 2
+    )
+
+
 def test_a_longer_copy_replaces_the_stored_one(add, case_base):
     add(pgn_of(first(34), Annotator="kept", **NAMES))
     assert add(ORIGINAL).duplicates == 1

@@ -11,13 +11,21 @@ import lzma
 import re
 import sys
 from collections import Counter
+from collections.abc import Hashable
 from functools import cache
 from pathlib import Path
 
 from tidy_names import NameTidier
 
 from tabiya.casebase import _native
-from tabiya.casebase.duplicates import NEARLY_ALL, Shelf, same_game
+from tabiya.casebase.duplicates import (
+    NEARLY_ALL,
+    Shelf,
+    players_in_common,
+    same_game,
+    same_occasion,
+    stored_keys,
+)
 from tabiya.casebase.first_use import STARTER_FILE
 from tabiya.casebase.game import Game
 from tabiya.casebase.pgn import read_pgn_text
@@ -27,26 +35,41 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-#: The collection credits some games to the wrong players and years, so from this many plies the
-#: moves alone decide. An import is more careful: there a wrong guess would lose a user's game.
-MOVES_DECIDE = 50
+#: The collection credits some games to the wrong players and years, so this many positions in
+#: common decide alone. An import is more careful: there a wrong guess would lose a user's game.
+MOVES_DECIDE = 54
+
+#: The share of their positions that two copies with a slip in them keep: if they are short, if
+#: they are not, and if they also have the same length.
+SHORT_SLIP, SLIP, EARLY_SLIP = 0.9, 0.7, 0.4
 
 LEVEL = 22
 WINDOW_LOG = 25
 
 
 def same_in_collection(one: Game, other: Game) -> bool:
-    if min(one.plies, other.plies) >= MOVES_DECIDE:
-        shared, contained = _native.overlap(None, one.moves, other.moves)
-        return contained or shared >= NEARLY_ALL
+    shared, contained = _native.overlap(None, one.moves, other.moves)
+    plies = min(one.plies, other.plies)
+    if shared * plies >= MOVES_DECIDE and (contained or shared >= NEARLY_ALL):
+        return True
+    if players_in_common(one, other) == 2 and same_occasion(one, other):
+        equally_long = abs(one.plies - other.plies) <= 2
+        enough = SHORT_SLIP if plies < MOVES_DECIDE else EARLY_SLIP if equally_long else SLIP
+        if shared >= enough:
+            return True
     # Rounds and days are unreliable here too.
     undated = [game._replace(tags={"Date": str(game.year or "")}) for game in (one, other)]
     return same_game(*undated)
 
 
+def keys_in_collection(game: Game) -> tuple[Hashable, ...]:
+    """A slip or a cut can change both stored keys, so games are also filed by who played when."""
+    return *stored_keys(game), (game.white[:3], game.black[:3], game.year)
+
+
 def distinct(games: list[Game]) -> list[Game]:
     """In their first order."""
-    shelf = Shelf(same_in_collection)
+    shelf = Shelf(same_in_collection, keys_in_collection)
     for number, game in sorted(enumerate(games), key=lambda entry: -entry[1].plies):
         copies = shelf.copies_of(game)
         if not copies:

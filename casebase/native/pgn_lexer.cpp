@@ -209,7 +209,10 @@ class Lexer {
             const size_t start = at_;
             const char c = text_[at_];
             if (c == '[' && read_tag(rest())) break;
-            if (c == '(') {
+            if (c == '[') {
+                note_problem(game, "a [ stands among the moves, outside any comment");
+                skip_line();
+            } else if (c == '(') {
                 if (depth++ == 0) variation = at_;
                 if (depth > kMaxNesting) note_problem(game, "its variations nest over 100 deep");
                 ++at_;
