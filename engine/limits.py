@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from operator import index
+from typing import SupportsIndex
 
 # With no time control ahead, plan as if this many moves remained.
 _MOVES_AHEAD = 24
@@ -33,8 +35,9 @@ class Limits:
 
     def __post_init__(self) -> None:
         for name in ("depth", "nodes", "moves_to_go"):
-            if (count := getattr(self, name)) is not None and count < 1:
-                raise ValueError(f"{name} must be at least 1, not {count}")
+            count = getattr(self, name)
+            if count is not None and not (isinstance(count, SupportsIndex) and index(count) >= 1):
+                raise ValueError(f"{name} must be a whole number of at least 1, not {count!r}")
         for name in ("seconds", "clock", "increment"):
             if (time := getattr(self, name)) is not None and math.isnan(time):
                 raise ValueError(f"{name} must be a number, not {time}")

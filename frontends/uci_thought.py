@@ -131,6 +131,10 @@ class Thought:
         seconds = self._seconds_to_spend()
         engine = _WithinLimits(self, self._go.limits, time.monotonic() + seconds)
         verdict = choose_move(engine, self._board, candidates, seconds, DEFAULT_MARGIN)
+        assert self._latest is not None
+        if self._stopped.is_set():  # The candidates had no fair trial, so none may stand.
+            return replace(self._latest, lines=(verdict.best,))
+
         played = self._board.san(verdict.line.moves[0])
         if verdict.overruled:
             refutation = self._board.variation_san(verdict.overruled.moves)
@@ -138,7 +142,6 @@ class Thought:
         else:
             remark = f"{played} comes from the cases, and the search finds it sound"
         self._send(protocol.info_string(remark))
-        assert self._latest is not None
         return replace(self._latest, lines=(verdict.line,), depth=verdict.depth)
 
     def search(

@@ -156,7 +156,7 @@ def test_castling_may_be_given_as_king_takes_rook():
         (lambda: Engine(hash_mb=0), "hash_mb"),
         (lambda: Engine(threads=0), "threads"),
         (lambda: Limits(depth=0), "depth"),
-        (lambda: Limits(nodes=-1), "nodes"),
+        (lambda: Limits(nodes=1e6), "nodes must be a whole number"),
         (lambda: Limits(seconds=math.nan), "seconds"),
     ],
 )
@@ -206,6 +206,11 @@ def test_one_thread_at_a_fixed_node_count_is_reproducible():
     first = outcome(engine)
     engine.clear()
     assert outcome(engine) == first == outcome(Engine())
+
+
+def test_the_node_count_changes_only_when_the_search_or_the_evaluation_does():
+    """A change that is meant to alter them sets a new count here, and measures strength again."""
+    assert Engine().search(chess.Board(), Limits(depth=14)).nodes == 169_122
 
 
 def test_the_portable_build_searches_as_the_chosen_one_does(monkeypatch):

@@ -234,6 +234,19 @@ def test_the_advisor_plays_a_candidate_and_the_guard_overrules_it_for_a_tactic(a
         assert gui.expect("bestmove").startswith("bestmove a3b4")
 
 
+@pytest.mark.usefixtures("with_cases")
+def test_a_stop_under_the_guard_plays_the_full_searchs_move():
+    with started() as gui:
+        gui.wait_for_advisor()
+        gui.send(f"position fen {CARLSBAD}", "go movetime 600000")
+        gui.expect("info depth 10 ")
+        before = len(gui.heard)
+        gui.send("stop")
+        answer = gui.expect("bestmove").split()[1]
+        assert f" pv {answer} " in gui.heard[-2]
+        assert not any("from the cases" in line for line in gui.heard[before:])
+
+
 def test_a_case_base_that_cannot_be_opened_leaves_the_bare_search(tmp_path, monkeypatch):
     (tmp_path / "broken").write_text("not a database")
     monkeypatch.setenv("TABIYA_DB", str(tmp_path / "broken"))

@@ -107,9 +107,9 @@ class NodeHistory {
     }
 
     void learn_error(int error, int depth) const {
-        constexpr int kMost = parameters::kCorrectionLimit / 4;
+        using namespace parameters;
         const int bonus =
-            std::clamp(error * depth / parameters::kCorrectionDepthDivisor, -kMost, kMost);
+            std::clamp(error * depth / kCorrectionDepthDivisor, -kCorrectionCap, kCorrectionCap);
         for_each_correction([&](Correction& entry) { entry.nudge(bonus); });
     }
 

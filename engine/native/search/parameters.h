@@ -14,7 +14,8 @@ constexpr int kTableTrustClock = 90;
 // An evaluation would fade to nothing after this many plies without a capture or pawn move.
 constexpr int kFadeClock = 256;
 
-// Reverse futility: so far above beta that no reply is likely to bring it back.
+// Reverse futility: so far above beta that no reply is likely to bring it back. It is kept shallow
+// because it is blind to mate threats, which the null move sees.
 constexpr int kReverseFutilityDepth = 4;
 constexpr int kReverseFutilityMargin = 80;
 
@@ -38,7 +39,7 @@ constexpr int kProbCutMargin = 170;
 // A node that the table has no move for is searched a ply less.
 constexpr int kUnknownNodeDepth = 4;
 
-// Pruning of single moves.
+// Pruning of single moves. After base + depth * depth moves, the quiet ones left are skipped.
 constexpr int kLateMoveBase = 3;
 constexpr int kFutilityDepth = 5;
 constexpr int kFutilityBase = 90;
@@ -55,9 +56,12 @@ constexpr int kSingularTableSlack = 3;
 constexpr int kSingularMarginPerPly = 1;
 constexpr int kDoubleExtensionMargin = 40;
 constexpr int kMaxDoubleExtensions = 6;
+// No line is extended once it is this many times as long as the iteration's depth.
+constexpr int kExtensionReach = 2;
 
 // Late-move reductions, in 1024ths of a ply: base + slope * ln(depth) * ln(move number).
 constexpr int kPlyFraction = 1024;
+constexpr int kReductionDepth = 2;
 constexpr int kQuietReductionBase = 820;
 constexpr int kQuietReductionSlope = 430;
 constexpr int kNoisyReductionBase = -100;
@@ -75,6 +79,7 @@ constexpr int kSpareAlways = 700;
 constexpr int kHistoryPerFraction = 9;
 // A reduced move that beats the best by this much is tried again deeper; by this little, less so.
 constexpr int kDeeperMargin = 45;
+constexpr int kDeeperMarginPerPly = 2;
 constexpr int kShallowerMargin = 8;
 
 // Beyond the horizon.
@@ -91,6 +96,7 @@ constexpr int kOrderPerExchangeSlack = 64;  // A capture with a good record may 
 
 // Correction: what the search found the evaluation to be wrong by, in like positions.
 constexpr int kCorrectionLimit = 1024;
+constexpr int kCorrectionCap = 256;
 constexpr int kCorrectionDepthDivisor = 8;
 constexpr int kCorrectionPerCentipawn = 20;
 

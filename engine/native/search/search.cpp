@@ -194,7 +194,8 @@ int Worker::search_moves(Node& node) {
 
         play(frame, move);
         // A check that leaves a single reply costs almost nothing to follow.
-        if (extension == 0 && frame[1].position.in_check() && frame->ply < 2 * root_depth_)
+        if (extension == 0 && frame[1].position.in_check() &&
+            frame->ply < kExtensionReach * root_depth_)
             extension = count_legal_moves(frame[1].position) == 1;
         frame[1].double_extensions += extension > 1;
         const int score = search_move(node, move, node.depth - 1 + extension, record);
@@ -248,7 +249,7 @@ bool Worker::may_be_singular(const Node& node, Move move) const {
     const Memo& memo = node.memo;
     return move == memo.move && node.depth >= kSingularDepth && (memo.bound & LowerBound) &&
            memo.depth >= node.depth - kSingularTableSlack && !is_mate(memo.score) &&
-           node.frame->ply < 2 * root_depth_;
+           node.frame->ply < kExtensionReach * root_depth_;
 }
 
 // A half-depth search of the node's other moves, against a threshold.
@@ -268,12 +269,12 @@ int Worker::search_move(const Node& node, Move move, int depth, int history) {
         return -search(next, -node.alpha - 1, -node.alpha, scout_depth, expect_cut);
     };
 
-    if (node.depth >= 2 && node.move_count > 1 + node.principal) {
+    if (node.depth >= kReductionDepth && node.move_count > 1 + node.principal) {
         const int reduced = std::clamp(depth - reduction(node, move, history), 1, depth);
         int score = scout(reduced, true);
         if (score > node.alpha && reduced < depth) {
             if (node.frame->ply > 0)
-                depth += (score > node.best_score + kDeeperMargin + 2 * depth) -
+                depth += (score > node.best_score + kDeeperMargin + kDeeperMarginPerPly * depth) -
                          (score < node.best_score + kShallowerMargin);
             if (reduced < depth) score = scout(depth, !node.expect_cut);
         }

@@ -19,6 +19,7 @@ constexpr std::size_t kHugePage = 2 * kMegabyte;
 constexpr int kAgePenalty = 4;
 // A bound replaces one for the same position unless it is more than this much shallower.
 constexpr int kReplaceSlack = 3;
+constexpr int kPrincipalSlack = 2;
 
 std::uint16_t check_of(Key key, std::uint64_t data) {
     data ^= data >> 32;
@@ -82,7 +83,7 @@ void Table::store(Key key, int ply, const Memo& memo) {
         const int age = (generation_ - old.generation) & (kGenerations - 1);
         if (bucket.check[way].load(kRelaxed) == check_of(key, data)) {
             if (memo.bound != ExactBound && age == 0 &&
-                memo.depth + kReplaceSlack + 2 * memo.was_principal < old.depth)
+                memo.depth + kReplaceSlack + kPrincipalSlack * memo.was_principal < old.depth)
                 return;
             if (!move) move = Move::from_bits(old.move);
             chosen = way;
