@@ -145,6 +145,15 @@ def advise(
         notify(f"Lines with no usable position: {printer.errors}.")
 
 
+@app.command()
+def uci(db: Db = None) -> None:
+    """Speak UCI, as an engine in a chess GUI."""
+    from tabiya.frontends import uci
+
+    _common(db)
+    raise typer.Exit(uci.main())
+
+
 @cases.command("init")
 def cases_init(
     empty: Annotated[bool, typer.Option("--empty", help="Leave out the starter games.")] = False,
