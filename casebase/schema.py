@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 #: The newest revision in `migrations/versions`. Comparing with it spares importing Alembic.
-VERSION = "0001"
+VERSION = "0002"
 VERSION_TABLE = "tabiya_version"
 
 #: Games are indexed in blocks of this many consecutive ids. It is part of the format.

@@ -7,6 +7,8 @@ from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
 
+import tabiya.casebase.curated.tables  # noqa: F401  It completes `schema.metadata`.
+
 
 def upgrade(connection: sa.Connection) -> None:
     """Bring the database to the current format, inside the caller's transaction."""
