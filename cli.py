@@ -4,10 +4,8 @@ Each command imports what it needs, since most of an answer's time is Python sta
 """
 
 import gc
-import json
 import os
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,31 +14,22 @@ import typer
 from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
 from tabiya.casebase.errors import InputError, TabiyaError
 from tabiya.casebase.textfiles import open_input
+from tabiya.commands.groups import LazyGroups
+from tabiya.commands.options import BAD_INPUT, FAILURE, Db, Json
 from tabiya.frontends.progress_bar import ProgressBar
 from tabiya.frontends.streams import notify, prepare_streams
 
 if TYPE_CHECKING:
     from tabiya.advisor.positions import Place, Position
 
-FAILURE, BAD_INPUT = 1, 2
-
 app = typer.Typer(
+    cls=LazyGroups,
     help="A chess middlegame advisor: the plan, who played it, and whether it works here.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-cases = typer.Typer(help="Create, fill and export the case base.", no_args_is_help=True)
-app.add_typer(cases, name="cases")
-
-Db = Annotated[
-    str | None,
-    typer.Option(
-        "--db", metavar="FILE", help="The case base to use, in place of TABIYA_DB or the usual one."
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -152,56 +141,6 @@ def uci(db: Db = None) -> None:
 
     _common(db)
     raise typer.Exit(uci.main())
-
-
-@cases.command("init")
-def cases_init(
-    empty: Annotated[bool, typer.Option("--empty", help="Leave out the starter games.")] = False,
-    db: Db = None,
-) -> None:
-    """Create the case base. One that exists is left as it is."""
-    from tabiya.casebase.casebase import CaseBase
-    from tabiya.frontends.reports import show_case_base
-
-    with CaseBase(db, empty=empty, progress=ProgressBar()) as case_base:
-        case_base.refresh_index()
-        show_case_base(case_base)
-
-
-@cases.command("import")
-def cases_import(
-    files: Annotated[
-        list[Path],
-        typer.Argument(metavar="FILE...", help="PGN files, plain or compressed; folders; or - ."),
-    ],
-    as_json: Json = False,
-    db: Db = None,
-) -> None:
-    """Add games to the case base."""
-    from tabiya.casebase.casebase import CaseBase
-    from tabiya.casebase.importer import pgn_files
-    from tabiya.frontends.reports import show_import
-
-    sources = pgn_files(files)
-    with CaseBase(db, progress=ProgressBar()) as case_base:
-        report = case_base.import_files(sources)
-    if not report.imported and not report.duplicates:
-        notify("No usable games were found.")
-    if as_json:
-        print(json.dumps(asdict(report)))
-    else:
-        show_import(report)
-
-
-@cases.command("export")
-def cases_export(db: Db = None) -> None:
-    """Print every game as PGN, in UTF-8."""
-    from tabiya.casebase.casebase import CaseBase
-    from tabiya.casebase.export import game_to_pgn
-
-    with CaseBase(db, progress=ProgressBar()) as case_base:
-        sys.stdout.buffer.writelines(game_to_pgn(game).encode() for game in case_base.games())
-        sys.stdout.buffer.flush()
 
 
 def _weights(options: list[str]) -> dict[str, float]:

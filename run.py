@@ -26,7 +26,7 @@ OLDEST_PYTHON = (3, 11)
 
 #: Python is installed as editable, so only these, or a new module, call for another install.
 BUILD_INPUTS = ("pyproject.toml", "CMakeLists.txt", "*/native/**/*")
-PACKAGES = ("advisor", "casebase", "data", "engine", "frontends", "fuzzy_tables")
+PACKAGES = ("advisor", "casebase", "commands", "data", "engine", "frontends", "fuzzy_tables")
 
 
 def fingerprint() -> str:

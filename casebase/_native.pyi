@@ -38,6 +38,7 @@ def nearest(
     target: NDArray[np.int16],
     per_unit: NDArray[np.int16],
     count: int,
+    allowed: NDArray[np.uint8] | None,
     /,
 ) -> list[tuple[int, int, int]]:
     """Distance, game and ply of the best case in each of the `count` best games."""

@@ -4,7 +4,11 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+import sqlalchemy as sa
+from numpy.typing import NDArray
 
 from tabiya.casebase import records
 from tabiya.casebase.case import Case, mine_case
@@ -12,13 +16,25 @@ from tabiya.casebase.database import Database
 from tabiya.casebase.errors import CaseBaseError
 from tabiya.casebase.game import Game
 from tabiya.casebase.indexer import PositionIndex
-from tabiya.casebase.location import has_content, locate
+from tabiya.casebase.location import File, locate
 from tabiya.casebase.metric import Metric
 from tabiya.casebase.progress import Progress
+from tabiya.casebase.scope import EVERY_GAME, Scope
 from tabiya.casebase.search_index import Block, SearchIndex, nearest
 
 if TYPE_CHECKING:
     from tabiya.casebase.importer import ImportReport
+
+_INDEX_AT_ODDS = "the index does not fit the games: `tabiya cases check` rebuilds it"
+
+
+class Hit(NamedTuple):
+    """A position in a stored game, and its distance by the `Metric`."""
+
+    distance: int
+    game_id: int
+    ply: int
+    game: Game
 
 
 @dataclass(frozen=True)
@@ -42,18 +58,19 @@ class CaseBase:
         empty: bool = False,
         progress: Progress | None = None,
     ) -> None:
-        self.path = locate(db)
-        self._progress = progress or Progress()
+        self.location = locate(db)
+        self.progress = progress or Progress()
+        self.database = Database(self.location)
+        self.index = SearchIndex(self.location.index_folder, self.progress)
         self.just_created = False
-        if not has_content(self.path):
-            from tabiya.casebase.first_use import create
-
-            self.just_created = create(self.path, empty=empty, progress=self._progress)
-        self._database = Database(self.path)
-        self._index = SearchIndex(self.path, self._progress)
+        self._bitmap: tuple[object, NDArray[np.uint8]] | None = None
         try:
-            self._database.require_current_format()
-        except CaseBaseError:
+            if not self.database.exists():
+                from tabiya.casebase.first_use import create
+
+                self.just_created = create(self.location, empty=empty, progress=self.progress)
+            self.database.require_current_format()
+        except BaseException:
             self.close()
             raise
 
@@ -63,41 +80,71 @@ class CaseBase:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def path(self) -> Path | None:
+        """None on a server."""
+        return self.location.path if isinstance(self.location, File) else None
+
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
     def count_games(self) -> int:
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             return records.count_games(connection)
 
     def games(self) -> Iterator[Game]:
-        with self._database.reading() as connection:
-            yield from records.all_games(connection)
+        with self.database.reading() as connection:
+            yield from (filed.game for filed in records.filed_games(connection))
 
     def refresh_index(self) -> list[Block]:
-        with self._database.reading() as connection:
-            return self._index.blocks(connection)
+        with self.database.reading() as connection:
+            return self.index.blocks(connection)
 
     def import_files(self, files: Sequence[Path]) -> "ImportReport":
         from tabiya.casebase.importer import import_files
 
-        report = import_files(self._database, files, self._progress)
+        report = import_files(self.database, files, self.progress)
         self.refresh_index()
         return report
 
-    def retrieve(self, index: PositionIndex, metric: Metric, count: int) -> list[Match]:
-        """The nearest case of each of the `count` nearest games, direct or colour-reversed."""
-        with self._database.reading() as connection:
-            hits = nearest(self._index.blocks(connection), metric, count)
+    def nearest(self, metric: Metric, count: int, scope: Scope = EVERY_GAME) -> list[Hit]:
+        """The nearest position of each of the `count` nearest games in the scope, nearest first.
+
+        Raises `InputError` if the scope names an unknown collection or player.
+        """
+        with self.database.reading() as connection:
+            allowed = self._allowed(connection, scope)
+            hits = nearest(self.index.blocks(connection), metric, count, allowed)
             games = records.games_by_id(connection, [game_id for _, game_id, _ in hits])
+        if len(games) < len(hits):
+            raise CaseBaseError(_INDEX_AT_ODDS)
+        return [Hit(distance, game_id, ply, games[game_id]) for distance, game_id, ply in hits]
+
+    def retrieve(
+        self, index: PositionIndex, metric: Metric, count: int, scope: Scope = EVERY_GAME
+    ) -> list[Match]:
+        """The same as cases, direct or colour-reversed."""
+        hits = self.nearest(metric, count, scope)
         try:
             return [
-                Match(
-                    mine_case(game_id, games[game_id], ply, index.turn), metric.similarity(distance)
-                )
-                for distance, game_id, ply in hits
+                Match(mine_case(game_id, game, ply, index.turn), metric.similarity(distance))
+                for distance, game_id, ply, game in hits
             ]
-        except (KeyError, ValueError) as error:
-            raise CaseBaseError(
-                f"the index does not fit the games: delete {self._index.folder} to have it rebuilt"
-            ) from error
+        except ValueError as error:
+            raise CaseBaseError(_INDEX_AT_ODDS) from error
+
+    def require_scope(self, scope: Scope) -> None:
+        """Raises `InputError` if it names an unknown collection or player."""
+        with self.database.reading() as connection:
+            self._allowed(connection, scope)
+
+    def _allowed(self, connection: sa.Connection, scope: Scope) -> NDArray[np.uint8] | None:
+        """Worked out once for a batch of questions, and again if the games change."""
+        if scope == EVERY_GAME:
+            return None
+        from tabiya.casebase.selection import bitmap
+
+        occasion = scope, records.edition(connection)
+        if not self._bitmap or self._bitmap[0] != occasion:
+            self._bitmap = occasion, bitmap(connection, scope)
+        return self._bitmap[1]

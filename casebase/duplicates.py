@@ -63,7 +63,7 @@ def better_copy(kept: Game, new: Game) -> Game | None:
     if new.plies >= kept.plies and kept.notes in (None, new.notes):
         spare_tags = {name: value for name, value in kept.tags.items() if name not in new.tags}
         spare_tags.pop("PlyCount", None)
-        return new._replace(tags=new.tags | spare_tags)
+        return new.with_tags(new.tags | spare_tags)
     return None
 
 

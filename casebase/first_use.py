@@ -1,59 +1,75 @@
 """Creates a case base, whole or not at all."""
 
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from tabiya import data
 from tabiya.casebase import migrations, records
-from tabiya.casebase.database import Database
+from tabiya.casebase.database import Database, stored_version
 from tabiya.casebase.errors import CaseBaseError
 from tabiya.casebase.game import Game
 from tabiya.casebase.importer import read_batches
-from tabiya.casebase.location import has_content
+from tabiya.casebase.location import File, Location
 from tabiya.casebase.progress import Progress, exclusive
 from tabiya.casebase.search_index import SearchIndex
 
 STARTER_COLLECTION = "starter"
 STARTER_FILE = "starter.pgn.zst"
 
+_Fill = Callable[[sa.Connection], None]
 
-def create(path: Path, *, empty: bool, progress: Progress) -> bool:
-    """False if another process made it first.
 
-    It is built under another name and then renamed, so an interruption leaves only that draft,
-    which the next attempt throws away.
-    """
-    draft = Path(f"{path}-draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with exclusive(Path(f"{path}-lock"), progress):
-            if has_content(path):
-                return False
-            _remove(draft)
-            try:
-                _fill(draft, None if empty else SearchIndex(path, progress), progress)
-                # SQLite would apply the log of a deleted case base to the new one.
-                _remove(path)
-                draft.replace(path)
-            finally:
-                _remove(draft)
-    except OSError as error:
-        raise CaseBaseError(f"cannot create the case base {path}: {error.strerror}") from error
+def create(location: Location, *, empty: bool, progress: Progress) -> bool:
+    """False if another process made it first."""
+
+    def fill(connection: sa.Connection) -> None:
+        if not empty:
+            _add_starter_games(connection, SearchIndex(location.index_folder, progress), progress)
+
+    return create_with(location, fill, progress)
+
+
+def create_with(location: Location, fill: _Fill, progress: Progress) -> bool:
+    """Make the tables and fill them, as one step. False if there is a case base already."""
+    if isinstance(location, File):
+        return _create_file(location, fill, progress)
+    with closing(Database(location)) as database, database.writing() as connection:
+        if stored_version(connection) is not None:
+            return False
+        if sa.inspect(connection).get_table_names():
+            raise CaseBaseError(f"{location} is a database, but not a Tabiya case base")
+        migrations.upgrade(connection)
+        fill(connection)
     return True
 
 
-def _fill(draft: Path, index: SearchIndex | None, progress: Progress) -> None:
-    """With no index to keep up, it stays empty."""
-    database = Database(draft)
+def _create_file(file: File, fill: _Fill, progress: Progress) -> bool:
+    """It is built under another name and then renamed, so an interruption leaves only that draft,
+    which the next attempt throws away."""
+    draft = Path(f"{file}-draft")
     try:
-        with database.writing() as connection:
-            migrations.upgrade(connection)
-            if index:
-                _add_starter_games(connection, index, progress)
-        database.allow_reads_during_writes()
-    finally:
-        database.close()
+        file.path.parent.mkdir(parents=True, exist_ok=True)
+        with exclusive(Path(f"{file}-lock"), progress):
+            if file.has_content():
+                return False
+            _remove(draft)
+            try:
+                with closing(Database(File(draft))) as database:
+                    with database.writing() as connection:
+                        migrations.upgrade(connection)
+                        fill(connection)
+                    database.allow_reads_during_writes()
+                # SQLite would apply the log of a deleted case base to the new one.
+                _remove(file.path)
+                draft.replace(file.path)
+            finally:
+                _remove(draft)
+    except OSError as error:
+        raise CaseBaseError(f"cannot create the case base {file}: {error.strerror}") from error
+    return True
 
 
 def _add_starter_games(connection: sa.Connection, index: SearchIndex, progress: Progress) -> None:
@@ -65,7 +81,8 @@ def _add_starter_games(connection: sa.Connection, index: SearchIndex, progress: 
             if len(games) < len(batch):
                 raise CaseBaseError(f"{starter} is damaged: install Tabiya again")
             numbered = dict(enumerate(games, records.next_id(connection)))
-            records.insert_games(connection, numbered, STARTER_COLLECTION)
+            records.insert_games(connection, numbered)
+            records.file_games(connection, numbered, STARTER_COLLECTION)
             keep_up()
 
 

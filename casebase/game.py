@@ -4,13 +4,17 @@ import struct
 from typing import NamedTuple
 
 import chess
+import orjson
 
 UNKNOWN_PLAYER = "?"
 UNKNOWN_RESULT = "*"
 
+#: A comment, variation or glyph as PGN text, after the number of plies that come before it.
+Note = tuple[int, str]
+
 
 class Game(NamedTuple):
-    """One row of the `games` table, less its id and collection.
+    """One row of the `games` table, less its id.
 
     A tuple rather than a dataclass, since an import makes hundreds of thousands of them.
     """
@@ -21,17 +25,34 @@ class Game(NamedTuple):
     result: str
     white_elo: int | None
     black_elo: int | None
-    #: Every tag, as it was imported.
-    tags: dict[str, str]
+    #: `tags`, which most readers of a game do not need unpacked.
+    tags_json: str
     #: None for the usual starting position.
     start_fen: str | None
     #: Two bytes a ply, little-endian: from + 64 * to + 4096 * promotion, in python-chess's numbers.
     moves: bytes
-    #: Comments, variations and glyphs as PGN text, each with the number of plies before it.
-    notes: list[tuple[int, str]] | None
-    #: Hashes of the positions after move 15 and at the end, by which copies of a game are found.
+    #: `notes` likewise.
+    notes_json: str | None
+    #: Hashes by which copies of a game are found; see native/keys.h.
+    opening_key: int
     middle_key: int
     final_key: int
+
+    @property
+    def tags(self) -> dict[str, str]:
+        """Every tag, as it was imported."""
+        tags: dict[str, str] = orjson.loads(self.tags_json)
+        return tags
+
+    @property
+    def notes(self) -> list[Note] | None:
+        return list(map(tuple, orjson.loads(self.notes_json))) if self.notes_json else None
+
+    def with_tags(self, tags: dict[str, str]) -> "Game":
+        return self._replace(tags_json=orjson.dumps(tags).decode())
+
+    def with_notes(self, notes: list[Note] | None) -> "Game":
+        return self._replace(notes_json=orjson.dumps(notes).decode() if notes else None)
 
     @property
     def plies(self) -> int:

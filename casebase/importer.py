@@ -13,7 +13,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from tabiya.casebase import records
+from tabiya.casebase import bulk, records, schema
 from tabiya.casebase.database import Database
 from tabiya.casebase.duplicates import Shelf, better_copy
 from tabiya.casebase.errors import InputError
@@ -84,8 +84,10 @@ def read_batches(file: Path, label: str, progress: Progress) -> Iterator[list[Ga
 
 def _store(connection: sa.Connection, games: list[Game], report: ImportReport) -> None:
     shelf = Shelf()
-    for game_id, stored in records.games_sharing_a_key(connection, games).items():
-        shelf.put(game_id, stored)
+    for name in ("middle_key", "final_key"):
+        sharing = bulk.among(connection, schema.games.c[name], {getattr(g, name) for g in games})
+        for game_id, stored in records.games_where(connection, sharing).items():
+            shelf.put(game_id, stored)
     first_id = records.next_id(connection)
     new: dict[int, Game] = {}
     improved: dict[int, Game] = {}
@@ -101,6 +103,8 @@ def _store(connection: sa.Connection, games: list[Game], report: ImportReport) -
             game_id = first_id + len(new)
             new[game_id] = game
             shelf.put(game_id, game)
-    records.insert_games(connection, new, IMPORTED_COLLECTION)
+    records.insert_games(connection, new)
+    records.file_games(connection, new, IMPORTED_COLLECTION)
     records.replace_games(connection, improved)
+    records.restamp(connection, improved)
     report.imported += len(new)

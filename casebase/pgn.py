@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import BinaryIO
 
 import chess
+import orjson
 
 from tabiya.casebase import _native
 from tabiya.casebase.errors import InputError
@@ -129,10 +130,11 @@ def _entry(
         (marker or result) if result == UNKNOWN_RESULT else result,
         _rating(tags.get("WhiteElo", "")),
         _rating(tags.get("BlackElo", "")),
-        tags,
+        orjson.dumps(tags).decode(),
         start_fen or None,
         moves,
-        notes or None,
+        orjson.dumps(notes).decode() if notes else None,
+        middle_key,
         middle_key,
         final_key,
     )

@@ -1,22 +1,27 @@
 """The SQL statements that read and write games."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import chain
-from typing import Any
+from typing import NamedTuple
 
-import orjson
 import sqlalchemy as sa
 
+from tabiya.casebase import bulk
 from tabiya.casebase.game import Game
-from tabiya.casebase.schema import GAMES_PER_BLOCK, blocks, games
-
-#: Both are well inside SQLite's limit of 32,766 parameters to a statement.
-_IN_LIST = 5000
-_ROWS_PER_INSERT = 500
+from tabiya.casebase.schema import GAMES_PER_BLOCK, blocks, counters, games, members
 
 _FIELDS = [games.c[name] for name in Game._fields]
+_MAX_ID = 2**31 - 1
+
+
+class FiledGame(NamedTuple):
+    """All that the case base knows of a game."""
+
+    id: int
+    game: Game
+    collections: tuple[str, ...]
 
 
 def count_games(connection: sa.Connection) -> int:
@@ -24,24 +29,28 @@ def count_games(connection: sa.Connection) -> int:
 
 
 def games_by_id(connection: sa.Connection, ids: Collection[int]) -> dict[int, Game]:
-    return dict(_where_in(connection, games.c.id, ids))
+    possible = [game_id for game_id in ids if 0 <= game_id <= _MAX_ID]
+    return games_where(connection, bulk.among(connection, games.c.id, possible))
 
 
-def games_sharing_a_key(connection: sa.Connection, others: Sequence[Game]) -> dict[int, Game]:
-    """The stored games that might be copies of these."""
-    return {
-        **dict(_where_in(connection, games.c.middle_key, {game.middle_key for game in others})),
-        **dict(_where_in(connection, games.c.final_key, {game.final_key for game in others})),
-    }
+def games_where(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> dict[int, Game]:
+    rows = connection.execute(sa.select(games.c.id, *_FIELDS).where(*conditions)).all()
+    return {row[0]: Game._make(row[1:]) for row in rows}
 
 
-def all_games(connection: sa.Connection) -> Iterator[Game]:
-    query = sa.select(*_FIELDS).order_by(games.c.id).execution_options(yield_per=1000)
-    return map(_game, connection.execute(query))
+def filed_games(
+    connection: sa.Connection, *conditions: sa.ColumnElement[bool]
+) -> Iterator[FiledGame]:
+    """In the order of their ids, and in little memory however many there are."""
+    query = sa.select(games.c.id, *_FIELDS).where(*conditions).order_by(games.c.id)
+    for rows in connection.execute(query.execution_options(yield_per=2000)).partitions():
+        filed = collections_of(connection, [row[0] for row in rows])
+        yield from (FiledGame(row[0], Game._make(row[1:]), filed.get(row[0], ())) for row in rows)
 
 
 def block_stamps(connection: sa.Connection) -> dict[int, str]:
-    return {row.number: row.stamp for row in connection.execute(sa.select(blocks))}
+    query = sa.select(blocks.c.number, blocks.c.stamp).order_by(blocks.c.number)
+    return {row.number: row.stamp for row in connection.execute(query)}
 
 
 def block_moves(connection: sa.Connection, number: int) -> list[tuple[int, str | None, bytes]]:
@@ -54,19 +63,93 @@ def block_moves(connection: sa.Connection, number: int) -> list[tuple[int, str |
 
 
 def next_id(connection: sa.Connection) -> int:
-    return (connection.scalar(sa.select(sa.func.max(games.c.id))) or 0) + 1
+    """One that no game has ever had, so that a precedent's id never comes to mean another."""
+    return (connection.scalar(sa.select(counters.c.last_game_id)) or 0) + 1
 
 
-def insert_games(connection: sa.Connection, new: Mapping[int, Game], collection: str) -> None:
-    # Plain tuples, many to a statement: SQLAlchemy's named values, and the driver's letting go of
-    # the GIL at each statement, would otherwise be most of an import's time.
-    head, _, one_row = str(games.insert().compile(connection)).partition("VALUES")
-    rows = [(game_id, collection, *_row(game)) for game_id, game in new.items()]
-    for start in range(0, len(rows), _ROWS_PER_INSERT):
-        some = rows[start : start + _ROWS_PER_INSERT]
-        values = ",".join([one_row] * len(some))
-        connection.exec_driver_sql(f"{head}VALUES{values}", tuple(chain.from_iterable(some)))
-    _restamp(connection, new)
+def edition(connection: sa.Connection) -> int:
+    """What was worked out from the games holds while this stays the same."""
+    return connection.scalar(sa.select(counters.c.edition)) or 0
+
+
+def insert_games(connection: sa.Connection, new: Mapping[int, Game]) -> None:
+    """The caller must also `file_games` them."""
+    bulk.insert(connection, games, [(game_id, *game) for game_id, game in new.items()])
+    restamp(connection, new)
+    last = max(new, default=0)
+    raised = counters.update().where(counters.c.last_game_id < last).values(last_game_id=last)
+    connection.execute(raised)
+
+
+def replace_games(connection: sa.Connection, better: Mapping[int, Game]) -> None:
+    """The caller must `restamp` those whose moves have changed."""
+    if better:
+        connection.execute(games.delete().where(bulk.among(connection, games.c.id, better)))
+        bulk.insert(connection, games, [(game_id, *game) for game_id, game in better.items()])
+        _new_edition(connection)
+
+
+def delete_game(connection: sa.Connection, game_id: int) -> FiledGame | None:
+    """What `restore_game` needs to put it back, or None if there is no such game."""
+    game = games_by_id(connection, [game_id]).get(game_id)
+    if game is None:
+        return None
+    filed = FiledGame(game_id, game, collections_of(connection, [game_id]).get(game_id, ()))
+    connection.execute(members.delete().where(members.c.game_id == game_id))
+    connection.execute(games.delete().where(games.c.id == game_id))
+    restamp(connection, [game_id])
+    _new_edition(connection)
+    return filed
+
+
+def restore_game(connection: sa.Connection, filed: FiledGame) -> None:
+    insert_games(connection, {filed.id: filed.game})
+    for collection in filed.collections:
+        file_games(connection, [filed.id], collection)
+
+
+def restamp(connection: sa.Connection, changed_ids: Iterable[int]) -> None:
+    """Mark the index of these games as out of date."""
+    for number in {game_id // GAMES_PER_BLOCK for game_id in changed_ids}:
+        connection.execute(blocks.delete().where(blocks.c.number == number))
+        connection.execute(blocks.insert().values(number=number, stamp=os.urandom(8).hex()))
+
+
+def file_games(connection: sa.Connection, ids: Collection[int], collection: str) -> None:
+    """Put games into a collection, unless they are there. They stay in their others."""
+    present = sa.exists().where(members.c.collection == collection, members.c.game_id == games.c.id)
+    missing = sa.select(sa.literal(collection, sa.Text), games.c.id).where(
+        bulk.among(connection, games.c.id, ids), ~present
+    )
+    connection.execute(members.insert().from_select(["collection", "game_id"], missing))
+    _new_edition(connection)
+
+
+def collections_of(connection: sa.Connection, ids: Collection[int]) -> dict[int, tuple[str, ...]]:
+    found = defaultdict(list)
+    query = sa.select(members.c.game_id, members.c.collection)
+    for game_id, name in connection.execute(
+        query.where(bulk.among(connection, members.c.game_id, ids))
+    ):
+        found[game_id].append(name)
+    return {game_id: tuple(sorted(names)) for game_id, names in found.items()}
+
+
+def collection_names(connection: sa.Connection) -> list[str]:
+    """One step down the index for each name: DISTINCT would read every member."""
+    names: list[str] = []
+    first = sa.select(sa.func.min(members.c.collection))
+    name = connection.scalar(first)
+    while name is not None:
+        names.append(name)
+        name = connection.scalar(first.where(members.c.collection > name))
+    return names
+
+
+def spelled_as_stored(typed: str, known: Iterable[str]) -> str:
+    """A collection's name in the case in which it was first given."""
+    typed = " ".join(typed.split())
+    return next((name for name in known if name.casefold() == typed.casefold()), typed)
 
 
 @contextmanager
@@ -79,39 +162,5 @@ def keys_indexed_afterwards(connection: sa.Connection) -> Iterator[None]:
         index.create(connection)
 
 
-def replace_games(connection: sa.Connection, better: Mapping[int, Game]) -> None:
-    for game_id, game in better.items():
-        values = dict(zip(Game._fields, _row(game), strict=True))
-        connection.execute(games.update().where(games.c.id == game_id).values(values))
-    _restamp(connection, better)
-
-
-def _restamp(connection: sa.Connection, changed_ids: Iterable[int]) -> None:
-    for number in {game_id // GAMES_PER_BLOCK for game_id in changed_ids}:
-        connection.execute(blocks.delete().where(blocks.c.number == number))
-        connection.execute(blocks.insert().values(number=number, stamp=os.urandom(8).hex()))
-
-
-def _where_in(
-    connection: sa.Connection, column: sa.Column[int], values: Collection[int]
-) -> Iterator[tuple[int, Game]]:
-    ordered = sorted(values)
-    for start in range(0, len(ordered), _IN_LIST):
-        query = sa.select(games.c.id, *_FIELDS).where(column.in_(ordered[start : start + _IN_LIST]))
-        for game_id, *row in connection.execute(query):
-            yield game_id, _game(row)
-
-
-def _row(game: Game) -> tuple[Any, ...]:
-    *players, tags, start_fen, moves, notes, middle_key, final_key = game
-    notes_json = orjson.dumps(notes).decode() if notes else None
-    tags_json = orjson.dumps(tags).decode()
-    return (*players, tags_json, start_fen, moves, notes_json, middle_key, final_key)
-
-
-def _game(row: Sequence[Any]) -> Game:
-    *players, tags, start_fen, moves, notes_json, middle_key, final_key = row
-    notes = [(ply, text) for ply, text in orjson.loads(notes_json)] if notes_json else None
-    return Game._make(
-        (*players, orjson.loads(tags), start_fen, moves, notes, middle_key, final_key)
-    )
+def _new_edition(connection: sa.Connection) -> None:
+    connection.execute(counters.update().values(edition=counters.c.edition + 1))

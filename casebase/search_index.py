@@ -39,8 +39,8 @@ _Games = list[tuple[int, str | None, bytes]]
 
 
 class SearchIndex:
-    def __init__(self, database: Path, progress: Progress) -> None:
-        self.folder = Path(f"{database}-index")
+    def __init__(self, folder: Path, progress: Progress) -> None:
+        self.folder = folder
         self._progress = progress
         self._mapped: dict[Path, Block] = {}
 
@@ -95,7 +95,7 @@ class SearchIndex:
     @contextmanager
     def _writing(self) -> Iterator[None]:
         try:
-            self.folder.mkdir(exist_ok=True)
+            self.folder.mkdir(parents=True, exist_ok=True)
             with exclusive(self.folder / "lock", self._progress):
                 yield
         except OSError as error:
@@ -104,8 +104,13 @@ class SearchIndex:
             raise CaseBaseError(f"the case base is damaged: {error}") from error
 
 
-def nearest(blocks: list[Block], metric: Metric, count: int) -> list[tuple[int, int, int]]:
-    """Distance, game id and ply of the best case in each of the `count` nearest games."""
+def nearest(
+    blocks: list[Block], metric: Metric, count: int, allowed: NDArray[np.uint8] | None = None
+) -> list[tuple[int, int, int]]:
+    """Distance, game id and ply of the best case in each of the `count` nearest games.
+
+    `allowed` limits the games; see `selection.bitmap`.
+    """
     return _native.nearest(
         blocks,
         metric.pawn_costs[:, CENTRE_FILES].ravel(),
@@ -113,6 +118,7 @@ def nearest(blocks: list[Block], metric: Metric, count: int) -> list[tuple[int, 
         metric.target.ravel(),
         metric.unit_costs.ravel(),
         count,
+        allowed,
     )
 
 

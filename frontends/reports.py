@@ -9,7 +9,7 @@ from tabiya.frontends.wording import counted
 def show_case_base(case_base: CaseBase) -> None:
     games = counted(case_base.count_games(), "game")
     state = f"is ready, with {games}" if case_base.just_created else f"already exists, with {games}"
-    print(printable(f"The case base {case_base.path} {state}."))
+    print(printable(f"The case base {case_base.location} {state}."))
 
 
 def show_import(report: ImportReport) -> None:

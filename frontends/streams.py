@@ -7,6 +7,8 @@ import re
 import sys
 import unicodedata
 
+from tabiya.casebase.passwords import without_passwords
+
 #: Control characters, and the marks that reorder a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -34,4 +36,4 @@ def printable(text: str) -> str:
 
 
 def notify(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    print(printable(without_passwords(message)), file=sys.stderr)

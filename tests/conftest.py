@@ -1,6 +1,9 @@
+from functools import partial
+
 import pytest
 from hypothesis import settings
-from support import SHARED, run
+from postgresql_server import running_server
+from support import SHARED, import_text, run
 
 import tabiya
 from tabiya.casebase.casebase import CaseBase
@@ -45,12 +48,32 @@ def case_base(tmp_path):
 
 
 @pytest.fixture
-def add(case_base, tmp_path):
+def add(case_base):
     """Imports PGN text into `case_base`."""
+    return partial(import_text, case_base)
 
-    def add(text):
-        file = tmp_path / "added.pgn"
-        file.write_text(text, encoding="utf-8")
-        return case_base.import_files([file])
 
-    return add
+@pytest.fixture(scope="session")
+def server():
+    with running_server() as started:
+        yield started
+
+
+@pytest.fixture
+def server_db(server):
+    """The address of a new database on a real PostgreSQL server."""
+    return server.new_database()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def any_db(request, tmp_path):
+    """What to give as --db, with nothing there yet. The test runs once on each database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "any.sqlite")
+    return request.getfixturevalue("server_db")
+
+
+@pytest.fixture
+def any_case_base(any_db):
+    with CaseBase(any_db, empty=True) as opened:
+        yield opened

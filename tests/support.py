@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import chess
@@ -27,6 +28,13 @@ def run(*arguments, env=None, **options):
     """The command line, in a process of its own."""
     options = {"capture_output": True, "encoding": "utf-8", "input": "", **options}
     return subprocess.run([*COMMAND, *map(str, arguments)], env=os.environ | (env or {}), **options)
+
+
+def import_text(case_base, text, **options):
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "added.pgn")
+        file.write_text(text, encoding="utf-8")
+        return case_base.import_files([file], **options)
 
 
 def played(moves):

@@ -9,6 +9,7 @@ MAY_IMPORT = {
     "casebase": {"engine", "fuzzy_tables", "data"},
     "advisor": {"engine", "fuzzy_tables", "data", "casebase"},
     "frontends": {"engine", "fuzzy_tables", "data", "casebase", "advisor"},
+    "commands": {"engine", "fuzzy_tables", "data", "casebase", "advisor", "frontends"},
 }
 
 

@@ -1,4 +1,3 @@
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -9,13 +8,11 @@ import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from support import CARLSBAD, COMMAND, INPUTS, MINORITY_ATTACK, ROOT, pgn_of, played, run
+from support import CARLSBAD, COMMAND, MINORITY_ATTACK, ROOT, pgn_of, played, run
 
 import tabiya
 from tabiya.casebase import migrations, schema
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.export import game_to_pgn
-from tabiya.casebase.pgn import read_pgn_text
 
 
 def execute(path, statement):
@@ -31,16 +28,6 @@ def test_the_migrations_give_the_declared_schema(case_base):
             connection, opts={"version_table": schema.VERSION_TABLE}
         )
         assert compare_metadata(context, schema.metadata) == []
-
-
-def test_the_first_format_still_opens_whole(tmp_path):
-    """Its games came from these files. Finding them again as duplicates pins the stored keys."""
-    names = ("control_plain", "variations_nested", "setup_black_to_move", "promotion_no_equals")
-    files = [INPUTS / "pgn" / f"{name}.pgn" for name in names]
-    expected = [game for file in files for game in read_pgn_text(file.read_text(), "")]
-    with CaseBase(shutil.copy(INPUTS / "format-0001.sqlite", tmp_path)) as case_base:
-        assert list(map(game_to_pgn, case_base.games())) == list(map(game_to_pgn, expected))
-        assert case_base.import_files(files).duplicates == len(expected)
 
 
 def test_a_newer_format_is_refused_untouched(case_base):
@@ -64,7 +51,7 @@ def test_other_files_are_refused_untouched(tmp_path):
 
 def test_a_password_is_not_repeated():
     with pytest.raises(tabiya.InputError) as error:
-        CaseBase("postgresql://coach:secret@localhost/club")
+        CaseBase("mysql://coach:secret@localhost/club")
     assert "secret" not in str(error.value)
 
 

@@ -58,7 +58,7 @@ def same_in_collection(one: Game, other: Game) -> bool:
         if shared >= enough:
             return True
     # Rounds and days are unreliable here too.
-    undated = [game._replace(tags={"Date": str(game.year or "")}) for game in (one, other)]
+    undated = [game.with_tags({"Date": str(game.year or "")}) for game in (one, other)]
     return same_game(*undated)
 
 
@@ -77,7 +77,7 @@ def distinct(games: list[Game]) -> list[Game]:
         elif (
             fullness(game) > fullness(kept := shelf.games[copies[0]]) and game.result == kept.result
         ):
-            shelf.games[copies[0]] = kept._replace(tags=game.tags)
+            shelf.games[copies[0]] = kept.with_tags(game.tags)
     return [game for _, game in sorted(shelf.games.items())]
 
 
@@ -113,8 +113,8 @@ def main() -> None:
     tidy = cache(NameTidier(name for game in games for name in (game.white, game.black)).tidy)
     for i, game in enumerate(games):
         white, black = tidy(game.white), tidy(game.black)
-        games[i] = game._replace(
-            white=white, black=black, tags=game.tags | {"White": white, "Black": black}
+        games[i] = game._replace(white=white, black=black).with_tags(
+            game.tags | {"White": white, "Black": black}
         )
     kept = distinct(games)
 

@@ -136,7 +136,7 @@ void copy_exactly(Target& target, const Array<T>& source) {
 std::vector<std::tuple<int, std::uint32_t, std::uint32_t>> nearest_cases(
     const std::vector<std::tuple<Bytes, Bytes, Bytes>>& arrays, const Array<std::int32_t>& centre,
     const Array<std::int32_t>& wings, const Array<std::int16_t>& target,
-    const Array<std::int16_t>& per_unit, size_t count) {
+    const Array<std::int16_t>& per_unit, size_t count, const std::optional<Bytes>& allowed) {
     Costs costs;
     copy_exactly(costs.centre, centre);
     copy_exactly(costs.wings, wings);
@@ -151,9 +151,10 @@ std::vector<std::tuple<int, std::uint32_t, std::uint32_t>> nearest_cases(
                           upper.size() / sizeof(Branch), lower.size() / sizeof(Branch),
                           cases.size() / sizeof(Case)});
     }
+    const GameSet games = allowed ? GameSet{allowed->data(), allowed->size()} : GameSet{};
     nb::gil_scoped_release release;
     std::vector<std::tuple<int, std::uint32_t, std::uint32_t>> hits;
-    for (const Hit& hit : nearest(blocks, costs, count))
+    for (const Hit& hit : nearest(blocks, costs, count, games))
         hits.emplace_back(hit.distance, hit.game, hit.ply);
     return hits;
 }
@@ -179,5 +180,6 @@ NB_MODULE(_native, module) {
     module.def("features", [](string_view fen) { return to_bytes(features_of(Position(fen))); });
     module.def("phase", [](string_view fen) { return int(phase_of(Position(fen))); });
     module.def("index_block", &index_block);
-    module.def("nearest", &nearest_cases);
+    module.def("nearest", &nearest_cases, "blocks"_a, "centre"_a, "wings"_a, "target"_a,
+               "per_unit"_a, "count"_a, "allowed"_a.none());
 }

@@ -62,7 +62,7 @@ int32_t feature_cost(const Costs& costs, const Features& features) {
 
 // Ends are clamped to the arrays, so that a damaged file cannot lead the scan out of them.
 TABIYA_WIDE_IF_POSSIBLE void scan_centre(const BlockView& block, size_t centre, int32_t centre_cost,
-                                         const Costs& costs, Shortlist& best) {
+                                         const Costs& costs, GameSet allowed, Shortlist& best) {
     const size_t last_wing =
         std::min<size_t>(block.centres[centre + 1].first, block.wing_count - 1);
     for (size_t wing = block.centres[centre].first; wing < last_wing; ++wing) {
@@ -71,6 +71,7 @@ TABIYA_WIDE_IF_POSSIBLE void scan_centre(const BlockView& block, size_t centre, 
         const size_t last_case = std::min<size_t>(block.wings[wing + 1].first, block.case_count);
         for (size_t i = block.wings[wing].first; i < last_case; ++i) {
             const Case& one = block.cases[i];
+            if (!allowed.contains(one.game)) continue;
             const int32_t distance = pawns + feature_cost(costs, one.features);
             if (distance <= best.limit()) best.offer({distance, one.game, one.ply});
         }
@@ -79,7 +80,8 @@ TABIYA_WIDE_IF_POSSIBLE void scan_centre(const BlockView& block, size_t centre, 
 
 }  // namespace
 
-std::vector<Hit> nearest(const std::vector<BlockView>& blocks, const Costs& costs, size_t count) {
+std::vector<Hit> nearest(const std::vector<BlockView>& blocks, const Costs& costs, size_t count,
+                         GameSet allowed) {
     if (count == 0) return {};
     std::vector<int32_t> centre_costs;
     for (const BlockView& block : blocks) {
@@ -100,7 +102,7 @@ std::vector<Hit> nearest(const std::vector<BlockView>& blocks, const Costs& cost
         for (const BlockView& block : blocks) {
             for (size_t i = 0; i + 1 < block.centre_count; ++i, ++cost) {
                 if (*cost >= low && *cost - low < width && *cost <= best.limit()) {
-                    scan_centre(block, i, *cost, costs, best);
+                    scan_centre(block, i, *cost, costs, allowed, best);
                 }
             }
         }

@@ -34,8 +34,18 @@ struct Hit {
     }
 };
 
+// A set of games, as a bit for each id. With no bits it holds every game.
+struct GameSet {
+    const std::uint8_t* bits = nullptr;
+    std::size_t bytes = 0;
+
+    bool contains(std::uint32_t game) const {
+        return !bits || (game / 8 < bytes && bits[game / 8] >> game % 8 & 1);
+    }
+};
+
 // The best case of each of the `count` best games, nearest first.
 std::vector<Hit> nearest(const std::vector<BlockView>& blocks, const Costs& costs,
-                         std::size_t count);
+                         std::size_t count, GameSet allowed);
 
 }  // namespace tabiya::casebase

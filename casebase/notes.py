@@ -1,0 +1,32 @@
+"""What an annotator said about a position."""
+
+import re
+
+from tabiya.casebase.game import Game
+
+#: A comment this many plies away still speaks of the position. Later ones go first: a comment on
+#: a move follows it.
+_NEARBY = (0, 1, -1, 2, -2)
+
+#: What programs put into comments: [%clk 0:05:00], ChessBase's diagram [#], an engine's +0.31/18.
+_MACHINE_TEXT = re.compile(
+    r"\[%[^\]]*\]|\[#\]|^\s*(?:book\s*$|[+-]?M?\d+(?:\.\d+)?/\d+(?: [\d.]+s?)?,?)"
+)
+
+
+def comment_at(game: Game, ply: int) -> str | None:
+    """The words of the comments on the position after `ply` plies, or else of the nearest ones."""
+    notes = game.notes or ()
+    for offset in _NEARBY:
+        said = (comment_text(note) for at, note in notes if at == ply + offset)
+        if text := " ".join(filter(None, said)):
+            return text
+    return None
+
+
+def comment_text(note: str) -> str:
+    """On one line. Empty for a variation, a glyph, or a comment that holds only commands."""
+    if note[0] not in "{;":
+        return ""
+    inner = note[1:-1] if note[0] == "{" else note[1:]
+    return " ".join(_MACHINE_TEXT.sub(" ", inner).split())

@@ -1,0 +1,38 @@
+"""Loads a group of commands only when it is called, so that `tabiya advise` does not pay for it."""
+
+from importlib import import_module
+from typing import Any
+
+import typer
+from typer.core import TyperGroup
+
+from tabiya.casebase.passwords import without_passwords
+
+#: The modules that hold each group's commands. The first has the group itself, under its name.
+GROUPS = {
+    "cases": ("cases",),
+}
+
+
+class LazyGroups(TyperGroup):
+    """Contexts are `Any`, since Typer's versions disagree on whose class they are."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(dict.fromkeys([*self.commands, *GROUPS]))
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in self.commands:
+            # After a typing slip all are loaded, for Typer to suggest one.
+            for name in [cmd_name] if cmd_name in GROUPS else GROUPS:
+                first, *_ = [import_module(f"tabiya.commands.{each}") for each in GROUPS[name]]
+                self.add_command(typer.main.get_group(getattr(first, name)), name)
+        return self.commands.get(cmd_name)
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            # Typer quotes a stray argument, which may be a server's address without its --db.
+            if isinstance(message := getattr(error, "message", None), str):
+                vars(error)["message"] = without_passwords(message)
+            raise
