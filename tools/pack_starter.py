@@ -118,7 +118,7 @@ def main() -> None:
         )
     kept = distinct(games)
 
-    settings = {
+    settings: dict[int, int] = {
         zstd.CompressionParameter.compression_level: LEVEL,
         zstd.CompressionParameter.window_log: WINDOW_LOG,
         zstd.CompressionParameter.checksum_flag: True,
