@@ -1,5 +1,6 @@
 """Indexes one position as ICONCHESS did: material, pawn structure, king protection, influence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -9,7 +10,7 @@ from tabiya.casebase import _native
 from tabiya.casebase.fen import require_legal
 from tabiya.fuzzy_tables.king_cover import KingFacts
 from tabiya.fuzzy_tables.patterns import file_codes
-from tabiya.fuzzy_tables.structures import Camp, Fit, Structure, fits
+from tabiya.fuzzy_tables.structures import Camp, Fit, Structure, best_fit, closest_camp, naming_fit
 
 Phase = Literal["opening", "middlegame", "endgame"]
 _PHASES: tuple[Phase, ...] = ("opening", "middlegame", "endgame")
@@ -84,20 +85,21 @@ class PositionIndex:
         return int(colour != self.turn)
 
 
-def index_position(board: chess.Board, structure: Structure | None = None) -> PositionIndex:
-    """Index a position, against `structure` if one is given. Raises `InputError` if illegal."""
+def index_position(
+    board: chess.Board, structure: Structure | None = None, own: Sequence[Structure] = ()
+) -> PositionIndex:
+    """Index a position, against `structure` if one is given. Raises `InputError` if illegal.
+
+    `own` are the structures that users have added to the shipped ones.
+    """
     require_legal(board)
     fen = board.fen()
     ours, theirs = measure(fen, *(board.pieces_mask(chess.PAWN, colour) for colour in chess.COLORS))
-    ranked = fits(ours.pawns, theirs.pawns, structure)
-    named = ranked[0] if structure or ranked[0].earns_name else None
-    if named:
-        camps = named.ours, named.theirs
-    else:
-        camps = (
-            max(ranked, key=lambda fit: fit.our_closeness).ours,
-            max(ranked, key=lambda fit: fit.their_closeness).theirs,
-        )
+    pawns = ours.pawns, theirs.pawns
+    named = best_fit(*pawns, [structure]) if structure else naming_fit(*pawns, own)
+    camps = (
+        (named.ours, named.theirs) if named else (closest_camp(pawns[0]), closest_camp(pawns[1]))
+    )
     phase = _PHASES[_native.phase(fen)]
     return PositionIndex(board.turn, phase, (ours, theirs), camps, named, structure is not None)
 

@@ -1,7 +1,7 @@
 """The membership functions and the weight rules, in scikit-fuzzy.
 
 scikit-fuzzy takes half a second to import, so answers read its results from ``compiled.json``.
-After a change here, write that file again:
+After a change here or in ``structures.toml``, write that file and ``structures.json`` again:
 
     python -m tabiya.fuzzy_tables.compiler
 """
@@ -16,6 +16,7 @@ import skfuzzy
 from skfuzzy import control
 
 from tabiya.fuzzy_tables.patterns import ADVANCES
+from tabiya.fuzzy_tables.sources import knowledge, structures_checksum
 
 #: A trapezoid, by its four corners.
 Shape = Sequence[float]
@@ -97,3 +98,5 @@ def compile_all() -> dict[str, list[Any]]:
 if __name__ == "__main__":
     rows = (f'  "{name}": {json.dumps(values)}' for name, values in compile_all().items())
     Path(__file__).with_name("compiled.json").write_text("{\n" + ",\n".join(rows) + "\n}\n")
+    copy = {"checksum": structures_checksum(), "entries": knowledge("structures")}
+    Path(__file__).with_name("structures.json").write_text(json.dumps(copy) + "\n")

@@ -1,12 +1,16 @@
 """The small notation in which the data files describe pawns, and the translation of their texts."""
 
 import re
-from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 FILES = "abcdefgh"
 
 #: A pawn has made 0, 1, 2, 3 or more steps: the five columns of a fuzzy table.
 ADVANCES = 5
+
+#: The a-file's squares in each column.
+_RANKS = (1 << 8, 1 << 16, 1 << 24, 1 << 32, 1 << 40 | 1 << 48)
 
 _TERM = re.compile(r"([-+])([a-h])|([a-h])[2-7](?:/\3[2-7])*")
 _COLOURED = re.compile(r"(?<=[a-h])[1-8]\b|\b(?:White|Black|light|dark)\b")
@@ -15,8 +19,7 @@ _OPPOSITE = {"White": "Black", "Black": "White", "light": "dark", "dark": "light
 }
 
 
-@dataclass(frozen=True)
-class PawnTerm:
+class PawnTerm(NamedTuple):
     """One word of a pattern: a pawn with one of these advances, or no pawn if there are none."""
 
     file: int
@@ -24,27 +27,62 @@ class PawnTerm:
     defining: bool = True
 
 
+class Definition(NamedTuple):
+    """The defining terms of a pattern as bitboards, for asking of many positions."""
+
+    #: A pawn must be on each of these sets of squares ...
+    required: tuple[int, ...]
+    #: ... and none on this.
+    forbidden: int
+    terms: int
+
+    @classmethod
+    def of(cls, pattern: tuple[PawnTerm, ...]) -> "Definition":
+        terms = [term for term in pattern if term.defining]
+        required = (sum(_RANKS[n] for n in t.advances) << t.file for t in terms if t.advances)
+        forbidden = {sum(_RANKS) << term.file for term in terms if not term.advances}
+        return cls(tuple(required), sum(forbidden), len(terms))
+
+    def holds(self, pawns: int) -> bool:
+        """`holds`, for a bitboard seen from the pawns' own end."""
+        return not pawns & self.forbidden and all(map(pawns.__and__, self.required))
+
+
 def parse_pattern(pattern: str, *, black: bool = False) -> tuple[PawnTerm, ...]:
     """Read a pattern such as ``d4 c2/c3 -e (f4)``. Raises ValueError on a word that is none."""
-    terms = []
-    for word in pattern.split():
-        match = _TERM.fullmatch(word.strip("()"))
-        if match is None:
-            raise ValueError(f"{word!r} in the pawn pattern {pattern!r} is not a square or a file")
-        if match[1]:
-            advances = frozenset(range(ADVANCES) if match[1] == "+" else ())
-        else:
-            ranks = (int(square[1]) for square in match[0].split("/"))
-            advances = frozenset(min(7 - r if black else r - 2, ADVANCES - 1) for r in ranks)
-        terms.append(PawnTerm(FILES.index(match[2] or match[3]), advances, word[0] != "("))
-    return tuple(terms)
+    return tuple(_term(word, black) for word in pattern.split())
 
 
+@cache
+def _term(word: str, black: bool) -> PawnTerm:
+    match = _TERM.fullmatch(word.strip("()"))
+    if match is None:
+        raise ValueError(f"{word[:40]!r} is no part of a pawn pattern, like d4 c2/c3 -e +f (g3)")
+    if match[1]:
+        advances = frozenset(range(ADVANCES) if match[1] == "+" else ())
+    else:
+        ranks = (int(square[1]) for square in match[0].split("/"))
+        advances = frozenset(min(7 - r if black else r - 2, ADVANCES - 1) for r in ranks)
+    return PawnTerm(FILES.index(match[2] or match[3]), advances, word[0] != "(")
+
+
+@lru_cache(maxsize=4096)
 def file_codes(pawns: int) -> tuple[int, ...]:
     """A pawn bitboard as eight numbers, one a file: bit n is a pawn that has made n steps."""
     return tuple(
         sum(1 << step for step in range(6) if pawns >> (8 * step + 8 + file) & 1)
         for file in range(8)
+    )
+
+
+@lru_cache(maxsize=4096)
+def bitboard_of(codes: tuple[int, ...]) -> int:
+    """The reverse of `file_codes`."""
+    return sum(
+        1 << (8 * step + 8 + file)
+        for file, code in enumerate(codes)
+        for step in range(6)
+        if code >> step & 1
     )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+import zlib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,3 +19,14 @@ def compiled() -> dict[str, Any]:
     """What `compiler` made with scikit-fuzzy."""
     arrays: dict[str, Any] = json.loads((_FOLDER / "compiled.json").read_bytes())
     return arrays
+
+
+def structure_entries() -> dict[str, Any]:
+    """structures.toml, which takes 25 ms to parse: so from `compiler`'s copy, if that is fresh."""
+    copy = json.loads((_FOLDER / "structures.json").read_bytes())
+    entries: dict[str, Any] = copy["entries"]
+    return entries if copy["checksum"] == structures_checksum() else knowledge("structures")
+
+
+def structures_checksum() -> int:
+    return zlib.crc32((_FOLDER / "structures.toml").read_bytes())

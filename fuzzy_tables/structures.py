@@ -1,14 +1,15 @@
 """The named pawn structures, and which of them a position has."""
 
-import difflib
 import re
 import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import starmap
 from typing import Any
 
-from tabiya.fuzzy_tables.patterns import PawnTerm, holds, parse_pattern
-from tabiya.fuzzy_tables.sources import knowledge
+from tabiya.fuzzy_tables.patterns import Definition, bitboard_of, parse_pattern
+from tabiya.fuzzy_tables.sources import structure_entries
 from tabiya.fuzzy_tables.table import FuzzyTable
 
 #: A position takes a structure's name when it has every defining pawn and is at least this close.
@@ -24,7 +25,10 @@ class Camp:
 
     structure: str
     usually_white: bool
-    definition: tuple[PawnTerm, ...]
+    #: Whether a user added it. Such a structure names a position before any shipped one does.
+    own: bool
+    pattern: str
+    definition: Definition
     table: FuzzyTable
     strong_pieces: str
     objectives: tuple[str, ...]
@@ -36,6 +40,11 @@ class Structure:
     name: str
     white: Camp
     black: Camp
+
+    @classmethod
+    def from_entry(cls, name: str, entry: Mapping[str, Any], *, own: bool = False) -> "Structure":
+        """From a table of the form in structures.toml."""
+        return cls(name, _camp(name, entry, "white", own), _camp(name, entry, "black", own))
 
 
 @dataclass(frozen=True)
@@ -59,60 +68,100 @@ class Fit:
 
     @property
     def merit(self) -> float:
-        terms = len(self.ours.definition) + len(self.theirs.definition)
+        terms = self.ours.definition.terms + self.theirs.definition.terms
         return (self.our_closeness + self.their_closeness) / 2 + SPECIFICITY_BONUS * terms
 
 
 @cache
 def structures() -> tuple[Structure, ...]:
-    return tuple(
-        Structure(name, _camp(name, entry, "white"), _camp(name, entry, "black"))
-        for name, entry in knowledge("structures").items()
-    )
+    """The shipped ones."""
+    return tuple(Structure.from_entry(*item) for item in structure_entries().items())
 
 
-def find_structure(name: str) -> Structure:
+def find_structure(name: str, own: Sequence[Structure] = ()) -> Structure:
     """Look a structure up by its name or an unambiguous part of it, in any case and spelling
     of spaces. Raises LookupError, with the likely names."""
-    by_key = {_key(structure.name): structure for structure in structures()}
-    key = _key(name)
+    by_key = {name_key(structure.name): structure for structure in (*structures(), *own)}
+    key = name_key(name)
     if key in by_key:
         return by_key[key]
     partial = [known for known in by_key if key and key in known]
-    if len(partial) == 1:
-        return by_key[partial[0]]
-    likely = partial or difflib.get_close_matches(key, by_key) or by_key
-    names = "; ".join(by_key[known].name for known in likely)
+    # A name with a comma is that of a variant.
+    main = [known for known in partial if "," not in by_key[known].name] or partial
+    if len(main) == 1:
+        return by_key[main[0]]
+    import difflib
+
+    likely = partial or difflib.get_close_matches(key[:100], by_key)
+    names = "; ".join(by_key[known].name for known in likely) or "`tabiya structures list`"
     problem = "fits several structures" if partial else "is not a known structure"
-    raise LookupError(f"{name!r} {problem}. Choose from: {names}")
+    raise LookupError(f"{name[:100]!r} {problem}. Choose from: {names}")
 
 
-def fits(
-    our_pawns: tuple[int, ...], their_pawns: tuple[int, ...], only: Structure | None = None
-) -> list[Fit]:
-    """Every structure, both ways round, laid over the pawns (see `file_codes`); the best first."""
-    found = [
-        Fit(
-            ours,
-            theirs,
-            ours.table.closeness(our_pawns),
-            theirs.table.closeness(their_pawns),
-            holds(ours.definition, our_pawns) and holds(theirs.definition, their_pawns),
-        )
-        for structure in ((only,) if only else structures())
-        for ours, theirs in ((structure.white, structure.black), (structure.black, structure.white))
-    ]
-    found.sort(key=lambda fit: (0, -fit.merit) if fit.earns_name else (1, -fit.closeness))
-    return found
+def naming_fit(
+    our_pawns: tuple[int, ...], their_pawns: tuple[int, ...], own: Sequence[Structure] = ()
+) -> Fit | None:
+    """The structure that the pawns (see `file_codes`) are named after, either way round."""
+    our_board, their_board = bitboard_of(our_pawns), bitboard_of(their_pawns)
+    found = (
+        _laid(ours, theirs, our_pawns, their_pawns, defined=True)
+        for ours, theirs in _both_ways((*structures(), *own))
+        if ours.definition.holds(our_board) and theirs.definition.holds(their_board)
+    )
+    return min((fit for fit in found if fit.earns_name), key=_precedence, default=None)
 
 
-def _camp(name: str, entry: dict[str, Any], colour: str) -> Camp:
+def best_fit(
+    our_pawns: tuple[int, ...], their_pawns: tuple[int, ...], among: Sequence[Structure]
+) -> Fit:
+    """The same among some structures, or failing that the closest of them."""
+    our_board, their_board = bitboard_of(our_pawns), bitboard_of(their_pawns)
+
+    def fit(ours: Camp, theirs: Camp) -> Fit:
+        defined = ours.definition.holds(our_board) and theirs.definition.holds(their_board)
+        return _laid(ours, theirs, our_pawns, their_pawns, defined=defined)
+
+    return min(starmap(fit, _both_ways(among)), key=_precedence)
+
+
+@lru_cache(maxsize=4096)
+def closest_camp(pawns: tuple[int, ...]) -> Camp:
+    """The shipped table that one side's pawns come closest to."""
+    camps = (camp for camp, _ in _both_ways(structures()))
+    return max(camps, key=lambda camp: camp.table.closeness(pawns))
+
+
+def _laid(
+    ours: Camp,
+    theirs: Camp,
+    our_pawns: tuple[int, ...],
+    their_pawns: tuple[int, ...],
+    *,
+    defined: bool,
+) -> Fit:
+    closeness = ours.table.closeness(our_pawns), theirs.table.closeness(their_pawns)
+    return Fit(ours, theirs, *closeness, defined)
+
+
+def _both_ways(some: Sequence[Structure]) -> Iterator[tuple[Camp, Camp]]:
+    for structure in some:
+        yield structure.white, structure.black
+        yield structure.black, structure.white
+
+
+def _precedence(fit: Fit) -> tuple[int, float]:
+    return (0 if fit.ours.own else 1, -fit.merit) if fit.earns_name else (2, -fit.closeness)
+
+
+def _camp(name: str, entry: Mapping[str, Any], colour: str, own: bool) -> Camp:
     side = entry[colour]
     terms = parse_pattern(side["pawns"], black=colour == "black")
     return Camp(
         structure=name,
         usually_white=colour == "white",
-        definition=tuple(term for term in terms if term.defining),
+        own=own,
+        pattern=side["pawns"],
+        definition=Definition.of(terms),
         table=FuzzyTable.from_pattern(terms),
         strong_pieces=side["pieces"],
         objectives=tuple(side["objectives"]),
@@ -120,6 +169,7 @@ def _camp(name: str, entry: dict[str, Any], colour: str) -> Camp:
     )
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
+    """What is left of a name without case, accents, spaces and punctuation."""
     spelled_out = name.casefold().replace("ä", "ae").replace("ü", "ue")
-    return re.sub(r"[^a-z]", "", unicodedata.normalize("NFKD", spelled_out))
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", spelled_out))

@@ -40,7 +40,10 @@ class FuzzyTable:
 
     @classmethod
     def from_pattern(cls, terms: tuple[PawnTerm, ...]) -> "FuzzyTable":
-        return cls(tuple(_row(f, tuple(t for t in terms if t.file == f)) for f in range(8)))
+        by_file: list[tuple[PawnTerm, ...]] = [()] * 8
+        for term in terms:
+            by_file[term.file] += (term,)
+        return cls(tuple(map(_row, range(8), by_file)))
 
     def closeness(self, codes: tuple[int, ...]) -> float:
         """0-100. The files are joined by the product form of fuzzy "and"."""

@@ -1,0 +1,50 @@
+"""The share of positions whose pawn structure gets a name.
+
+    python bench/structure_names.py ../shared/data/games/test-positions.jsonl
+
+Each line of the file has a `fen`. To measure another set of structures, such as an older one from
+git, give its file with --structures.
+"""
+
+import argparse
+import json
+import tomllib
+from collections import Counter
+from pathlib import Path
+from unittest import mock
+
+import chess
+
+from tabiya.casebase.indexer import index_position
+from tabiya.fuzzy_tables import structures
+
+
+def report(boards: list[chess.Board]) -> None:
+    fits = [index_position(board).structure for board in boards]
+    names = Counter(fit.ours.structure for fit in fits if fit)
+    print(f"{len(structures.structures())} structures, of which {len(names)} occur")
+    print(
+        f"{names.total()} of {len(boards)} positions are named: {names.total() / len(boards):.1%}"
+    )
+    for name, count in names.most_common(10):
+        print(f"{count / len(boards):6.1%}  {name}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("positions", type=Path)
+    parser.add_argument("--structures", type=Path)
+    options = parser.parse_args()
+    lines = options.positions.read_text(encoding="utf-8").splitlines()
+    boards = [chess.Board(json.loads(line)["fen"]) for line in lines]
+    if options.structures is None:
+        report(boards)
+        return
+    entries = tomllib.loads(options.structures.read_text(encoding="utf-8"))
+    other = tuple(structures.Structure.from_entry(*item) for item in entries.items())
+    with mock.patch.object(structures, "structures", lambda: other):
+        report(boards)
+
+
+if __name__ == "__main__":
+    main()
