@@ -14,8 +14,6 @@ entries = sa.Table(
     sa.Column("enabled", sa.Boolean, nullable=False),
     sa.Column("weight", sa.Float),
     sa.Column("fen", sa.Text),
-    # White's `file_codes` and then Black's, a byte each.
-    sa.Column("pawns", sa.LargeBinary),
 )
 
 #: One row for each command that changed anything. Rows are never deleted.

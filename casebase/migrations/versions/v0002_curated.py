@@ -16,7 +16,6 @@ def upgrade() -> None:
         sa.Column("enabled", sa.Boolean, nullable=False),
         sa.Column("weight", sa.Float),
         sa.Column("fen", sa.Text),
-        sa.Column("pawns", sa.LargeBinary),
     )
     op.create_table(
         "changes",
