@@ -2,16 +2,13 @@
 
     python bench/structure_names.py ../shared/data/games/test-positions.jsonl
 
-Each line of the file has a `fen`. To measure another set of structures, such as an older one from
-git, give its file with --structures.
+Each line of the file has a `fen`.
 """
 
 import argparse
 import json
-import tomllib
 from collections import Counter
 from pathlib import Path
-from unittest import mock
 
 import chess
 
@@ -33,17 +30,8 @@ def report(boards: list[chess.Board]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("positions", type=Path)
-    parser.add_argument("--structures", type=Path)
-    options = parser.parse_args()
-    lines = options.positions.read_text(encoding="utf-8").splitlines()
-    boards = [chess.Board(json.loads(line)["fen"]) for line in lines]
-    if options.structures is None:
-        report(boards)
-        return
-    entries = tomllib.loads(options.structures.read_text(encoding="utf-8"))
-    other = tuple(structures.Structure.from_entry(*item) for item in entries.items())
-    with mock.patch.object(structures, "structures", lambda: other):
-        report(boards)
+    lines = parser.parse_args().positions.read_text(encoding="utf-8").splitlines()
+    report([chess.Board(json.loads(line)["fen"]) for line in lines])
 
 
 if __name__ == "__main__":

@@ -42,7 +42,8 @@ def _defining(name: str, seen: Counter[tuple[int, ...]], enough: float, black: b
     usual_squares = [a for a in ranked if examples_with([a]) >= RARE_SHARE * seen.total()]
     for advances in (usual_squares[:1], usual_squares[:2]):
         central = name in CENTRE or (name == "f" and _HOME.isdisjoint(advances))
-        if central and examples_with(advances) >= enough:
+        adjacent = bool(advances) and max(advances) - min(advances) <= 1
+        if central and adjacent and examples_with(advances) >= enough:
             return [_squares(name, advances, black)]
     return [f"+{name}"] if name in CENTRE and examples_with(ranked) >= enough else []
 
