@@ -10,7 +10,8 @@ from tabiya.casebase.passwords import without_passwords
 
 #: The modules that hold each group's commands. The first has the group itself, under its name.
 GROUPS = {
-    "cases": ("cases",),
+    "cases": ("cases", "browsing", "curation"),
+    "structures": ("structures",),
 }
 
 

@@ -14,6 +14,7 @@ from tabiya.casebase.curated.entries import Entry, id_from
 from tabiya.casebase.curated.exchange import natural_id
 from tabiya.casebase.curated.history import game_subject, packed_game
 from tabiya.casebase.curated.merge import merged
+from tabiya.casebase.curated.plans import plan_name
 from tabiya.casebase.curated.sources import Source
 from tabiya.casebase.curated.subjects import Subject, entries_by_game, subject_of
 from tabiya.casebase.curated.text import entry_text
@@ -92,6 +93,20 @@ def revise(
             results.append((_put(change, after, before) if differs else before, differs))
         change.summary = _summary(verb, [entry for entry, differs in results if differs])
     return results
+
+
+def revised_plans(entry: Entry, side: str, added: list[str], dropped: list[int]) -> list[str]:
+    """Plans are numbered from 1. A new one takes the place of one with the same name."""
+    if wrong := [number for number in dropped if not 1 <= number <= len(entry[side])]:
+        raise InputError(f"{side.capitalize()} has no plan {wrong[0]} in {entry.id}")
+    new, plans = list(added), []
+    for number, plan in enumerate(entry[side], 1):
+        name = plan_name(plan).casefold()
+        namesakes = [each for each in new if name and plan_name(each).casefold() == name]
+        if namesakes:
+            new.remove(namesakes[0])
+        plans += namesakes[:1] or [plan] * (number not in dropped)
+    return plans + new
 
 
 def save_edited(database: Database, opened: Entry, edited: Entry) -> Entry:

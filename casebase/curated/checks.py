@@ -5,13 +5,14 @@ from collections.abc import Callable
 
 import chess
 
-from tabiya.casebase.curated.entries import DEFAULT_WEIGHT, FIELDS, Entry, Shape
+from tabiya.casebase.curated.entries import DEFAULT_WEIGHT, FIELDS, Entry, Shape, one_line
 from tabiya.casebase.curated.plans import read_plan
 from tabiya.casebase.curated.sources import Source
 from tabiya.casebase.errors import InputError
 from tabiya.casebase.fen import quoted, read_fen
+from tabiya.casebase.skeletons import codes_of
 from tabiya.fuzzy_tables.patterns import parse_pattern
-from tabiya.fuzzy_tables.structures import name_key
+from tabiya.fuzzy_tables.structures import best_fit, name_key
 
 MAX_WEIGHT = 10
 
@@ -22,6 +23,7 @@ MAX_LINE = 2_000
 MAX_ITEMS = 200
 
 _REQUIRED = {"case": ["fen"], "game": ["game"], "structure": ["name", "white pawns", "black pawns"]}
+_INDEFINITE = "a pattern needs a pawn or a missing pawn that every example has"
 _DASHES = str.maketrans("‐‑–—−", "-----")
 
 
@@ -37,7 +39,7 @@ def checked(entry: Entry) -> Entry:
     """The entry with its facts in their standard spelling. Raises `FactError`."""
     for key in _REQUIRED[entry.kind]:
         if not entry[key]:
-            raise FactError(key, "", f"a {entry.kind} needs this line")
+            raise FactError(key, "", _lacking(entry, key))
     for key, values in entry.facts.items():
         _check_size(key, FIELDS[entry.kind][key], values)
     # The position comes before the plans that are checked against it.
@@ -49,13 +51,26 @@ def checked(entry: Entry) -> Entry:
 
 def tags_in(texts: tuple[str, ...] | list[str]) -> set[str]:
     """Tags are in lower case, and commas part them."""
-    return {" ".join(tag.lower().split()) for text in texts for tag in text.split(",")} - {""}
+    return {one_line(tag.lower()) for text in texts for tag in text.split(",")} - {""}
 
 
 def doubts(entry: Entry) -> list[str]:
     """What is allowed, but is more often a slip."""
-    if entry.kind != "case":
-        return []
+    merging = f"Someone else wrote otherwise: see `tabiya cases show {entry.id}`."
+    found = {"case": _unmet_conditions, "structure": _unnamed_examples}.get(entry.kind)
+    return [*(found(entry) if found else ()), *[merging] * bool(entry["conflict"])]
+
+
+def _unnamed_examples(entry: Entry) -> list[str]:
+    structure = entry.structure()
+    return [
+        f"Example {number} is too far from the pattern to be given this name."
+        for number, fen in enumerate(entry["example"], 1)
+        if not best_fit(*codes_of(chess.Board(fen)), [structure]).earns_name
+    ]
+
+
+def _unmet_conditions(entry: Entry) -> list[str]:
     board = entry.board()
     return [
         f"{chess.COLOR_NAMES[plan.colour].capitalize()}'s plan needs {condition}, which is not so "
@@ -64,6 +79,10 @@ def doubts(entry: Entry) -> list[str]:
         for condition in plan.conditions
         if not condition.holds(board)
     ]
+
+
+def _lacking(entry: Entry, key: str) -> str:
+    return _INDEFINITE if key.endswith("pawns") else f"a {entry.kind} needs this line"
 
 
 def _check_size(key: str, shape: Shape, values: tuple[str, ...]) -> None:
@@ -124,7 +143,7 @@ def _pattern(_: Entry, text: str) -> str:
     pattern = text.translate(_DASHES).replace(",", " ").lower()
     terms = parse_pattern(pattern)
     if not any(term.defining for term in terms):
-        raise InputError("at least one pawn or file must be outside brackets")
+        raise InputError(f"{_INDEFINITE}, but {quoted(pattern)} has none outside brackets")
     for term in terms:
         if not term.advances and any(o.advances for o in terms if o.file == term.file):
             raise InputError(f"it both has and lacks the {chess.FILE_NAMES[term.file]}-pawn")

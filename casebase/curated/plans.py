@@ -173,13 +173,13 @@ class _Walk:
         able = [man for man in men if can_reach(piece, self._colour, man, target, takes)]
         name, square = chess.piece_name(piece), chess.square_name(target)
         if not able:
-            problem = f"{'take on' if takes else 'go to'} {square}"
-            cause = f"is on {square} already" if target in men else None
-            raise InputError(
-                f"{quoted(word)}: {self._side}'s {name} {cause}"
-                if cause
-                else f"{quoted(word)}: {self._side} has no {name} that can {problem}"
+            there = board.piece_at(target) == chess.Piece(piece, self._colour)
+            problem = (
+                f"has a {name} on {square} already"
+                if there
+                else f"has no {name} that can {'take on' if takes else 'go to'} {square}"
             )
+            raise InputError(f"{quoted(word)}: {self._side} {problem}")
         source = min(
             able,
             key=lambda man: (
