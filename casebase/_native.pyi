@@ -19,12 +19,12 @@ def read_games(
     """The complete games, the bytes and lines that they took, and whether there was prose."""
 
 def san_moves(start_fen: str | None, moves: bytes) -> list[str]: ...
-def follow(
-    start_fen: str | None, moves: bytes, ply: int, plies: int
-) -> tuple[str, int, int, list[tuple[int, int, int, int, bool]]]:
-    """The FEN and each side's pawns at a ply, and the next moves: the piece, its two squares,
-    the piece taken or 0, and whether that is a recapture."""
+def mine(
+    places: Sequence[tuple[str | None, bytes, int]], plies: int, /
+) -> tuple[list[str], bytes, bytes, bytes]:
+    """The members of `Mined` in native/mining.h, for each start, moves and ply."""
 
+def snapshots(fens: Sequence[str], /) -> bytes: ...
 def overlap(start_fen: str | None, one: bytes, other: bytes) -> tuple[float, bool]:
     """The share of the shorter game's positions in the longer, and whether its last is there."""
 

@@ -1,161 +1,109 @@
-"""A case: a position from a game, what each side did next, and what made that possible.
+"""Cases: positions from games, what each side did next, and what made that possible.
 
-A mined case is only a game and a ply. Its actions are read off the game when it is retrieved.
+A mined case is only a game and a ply. Its actions are read off the game when it is retrieved, for
+hundreds of cases at once. They are seen from the side to move, as if it were White: that is all
+there is to translating a colour-reversed case.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
 
 import chess
+import numpy as np
+from numpy.typing import NDArray
 
 from tabiya.casebase import _native
 from tabiya.casebase.game import Game
-from tabiya.casebase.indexer import Side, measure
-from tabiya.casebase.preconditions import Need, Precondition
+from tabiya.casebase.preconditions import Need, Precondition, squares_meeting
+from tabiya.casebase.snapshots import SNAPSHOT
 
 #: How many of each side's moves a case recommends.
 HORIZON = 12
 
-_FLIP = 56  # XOR with this turns a square to the other side's view.
-
-
-class Action(NamedTuple):
-    """One move of the game, as a recommendation for other positions."""
-
-    colour: chess.Color
-    piece: chess.PieceType
-    #: Where that man stood in the case's position: it tells the moves of one man from another's.
-    origin: chess.Square
-    source: chess.Square
-    target: chess.Square
-    #: The type of the man taken, or 0.
-    captured: int
-    recapture: bool
-    #: How many moves its side made first.
-    delay: int
-    preconditions: frozenset[Precondition]
+#: One move of a game, as a recommendation: `Action` in native/mining.h.
+ACTION = np.dtype(
+    [
+        ("case", "i4"),
+        ("previous", "i4"),  # The same man's last action, or -1.
+        ("side", "i1"),  # 0 for the side to move.
+        ("piece", "i1"),
+        ("origin", "i1"),  # Where that man stood in the case's position.
+        ("source", "i1"),
+        ("target", "i1"),
+        ("captured", "i1"),  # The type of the man taken, or 0.
+        ("recapture", "?"),
+        ("delay", "i1"),  # How many moves its side made first.
+    ]
+)
+_REQUIREMENT = np.dtype([("action", "i4"), ("precondition", "i4")])
 
 
 @dataclass(frozen=True)
-class Case:
+class Place:
+    """Where a mined case is."""
+
     game_id: int
     game: Game
     ply: int
-    #: As it stood in the game.
-    fen: str
-    pawns: tuple[chess.Bitboard, chess.Bitboard]
-    #: Whether `actions` have their colours swapped and their squares flipped.
-    reversed: bool
-    actions: tuple[Action, ...]
 
     @property
     def id(self) -> str:
         return f"{self.game_id}:{self.ply}"
 
-    @property
-    def sides(self) -> tuple[Side, Side]:
-        return measure(self.fen, *self.pawns)
 
-    @property
-    def continuation(self) -> tuple[str, ...]:
-        """The moves behind `actions` in SAN, as they were played."""
-        moves = self.game.moves[2 * self.ply : 2 * (self.ply + len(self.actions))]
-        return tuple(_native.san_moves(self.fen, moves))
+class Cases:
+    """Raises `ValueError` if a stored move is illegal."""
 
-
-def mine_case(game_id: int, game: Game, ply: int, turn: chess.Color) -> Case:
-    """The case at a ply, translated so that `turn` is the side that moves first."""
-    fen, white, black, moves = _native.follow(game.start_fen, game.moves, ply, 2 * HORIZON)
-    is_reversed = (" w " in fen) != turn
-    flip = _FLIP if is_reversed else 0
-    pawns = (
-        (chess.flip_vertical(white), chess.flip_vertical(black)) if is_reversed else (black, white)
-    )
-
-    # The men that have moved, by where they are now: their origin, and what their arrival needed.
-    moved: dict[chess.Square, tuple[chess.Square, frozenset[Precondition]]] = {}
-    actions = []
-    colour = turn
-    for count, (piece, source, target, captured, recapture) in enumerate(moves):
-        source, target = source ^ flip, target ^ flip
-        origin, so_far = moved.pop(source, (source, _NOTHING))
-        if piece == chess.PAWN:
-            on_own_file = chess.square_file(origin) == chess.square_file(source)
-            needs = _pawn_needs(colour, origin, source, target, pawns) if on_own_file else so_far
-        else:
-            needs = _piece_needs(colour, piece, origin, source, target, pawns)
-        if captured:
-            # A victim that came there later brings the conditions of its coming.
-            victim = moved.get(target)
-            if victim:
-                needs |= victim[1]
-            elif captured != chess.PAWN or pawns[not colour] & chess.BB_SQUARES[target]:
-                needs |= {Precondition(Need.PIECE_ON, not colour, target, captured)}
-        moved[target] = origin, needs
-        actions.append(
-            Action(colour, piece, origin, source, target, captured, recapture, count // 2, needs)
+    def __init__(self, places: Sequence[Place]) -> None:
+        self.places = places
+        fens, snapshots, actions, requirements = _native.mine(
+            [(place.game.start_fen, place.game.moves, place.ply) for place in places], 2 * HORIZON
         )
-        colour = not colour
-    return Case(game_id, game, ply, fen, (white, black), is_reversed, tuple(actions))
+        #: As they stood in the games.
+        self.fens = fens
+        self.snapshots = np.frombuffer(snapshots, SNAPSHOT)
+        #: Case by case, in the order of play.
+        self.actions = np.frombuffer(actions, ACTION)
+        self._requirements = np.frombuffer(requirements, _REQUIREMENT)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def turn(self, case: int) -> chess.Color:
+        return " w " in self.fens[case]
+
+    def game_ply(self, case: int) -> int:
+        """As the game's move numbers count it, which need not start from 1."""
+        return 2 * (int(self.fens[case].rpartition(" ")[2]) - 1) + (not self.turn(case))
+
+    def continuation(self, case: int) -> tuple[str, ...]:
+        """The moves behind a case's actions in SAN, as they were played."""
+        place = self.places[case]
+        moves = place.game.moves[2 * place.ply : 2 * (place.ply + 2 * HORIZON)]
+        return tuple(_native.san_moves(self.fens[case], moves))
+
+    def preconditions(self, action: int, turn: chess.Color) -> list[Precondition]:
+        """Of one action, for a position with `turn` to move."""
+        codes = self._requirements["precondition"][self._requirements["action"] == action]
+        found = map(_precondition, codes.tolist())
+        return [each if turn == chess.WHITE else each.mirrored() for each in found]
+
+    def applicable(self, board: chess.Board) -> NDArray[np.bool_]:
+        """For each action, whether all its preconditions hold on a board."""
+        kinds, squares = np.divmod(self._requirements["precondition"], 64)
+        met = np.zeros(kinds.max(initial=0) + 1, np.uint64)
+        white_to_move = board if board.turn == chess.WHITE else board.mirror()
+        for kind in np.flatnonzero(np.bincount(kinds)).tolist():
+            need, colour, _, piece = _precondition(64 * kind)
+            met[kind] = squares_meeting(white_to_move, need, colour, piece)
+        hold = met[kinds] >> squares.astype(np.uint64) & 1 == 1
+        applies = np.ones(len(self.actions), bool)
+        applies[self._requirements["action"][~hold]] = False
+        return applies
 
 
-_NOTHING: frozenset[Precondition] = frozenset()
+_NEEDS = tuple(Need)
 
 
-def _pawn_needs(
-    colour: chess.Color, origin: int, source: int, target: int, pawns: tuple[int, int]
-) -> frozenset[Precondition]:
-    """`pawns` are those of the case's position, by colour."""
-    takes = chess.square_file(source) != chess.square_file(target)
-    goal = source if takes else target
-    path = chess.between(origin, goal)
-    if (pawns[0] | pawns[1]) & path:
-        # It had to wait for a pawn to give way, which only the same pawn can copy.
-        return frozenset({Precondition(Need.PIECE_ON, colour, origin)})
-    return _clear_run(
-        colour, goal, takes, bool(pawns[not colour] >> goal & 1), bool(pawns[colour] >> goal & 1)
-    )
-
-
-@cache
-def _clear_run(
-    colour: chess.Color, goal: int, takes: bool, their_pawn_there: bool, our_pawn_there: bool
-) -> frozenset[Precondition]:
-    needs = {Precondition(Need.PAWN_ON_OR_BEHIND if takes else Need.PAWN_BEHIND, colour, goal)}
-    if not their_pawn_there:
-        needs.add(Precondition(Need.NO_PAWN_ON, not colour, goal))
-    if not our_pawn_there and not takes:
-        needs.add(Precondition(Need.NO_PAWN_ON, colour, goal))
-    return frozenset(needs)
-
-
-def _piece_needs(
-    colour: chess.Color, piece: int, origin: int, source: int, target: int, pawns: tuple[int, int]
-) -> frozenset[Precondition]:
-    if piece == chess.KING and abs(source - target) == 2:
-        return frozenset({Precondition(Need.CASTLING, colour, target, piece)})
-    unoccupied = not pawns[colour] >> target & 1
-    unguarded = not pawns[not colour] & chess.BB_PAWN_ATTACKS[colour][target]
-    king_home = origin if piece == chess.KING else None
-    return _free_square(colour, piece, target, unoccupied, unguarded, king_home)
-
-
-@cache
-def _free_square(
-    colour: chess.Color,
-    piece: int,
-    target: int,
-    unoccupied: bool,
-    unguarded: bool,
-    king_home: int | None,
-) -> frozenset[Precondition]:
-    """Whatever was in the piece's favour there must be so here."""
-    needs = {Precondition(Need.PIECE_FOR, colour, target, piece)}
-    if king_home is not None:
-        needs.add(Precondition(Need.PIECE_ON, colour, king_home, piece))
-    if unoccupied:
-        needs.add(Precondition(Need.NO_PAWN_ON, colour, target))
-    if unguarded:
-        needs.add(Precondition(Need.NO_PAWN_GUARD, not colour, target))
-    return frozenset(needs)
+def _precondition(code: int) -> Precondition:
+    return Precondition(_NEEDS[code >> 10], not code >> 9 & 1, code & 63, code >> 6 & 7)

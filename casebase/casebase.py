@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -11,11 +10,9 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from tabiya.casebase import records
-from tabiya.casebase.case import Case, mine_case
 from tabiya.casebase.database import Database
 from tabiya.casebase.errors import CaseBaseError
 from tabiya.casebase.game import Game
-from tabiya.casebase.indexer import PositionIndex
 from tabiya.casebase.location import File, locate
 from tabiya.casebase.metric import Metric
 from tabiya.casebase.progress import Progress
@@ -35,14 +32,6 @@ class Hit(NamedTuple):
     game_id: int
     ply: int
     game: Game
-
-
-@dataclass(frozen=True)
-class Match:
-    """A retrieved case, with its actions in the colours of the position that was asked about."""
-
-    case: Case
-    similarity: float
 
 
 class CaseBase:
@@ -119,19 +108,6 @@ class CaseBase:
         if len(games) < len(hits):
             raise CaseBaseError(_INDEX_AT_ODDS)
         return [Hit(distance, game_id, ply, games[game_id]) for distance, game_id, ply in hits]
-
-    def retrieve(
-        self, index: PositionIndex, metric: Metric, count: int, scope: Scope = EVERY_GAME
-    ) -> list[Match]:
-        """The same as cases, direct or colour-reversed."""
-        hits = self.nearest(metric, count, scope)
-        try:
-            return [
-                Match(mine_case(game_id, game, ply, index.turn), metric.similarity(distance))
-                for distance, game_id, ply, game in hits
-            ]
-        except ValueError as error:
-            raise CaseBaseError(_INDEX_AT_ODDS) from error
 
     def require_scope(self, scope: Scope) -> None:
         """Raises `InputError` if it names an unknown collection or player."""

@@ -1,13 +1,14 @@
 """Indexes one position as ICONCHESS did: material, pawn structure, king protection, influence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import chess
 
 from tabiya.casebase import _native
 from tabiya.casebase.fen import require_legal
+from tabiya.casebase.snapshots import Snapshots, snapshots_of
 from tabiya.fuzzy_tables.king_cover import KingFacts
 from tabiya.fuzzy_tables.patterns import file_codes
 from tabiya.fuzzy_tables.structures import Camp, Fit, Structure, best_fit, closest_camp, naming_fit
@@ -76,6 +77,8 @@ class PositionIndex:
     structure: Fit | None
     #: Whether the user chose that structure.
     chosen: bool
+    #: An array of one.
+    snapshot: Snapshots = field(compare=False)
 
     def closeness(self, side: int) -> float:
         return self.camps[side].table.closeness(self.sides[side].pawns)
@@ -101,7 +104,10 @@ def index_position(
         (named.ours, named.theirs) if named else (closest_camp(pawns[0]), closest_camp(pawns[1]))
     )
     phase = _PHASES[_native.phase(fen)]
-    return PositionIndex(board.turn, phase, (ours, theirs), camps, named, structure is not None)
+    chosen = structure is not None
+    return PositionIndex(
+        board.turn, phase, (ours, theirs), camps, named, chosen, snapshots_of([fen])
+    )
 
 
 def measure(fen: str, white_pawns: int, black_pawns: int) -> tuple[Side, Side]:

@@ -7,6 +7,8 @@ import chess
 
 
 class Need(Enum):
+    """native/mining.cpp knows these by their order, so new ones go last."""
+
     #: The side has a piece of this type, elsewhere, that can get to the square some day.
     PIECE_FOR = "a {colour} {piece} that can go to {square}"
     PIECE_ON = "a {colour} {piece} on {square}"
@@ -31,29 +33,41 @@ class Precondition(NamedTuple):
             square=chess.square_name(self.square),
         )
 
+    def mirrored(self) -> "Precondition":
+        return self._replace(colour=not self.colour, square=chess.square_mirror(self.square))
+
     def holds(self, board: chess.Board) -> bool:
-        men = board.pieces_mask(self.piece, self.colour)
-        here = chess.BB_SQUARES[self.square]
-        match self.need:
-            case Need.PIECE_FOR:
-                if self.piece == chess.BISHOP:
-                    light = here & chess.BB_LIGHT_SQUARES
-                    men &= chess.BB_LIGHT_SQUARES if light else chess.BB_DARK_SQUARES
-                return bool(men & ~here)
-            case Need.PIECE_ON:
-                return bool(men & here)
-            case Need.PAWN_BEHIND:
-                return pawn_behind(board, self.colour, self.square) is not None
-            case Need.PAWN_ON_OR_BEHIND:
-                return bool(men & here) or pawn_behind(board, self.colour, self.square) is not None
-            case Need.NO_PAWN_ON:
-                return not men & here
-            case Need.NO_PAWN_GUARD:
-                return not men & chess.BB_PAWN_ATTACKS[not self.colour][self.square]
-            case Need.CASTLING:
-                if chess.square_file(self.square) == chess.FILE_G:
-                    return board.has_kingside_castling_rights(self.colour)
-                return board.has_queenside_castling_rights(self.colour)
+        return bool(squares_meeting(board, self.need, self.colour, self.piece) >> self.square & 1)
+
+
+def squares_meeting(
+    board: chess.Board, need: Need, colour: chess.Color, piece: chess.PieceType
+) -> chess.Bitboard:
+    """Every square of which a need is true."""
+    men = board.pieces_mask(piece, colour)
+    forward = chess.shift_up if colour == chess.WHITE else chess.shift_down
+    match need:
+        case Need.PIECE_FOR:
+            shades = chess.BB_LIGHT_SQUARES, chess.BB_DARK_SQUARES
+            return sum(
+                area & ~there if there.bit_count() == 1 else area
+                for area in (shades if piece == chess.BISHOP else (chess.BB_ALL,))
+                if (there := men & area)
+            )
+        case Need.PIECE_ON:
+            return men
+        case Need.PAWN_BEHIND | Need.PAWN_ON_OR_BEHIND:
+            ahead = forward(men)
+            while (further := ahead | forward(ahead & ~board.pawns)) != ahead:
+                ahead = further
+            return ahead if need == Need.PAWN_BEHIND else ahead | men
+        case Need.NO_PAWN_ON:
+            return chess.BB_ALL & ~men
+        case Need.NO_PAWN_GUARD:
+            return chess.BB_ALL & ~forward(chess.shift_left(men) | chess.shift_right(men))
+        case Need.CASTLING:
+            short = chess.BB_FILE_G * board.has_kingside_castling_rights(colour)
+            return short | chess.BB_FILE_C * board.has_queenside_castling_rights(colour)
 
 
 def pawn_behind(

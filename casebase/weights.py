@@ -1,10 +1,11 @@
 """How much each factor counts in one comparison: what the fuzzy rules say, or the user."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import chess
 
+from tabiya.casebase.costs import FACTORS, PAPER_FACTORS, Costs, costs_of
 from tabiya.casebase.errors import InputError
 from tabiya.casebase.fen import quoted
 from tabiya.casebase.indexer import PositionIndex
@@ -12,22 +13,21 @@ from tabiya.fuzzy_tables import weights as rules
 
 MAX_WEIGHT = 10
 
-FACTORS = ("material", "pawns", "king", "influence")
-WEIGHT_NAMES = (*FACTORS, "white_pawns", "black_pawns", "white_king", "black_king")
+#: These have a weight for each side. The others have one, for both sides together.
+SIDED_FACTORS = ("pawns", "king")
+
+_SIDED_NAMES = ("white_pawns", "black_pawns", "white_king", "black_king")
+WEIGHT_NAMES = (*FACTORS, *_SIDED_NAMES)
 
 
 @dataclass(frozen=True)
 class Weights:
-    """From 0 to `MAX_WEIGHT`. Pawns and king have one for each side, the side to move first."""
+    #: For each factor, from 0 to `MAX_WEIGHT`, the side to move first.
+    by_side: Mapping[str, tuple[float, float]]
+    costs: Costs
 
-    material: float
-    pawns: tuple[float, float]
-    king: tuple[float, float]
-    influence: float
-
-    @property
-    def total(self) -> float:
-        return self.material + sum(self.pawns) + sum(self.king) + self.influence
+    def total(self, factors: Iterable[str]) -> float:
+        return sum(sum(self.by_side[f]) / (1 if f in SIDED_FACTORS else 2) for f in factors)
 
 
 def checked_overrides(overrides: Mapping[str, float]) -> dict[str, float]:
@@ -42,32 +42,40 @@ def checked_overrides(overrides: Mapping[str, float]) -> dict[str, float]:
         if not 0 <= value <= MAX_WEIGHT:
             raise InputError(f"the weight of {key} must be from 0 to {MAX_WEIGHT}, not {value:g}")
         checked[key] = float(value)
-    sided = (checked.get(name, checked.get(name.partition("_")[2])) for name in WEIGHT_NAMES[4:])
+    sided = (checked.get(name, checked.get(name.partition("_")[2])) for name in _SIDED_NAMES)
     if {checked.get("material"), checked.get("influence"), *sided} == {0}:
-        raise InputError("every weight is 0, so there is nothing to compare positions by")
+        raise InputError(
+            f"every weight of the index ({', '.join(PAPER_FACTORS)}) is 0, "
+            "so there is nothing to look positions up by"
+        )
     return checked
 
 
-def weights_for(index: PositionIndex, overrides: Mapping[str, float]) -> Weights:
-    ours, theirs = (side.features for side in index.sides)
+def weights_for(
+    index: PositionIndex, overrides: Mapping[str, float], costs: Costs | None = None
+) -> Weights:
+    """With the learned costs, unless others are given."""
+    costs = costs or costs_of("learned")
+    colours = chess.COLOR_NAMES[index.turn], chess.COLOR_NAMES[not index.turn]
+    inferred = fuzzy_weights(index)
+
+    def weight(factor: str, side: int) -> float:
+        base, slope = costs.weights[factor]
+        usual = round(min(base + slope * inferred[factor][side], MAX_WEIGHT), 2)
+        return overrides.get(f"{colours[side]}_{factor}", overrides.get(factor, usual))
+
+    return Weights({factor: (weight(factor, 0), weight(factor, 1)) for factor in FACTORS}, costs)
+
+
+def fuzzy_weights(index: PositionIndex) -> dict[str, tuple[float, ...]]:
+    """What the rules say of each factor, by side."""
+    sides = ours, theirs = [side.features for side in index.sides]
     # A structure that the user chose is to count in full, however far the pawns are from it.
     closeness = [100 if index.chosen else index.closeness(side) for side in (0, 1)]
-    colours = chess.COLOR_NAMES[index.turn], chess.COLOR_NAMES[not index.turn]
-
-    def per_side(factor: str, *inferred: float) -> tuple[float, float]:
-        first, second = (
-            overrides.get(f"{colour}_{factor}", overrides.get(factor, weight))
-            for colour, weight in zip(colours, inferred, strict=True)
-        )
-        return first, second
-
-    material = rules.material_weight(
-        ours.value - theirs.value, ours.fast_pieces - theirs.fast_pieces
-    )
-    kings = (rules.king_weight(s.cover, s.attackers, s.defenders) for s in (ours, theirs))
-    return Weights(
-        material=overrides.get("material", material),
-        pawns=per_side("pawns", *map(rules.pawn_weight, closeness)),
-        king=per_side("king", *kings),
-        influence=overrides.get("influence", rules.influence_weight(*closeness)),
-    )
+    imbalance = ours.value - theirs.value, ours.fast_pieces - theirs.fast_pieces
+    return dict.fromkeys(FACTORS, (0.0, 0.0)) | {
+        "material": (rules.material_weight(*imbalance),) * 2,
+        "pawns": tuple(map(rules.pawn_weight, closeness)),
+        "king": tuple(rules.king_weight(s.cover, s.attackers, s.defenders) for s in sides),
+        "influence": (rules.influence_weight(*closeness),) * 2,
+    }

@@ -56,6 +56,12 @@ def exchange_gain(board: chess.Board, move: chess.Move) -> int:
     return native.exchange_gain(checked_fen(board), checked_uci(board, move))
 
 
+def exchange_gains(board: chess.Board) -> dict[chess.Move, int]:
+    """`exchange_gain` for every legal move."""
+    fen = checked_fen(board)
+    return {move: native.exchange_gain(fen, move.uci()) for move in board.legal_moves}
+
+
 def kpk_wins(board: chess.Board) -> bool:
     """Whether king and pawn win against the bare king, with best play.
 

@@ -19,6 +19,9 @@
 namespace nb = nanobind;
 
 namespace tabiya::casebase {
+
+void bind_mining(nb::module_& module);
+
 namespace {
 
 using std::size_t;
@@ -80,29 +83,6 @@ std::vector<std::string> san_moves(const StartFen& start_fen, const nb::bytes& m
         written.push_back(write_move(replay.position(), replay.next()));
     }
     return written;
-}
-
-// python-chess numbers pieces from 1, and here 0 is none.
-int python_type(PieceType type) { return type == NoPieceType ? 0 : type + 1; }
-
-nb::tuple follow(const StartFen& start_fen, const nb::bytes& moves, int ply, int plies) {
-    Replay replay(start_fen.value_or(""), view(moves));
-    Square last_capture = -1;
-    const auto step = [&] {
-        last_capture = replay.position().is_capture(replay.next()) ? replay.next().to() : -1;
-        replay.step();
-    };
-    while (replay.ply() < ply && !replay.over()) step();
-    const Position there = replay.position();
-    nb::list continuation;
-    for (; replay.ply() < ply + plies && !replay.over(); step()) {
-        const Move move = replay.next();
-        continuation.append(nb::make_tuple(
-            python_type(replay.position().type_on(move.from())), move.from(), move.to(),
-            python_type(replay.position().captured_by(move)), move.to() == last_capture));
-    }
-    return nb::make_tuple(there.fen(), there.pieces(White, Pawn), there.pieces(Black, Pawn),
-                          continuation);
 }
 
 // Hands a vector's memory to NumPy.
@@ -169,7 +149,7 @@ NB_MODULE(_native, module) {
 
     module.def("read_games", &read_games);
     module.def("san_moves", &san_moves, "start_fen"_a.none(), "moves"_a);
-    module.def("follow", &follow, "start_fen"_a.none(), "moves"_a, "ply"_a, "plies"_a);
+    bind_mining(module);
     module.def(
         "overlap",
         [](const StartFen& start_fen, const nb::bytes& one, const nb::bytes& other) {

@@ -1,0 +1,41 @@
+"""Retrieval in two stages: the index gives a shortlist, and whole positions put it in order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tabiya.casebase.case import Cases, Place
+from tabiya.casebase.casebase import CaseBase
+from tabiya.casebase.errors import CaseBaseError
+from tabiya.casebase.metric import Likeness, Metric
+from tabiya.casebase.scope import Scope
+
+#: The index finds this many games, and the nearest so many of them are kept.
+SHORTLIST = 320
+RETRIEVED = 200
+
+
+@dataclass(frozen=True)
+class Retrieved:
+    """One case a game, nearest first."""
+
+    cases: Cases
+    likeness: Likeness
+
+
+def retrieve(case_base: CaseBase, metric: Metric, scope: Scope) -> Retrieved:
+    """Direct and colour-reversed cases alike."""
+    hits = case_base.nearest(metric, SHORTLIST, scope)
+    try:
+        return nearest_of([Place(game_id, game, ply) for _, game_id, ply, game in hits], metric)
+    except ValueError as error:
+        raise CaseBaseError(
+            f"the case base is damaged ({error}): run `tabiya cases check`"
+        ) from None
+
+
+def nearest_of(shortlist: Sequence[Place], metric: Metric) -> Retrieved:
+    similarity = metric.compare(Cases(shortlist).snapshots).similarity
+    cases = Cases([shortlist[i] for i in np.argsort(-similarity, kind="stable")[:RETRIEVED]])
+    return Retrieved(cases, metric.compare(cases.snapshots))
