@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -18,9 +18,6 @@ from tabiya.commands.groups import LazyGroups
 from tabiya.commands.options import BAD_INPUT, FAILURE, Db, Json
 from tabiya.frontends.progress_bar import ProgressBar
 from tabiya.frontends.streams import notify, prepare_streams
-
-if TYPE_CHECKING:
-    from tabiya.advisor.positions import Place, Position
 
 app = typer.Typer(
     cls=LazyGroups,
@@ -87,6 +84,13 @@ def advise(
             help="How much worse than the search's move the precedents' may be.",
         ),
     ] = DEFAULT_MARGIN,
+    idea: Annotated[
+        str | None,
+        typer.Option("--try", metavar="MOVES", help='Test an idea: a move, or steps like "b4 b5".'),
+    ] = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="Show every plan with all its evidence.")
+    ] = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the whole evaluation beside a precedent's.")
     ] = False,
@@ -97,12 +101,25 @@ def advise(
         list[str] | None,
         typer.Option(
             metavar="NAME=0..10",
-            help="Set the weight of material, pawns, king or influence, or of one side's: "
-            "white_pawns, black_king. May be repeated.",
+            help="Set the weight of material, pawns, king, influence, placement or areas, or of "
+            "one side's: white_pawns, black_king. May be repeated.",
         ),
     ] = None,
     structure: Annotated[
         str | None, typer.Option(metavar="NAME", help="Look for games with this pawn structure.")
+    ] = None,
+    metric: Annotated[
+        str, typer.Option(metavar="learned|paper", help="Which measure of similarity to use.")
+    ] = "learned",
+    collection: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Draw only on this collection.")
+    ] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Draw only on this player's games.")
+    ] = None,
+    min_rating: Annotated[
+        int | None,
+        typer.Option(metavar="ELO", help="Draw only on games with both players rated so."),
     ] = None,
     db: Db = None,
 ) -> None:
@@ -110,17 +127,24 @@ def advise(
     from tabiya.advisor.advisor import Advisor
     from tabiya.advisor.positions import Place
     from tabiya.advisor.settings import Settings
+    from tabiya.casebase.scope import Scope
+    from tabiya.commands.positions import position_from
     from tabiya.frontends.answers import Printer
 
-    settings = Settings.checked(time, not no_engine, margin, _weights(weight or []), structure)
-    printer = Printer(as_json, explain_with=precedent or (1 if explain else None))
+    scope = Scope(collection, player, min_rating)
+    settings = Settings(
+        time, not no_engine, margin, _weights(weight or []), structure, metric, scope
+    )
+    printer = Printer(as_json, details, precedent or (1 if explain else None), metric)
     with Advisor(db, progress=ProgressBar()) as advisor:
         if batch is None:
-            printer.advice(advisor.answer(_position(position, Place(game, move)), settings))
+            printer.advice(
+                advisor.answer(position_from(position, Place(game, move)), settings, idea)
+            )
             return
-        if position or move or game is not None:
+        if position or move or game is not None or idea is not None:
             raise InputError(
-                "--batch takes its positions from the file: give no POSITION, --move or --game"
+                "--batch reads its positions from a file: give no POSITION, --move, --game or --try"
             )
         from tabiya.frontends.batch import positions_in
 
@@ -156,30 +180,13 @@ def _weights(options: list[str]) -> dict[str, float]:
     return weights
 
 
-def _position(words: list[str] | None, place: "Place") -> "Position":
-    from tabiya.advisor.positions import read_position, read_position_file
-
-    if words is None and (sys.stdin is None or sys.stdin.isatty()):
-        raise InputError("give a position: a FEN, an analysis link, a list of moves or a PGN file")
-    # A FEN pasted without quotes arrives as several words.
-    text = "-" if words is None else " ".join(words)
-    named_like_a_file = text.lower().endswith(
-        (".pgn", ".fen", ".epd", ".txt", ".gz", ".zip", ".zst", ".xz", ".bz2")
-    )
-    # Unlike `Path.exists`, this takes text that is too long to be a file's name.
-    if text == "-" or os.path.lexists(text) or (named_like_a_file and "://" not in text):
-        with open_input(Path(text)) as stream:
-            return read_position_file(stream, place)
-    return read_position(text, place)
-
-
 def _tune_interpreter() -> None:
     """Settings for the whole process, which the library must leave to the program that uses it."""
     # Importing modules or games makes a great many objects and next to no cycles.
     gc.set_threshold(200_000)
     # The thread that reads PGN needs the GIL often and briefly; the usual 5 ms wait starves it.
     sys.setswitchinterval(0.0002)
-    # NumPy would start a spinning thread on each core, and nothing here multiplies matrices.
+    # NumPy would start a spinning thread on each core, and the matrices here are small.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 

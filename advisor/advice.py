@@ -1,12 +1,23 @@
 """The answer, as frozen data. Its field names are those of the JSON; docs/api.md lists them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal
 
 from tabiya.casebase.indexer import Phase
 
 Source = Literal["cases", "principles", "bitbase", "search"]
+Status = Literal["playable", "prepare", "refuted"]
+ThreatKind = Literal["mate", "fork", "pin", "loose piece", "combination"]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A searched line in SAN, scored for the side to move."""
+
+    moves: tuple[str, ...]
+    centipawns: int
+    mate: int | None
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,11 @@ class Precedent:
     reversed: bool
     similarity: float
     parts: Mapping[str, float]
+    #: What an annotator or a coach wrote of this position.
+    comment: str | None = None
+    #: Only a curated case has one.
+    title: str | None = None
+    curated: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,22 +66,141 @@ class PlanStep:
 
 
 @dataclass(frozen=True)
+class Score:
+    """How a side fared in the finished games that had a plan. Each figure is a share of 1."""
+
+    games: int
+    #: How many of them have both ratings.
+    rated: int
+    points: float
+    #: In the other similar games. With too few on either side, these three are None.
+    others: float | None
+    #: By how much it beat its expected score more than the others did, and the 95% interval.
+    edge: float | None
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class ModelGame:
+    #: A precedent's id.
+    id: str
+    #: The moves of that game that show the plan, numbered.
+    moves: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What the search makes of a plan or an idea."""
+
+    status: Status
+    text: str
+    #: From this position, through the steps that were tried.
+    line: Line
+    #: Centipawns given up against the recommended move. None if a step could not be played at all.
+    cost: int | None
+    #: In SAN: what has to come first, and the best answer to the step that fails, or else
+    #: to the first.
+    preparation: tuple[str, ...] = ()
+    answer: str | None = None
+
+
+@dataclass(frozen=True)
 class Plan:
     name: str
     #: The steps as a player writes them, and what they are for if the name does not say.
     moves: str
     idea: str
     steps: tuple[PlanStep, ...]
-    #: The share of the similar games, nearer ones counting more, in which the plan was played.
+    #: The step by which the plan is counted.
+    main_step: PlanStep
+    #: The share of the similar games, nearer ones counting more, that had it; and their number.
     support: float
+    games: int
+    score: Score | None
     precedents: tuple[str, ...]
+    models: tuple[ModelGame, ...]
     preconditions: tuple[str, ...]
+    #: What this position has in common with those games, and the difference that matters most.
+    shared: tuple[str, ...] = ()
+    difference: str | None = None
+    verdict: Verdict | None = None
+    curated: bool = False
 
 
 @dataclass(frozen=True)
 class Plans:
     white: tuple[Plan, ...] = ()
     black: tuple[Plan, ...] = ()
+
+    def of(self, colour: bool) -> tuple[Plan, ...]:
+        """By a colour of python-chess."""
+        return self.white if colour else self.black
+
+
+@dataclass(frozen=True)
+class Point:
+    """One item of the point count."""
+
+    name: str
+    squares: tuple[str, ...]
+    text: str
+    #: For a doubtful item that a search settled: whether it stands, and why.
+    holds: bool | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Account:
+    assets: tuple[Point, ...] = ()
+    weaknesses: tuple[Point, ...] = ()
+
+
+@dataclass(frozen=True)
+class PointCount:
+    white: Account = field(default_factory=Account)
+    black: Account = field(default_factory=Account)
+
+
+@dataclass(frozen=True)
+class Threat:
+    kind: ThreatKind
+    #: In SAN, as if it were the other side's move.
+    moves: tuple[str, ...]
+    #: The men or the square in danger.
+    squares: tuple[str, ...]
+    text: str
+
+
+@dataclass(frozen=True)
+class Priority:
+    """What is most urgent."""
+
+    choice: Literal["tactics", "go ahead", "prevent"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Aftermath:
+    """The pawns once an idea has been played."""
+
+    fen: str
+    structure: str | None
+    changes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The answer to "test my idea"."""
+
+    moves: str
+    steps: tuple[PlanStep, ...]
+    verdict: Verdict | None
+    #: As in a `Plan`, of the similar games that had every step, in order.
+    support: float
+    games: int
+    score: Score | None
+    models: tuple[ModelGame, ...]
+    becomes: Aftermath
 
 
 @dataclass(frozen=True)
@@ -79,15 +214,6 @@ class Step:
 class Candidate:
     uci: str
     san: str
-
-
-@dataclass(frozen=True)
-class Line:
-    """A searched line in SAN, scored for the side to move."""
-
-    moves: tuple[str, ...]
-    centipawns: int
-    mate: int | None
 
 
 @dataclass(frozen=True)
@@ -117,6 +243,12 @@ class Advice:
     steps: tuple[Step, ...]
     candidates: tuple[Candidate, ...]
     move: Move | None
+    #: False if even the nearest games are too far off to go by.
+    has_precedent: bool = False
+    point_count: PointCount = field(default_factory=PointCount)
+    threats: tuple[Threat, ...] = ()
+    priority: Priority | None = None
+    trial: Trial | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """What `tabiya advise --json` prints."""
@@ -125,8 +257,10 @@ class Advice:
 
 
 def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, str | int | float):
+        return value
     if is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+        return {each.name: _plain(getattr(value, each.name)) for each in fields(value)}
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, tuple | list) else value
+    return [_plain(item) for item in value]

@@ -1,32 +1,31 @@
-"""From a position to advice: index, retrieve, reuse, search."""
+"""From a position to advice: retrieve, reuse, and have the engine revise."""
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
 import chess
 
-from tabiya.advisor.advice import Advice, Candidate, Plans
+from tabiya.advisor.advice import Advice, Candidate, Trial
+from tabiya.advisor.analyst import Analyst
+from tabiya.advisor.choice import unchecked_move
+from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
 from tabiya.advisor.evaluation import describe_index, describe_structure
-from tabiya.advisor.guard import choose_move
-from tabiya.advisor.plans import plans_for
+from tabiya.advisor.ideas import read_idea
+from tabiya.advisor.points import count_points
 from tabiya.advisor.positions import Position, read_position
-from tabiya.advisor.precedents import confidence, listed_precedents
-from tabiya.advisor.reuse import witnesses_for
+from tabiya.advisor.precedents import LOW_CONFIDENCE, confidence, listed_precedents
+from tabiya.advisor.revision import Revision
 from tabiya.advisor.settings import Settings
-from tabiya.advisor.steps import candidate_moves, likely_steps, options_of
-from tabiya.advisor.verdicts import Grounds, searched_move, unchecked_move
+from tabiya.advisor.trials import trial_of
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.indexer import index_position
-from tabiya.casebase.metric import Metric
+from tabiya.casebase.errors import InputError
 from tabiya.casebase.progress import Progress
-from tabiya.casebase.weights import weights_for
+from tabiya.casebase.scope import EVERY_GAME, Scope
 from tabiya.engine import Engine
-
-#: This many games vote on the plans.
-RETRIEVED = 150
 
 HASH_MB = 32
 
@@ -71,54 +70,41 @@ class Advisor:
         margin: int = DEFAULT_MARGIN,
         weights: Mapping[str, float] | None = None,
         structure: str | None = None,
+        metric: str = "learned",
+        collection: str | None = None,
+        player: str | None = None,
+        min_rating: int | None = None,
+        idea: str | None = None,
     ) -> Advice:
         """Advise on a board, or on a FEN, EPD, analysis link, list of moves or PGN text.
 
         Raises `InputError` if the position or an option is unusable, and `CaseBaseError` if the
         case base is.
         """
-        settings = Settings.checked(time, engine, margin, weights or {}, structure)
-        return self.answer(read_position(position), settings)
+        scope = Scope(collection, player, min_rating)
+        settings = Settings(time, engine, margin, weights or {}, structure, metric, scope)
+        return self.answer(read_position(position), settings, idea)
 
-    def answer(self, position: Position, settings: Settings) -> Advice:
+    def answer(self, position: Position, settings: Settings, idea: str | None = None) -> Advice:
         """`advise` for input that is already checked. For the front ends; not public."""
-        board, case_base = position.board, self._case_base
-        index = index_position(board, settings.structure)
-        weights = weights_for(index, settings.weights)
-        metric = Metric(index, weights)
-        outcome = board.outcome()
-        consult = index.phase == "middlegame" and not outcome
-        matches = case_base.retrieve(index, metric, RETRIEVED) if consult else []
+        board = position.board
+        if idea is not None and board.is_game_over():
+            raise InputError("the game is over, so there is no move to try")
+        steps = () if idea is None else read_idea(board, idea)
+        consultation = self.consult(board, settings)
+        advice, verdict = _from_cases(consultation, position, settings.scope), None
+        if settings.engine and advice.move:
+            revision = Revision(Analyst(self._engine, settings.time), consultation, settings.margin)
+            advice = revision.applied_to(advice)
+            verdict = revision.verdict_on(steps) if steps else None
+        trial = None
+        if steps:
+            trial = trial_of(consultation.evidence, steps, verdict, consultation.structures)
+        return _with_precedents(advice, consultation, trial)
 
-        witnesses = witnesses_for(board, matches)
-        plans = Plans(*(plans_for(board, colour, witnesses) for colour in chess.COLORS))
-        options = options_of(board)
-        candidates = candidate_moves(board, witnesses, options)
-        grounds = Grounds(board, index.phase, witnesses, plans, candidates)
-        if outcome:
-            move = None
-        elif settings.engine:
-            verdict = choose_move(self._engine, board, candidates, settings.time, settings.margin)
-            move = searched_move(grounds, verdict)
-        else:
-            move = unchecked_move(grounds)
-
-        notices = (*position.notices, *_state_of_game(board, outcome))
-        if consult and not matches:
-            notices += ("The case base has no middlegames: add some with `tabiya cases import`.",)
-        return Advice(
-            fen=board.fen(),
-            phase=index.phase,
-            notices=notices,
-            structure=describe_structure(index),
-            index=describe_index(index, weights),
-            confidence=confidence(matches),
-            precedents=listed_precedents(matches, plans, metric),
-            plans=plans,
-            steps=likely_steps(board, witnesses, options),
-            candidates=tuple(Candidate(each.uci(), board.san(each)) for each in candidates),
-            move=move,
-        )
+    def consult(self, board: chess.Board, settings: Settings) -> Consultation:
+        """Not public."""
+        return Consultation(self._case_base, board, settings)
 
     @property
     def _case_base(self) -> CaseBase:
@@ -131,7 +117,44 @@ class Advisor:
         return Engine(hash_mb=HASH_MB)
 
 
-def _state_of_game(board: chess.Board, outcome: chess.Outcome | None) -> list[str]:
+def _from_cases(consultation: Consultation, position: Position, scope: Scope) -> Advice:
+    board, index, plans = consultation.board, consultation.index, consultation.plans
+    notices = [*position.notices, *_state_of_game(board)]
+    if consultation.applies and not consultation.ballot:
+        notices.append(
+            "The case base has no middlegames: add some with `tabiya cases import`."
+            if scope == EVERY_GAME
+            else "No middlegame in the case base is within those limits."
+        )
+    sureness = confidence(consultation.evidence, plans.of(board.turn))
+    return Advice(
+        fen=board.fen(),
+        phase=index.phase,
+        notices=tuple(notices),
+        structure=describe_structure(index),
+        index=describe_index(index, consultation.weights),
+        confidence=sureness,
+        precedents=(),
+        plans=plans,
+        steps=consultation.steps,
+        candidates=tuple(Candidate(m.uci(), board.san(m)) for m in consultation.candidates),
+        move=None if board.is_game_over() else unchecked_move(consultation),
+        has_precedent=sureness >= LOW_CONFIDENCE,
+        point_count=count_points(board),
+    )
+
+
+def _with_precedents(advice: Advice, consultation: Consultation, trial: Trial | None) -> Advice:
+    models = {
+        model for plan in advice.plans.white + advice.plans.black for model in plan.precedents
+    }
+    models.update(model.id for model in (trial.models if trial else ()))
+    precedents = listed_precedents(consultation.retrieved, consultation.evidence, models)
+    return replace(advice, precedents=tuple(precedents), trial=trial)
+
+
+def _state_of_game(board: chess.Board) -> list[str]:
+    outcome = board.outcome()
     if outcome and outcome.winner is not None:
         winner = chess.COLOR_NAMES[outcome.winner].capitalize()
         return [f"The game is over: {winner} has won by checkmate."]

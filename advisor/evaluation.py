@@ -7,8 +7,10 @@ from typing import Any
 import chess
 
 from tabiya.advisor.advice import Outlook, Precedent, Structure
+from tabiya.advisor.notation import square_names
+from tabiya.casebase.costs import costs_of
 from tabiya.casebase.indexer import PositionIndex, index_position
-from tabiya.casebase.weights import Weights, weights_for
+from tabiya.casebase.weights import SIDED_FACTORS, Weights, weights_for
 from tabiya.fuzzy_tables.king_cover import king_weaknesses
 from tabiya.fuzzy_tables.patterns import swap_colours
 from tabiya.fuzzy_tables.structures import Camp
@@ -23,12 +25,13 @@ class Comparison:
     index: Mapping[str, Any]
 
 
-def compare_with(precedent: Precedent) -> Comparison:
+def compare_with(precedent: Precedent, metric: str) -> Comparison:
     board = chess.Board(precedent.fen)
     if precedent.reversed:
         board.apply_mirror()
     index = index_position(board)
-    return Comparison(precedent, board.fen(), describe_index(index, weights_for(index, {})))
+    weights = weights_for(index, {}, costs_of(metric))
+    return Comparison(precedent, board.fen(), describe_index(index, weights))
 
 
 def describe_structure(index: PositionIndex) -> Structure | None:
@@ -55,19 +58,25 @@ def describe_structure(index: PositionIndex) -> Structure | None:
 
 
 def describe_index(index: PositionIndex, weights: Weights) -> dict[str, Any]:
-    describers = {"material": _material, "pawns": _pawns, "king": _king, "influence": _influence}
+    describers = {
+        "material": _material,
+        "pawns": _pawns,
+        "king": _king,
+        "influence": _influence,
+        "areas": _areas,
+    }
     sides = {chess.COLOR_NAMES[colour]: index.side_of(colour) for colour in chess.COLORS}
     described: dict[str, Any] = {
         factor: {name: describe(index, side, name == "white") for name, side in sides.items()}
         for factor, describe in describers.items()
     }
     described["weights"] = {
-        "material": weights.material,
-        "pawns": round(sum(weights.pawns) / 2, 2),
-        "king": round(sum(weights.king) / 2, 2),
-        "influence": weights.influence,
-        **{f"{name}_pawns": weights.pawns[side] for name, side in sides.items()},
-        **{f"{name}_king": weights.king[side] for name, side in sides.items()},
+        **{factor: round(sum(pair) / 2, 2) for factor, pair in weights.by_side.items()},
+        **{
+            f"{name}_{factor}": weights.by_side[factor][side]
+            for factor in SIDED_FACTORS
+            for name, side in sides.items()
+        },
     }
     return described
 
@@ -109,3 +118,20 @@ def _influence(index: PositionIndex, side: int, white: bool) -> dict[str, Any]:
         "white_king": own.round_own_king if white else own.round_other_king,
         "black_king": own.round_other_king if white else own.round_own_king,
     }
+
+
+def _areas(index: PositionIndex, side: int, white: bool) -> list[tuple[str, ...]]:
+    """Each connected region that the side dominates, the largest first."""
+    left = int(index.snapshot["areas"][0, side])
+    left = left if index.turn == chess.WHITE else chess.flip_vertical(left)
+    regions = []
+    while left:
+        region, grown = 0, left & -left
+        while grown != region:
+            region = grown
+            shifts = chess.shift_up, chess.shift_down, chess.shift_left, chess.shift_right
+            for shift in shifts:
+                grown |= shift(region) & left
+        regions.append(square_names(region))
+        left &= ~region
+    return sorted(regions, key=len, reverse=True)

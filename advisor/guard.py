@@ -4,6 +4,7 @@ Cases are tactically blind: a move that was right in a hundred similar positions
 in this one. So their best move stands only if no other is better by more than a margin.
 """
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,11 +14,11 @@ import chess
 from tabiya.engine import Engine, Limits, Line
 
 #: The share of the time that the full-width search gets. It has the larger tree.
-GUARD_SHARE = 0.6
+GUARD_SHARE = 0.7
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Decision:
     #: The line of the move to play.
     line: Line
     depth: int
@@ -33,21 +34,26 @@ def choose_move(
     candidates: Sequence[chess.Move],
     seconds: float,
     margin: int,
-) -> Verdict:
-    """The position must have a legal move."""
+    nodes: int | None = None,
+) -> Decision:
+    """Within the seconds, and within the nodes if they are given. There must be a legal move."""
+
+    def nodes_for(share: float) -> int | None:
+        return nodes and math.ceil(nodes * share)
+
     deadline = time.monotonic() + seconds
-    full = engine.search(board, Limits(seconds=seconds * (GUARD_SHARE if candidates else 1)))
+    share = GUARD_SHARE if candidates else 1
+    full = engine.search(board, Limits(nodes=nodes_for(share), seconds=seconds * share))
     best = full.lines[0]
     if not candidates or best.moves[0] in candidates:
-        return Verdict(best, full.depth, best)
+        return Decision(best, full.depth, best)
 
     # To the same depth if time allows, so that the two scores compare.
     left = max(deadline - time.monotonic(), seconds * (1 - GUARD_SHARE) / 2)
-    constrained = engine.search(
-        board, Limits(depth=max(full.depth, 1), seconds=left), root_moves=candidates
-    )
+    limits = Limits(depth=max(full.depth, 1), nodes=nodes_for(1 - share), seconds=left)
+    constrained = engine.search(board, limits, root_moves=candidates)
     planned = constrained.lines[0]
     slower_mate = best.score.mate is not None and planned.score.centipawns < best.score.centipawns
     if best.score.centipawns - planned.score.centipawns > margin or slower_mate:
-        return Verdict(best, full.depth, best, overruled=planned)
-    return Verdict(planned, constrained.depth, best)
+        return Decision(best, full.depth, best, overruled=planned)
+    return Decision(planned, constrained.depth, best)

@@ -1,266 +1,244 @@
-"""Builds one side's plans from how the precedents went on.
+"""Groups one side's manoeuvres into plans.
 
-A plan starts from a step that many of them made. It takes the way by which a man of this position
-gets there, what that man usually did next, and the steps that usually prepared it.
-
-The work is done for White; Black's plans are found on a mirrored board and translated back.
+A plan is led by one manoeuvre. Before it go the moves that clear its way and those that the
+precedents prepared it with, and after it what they followed it up with.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from itertools import pairwise
 
 import chess
 
-from tabiya.advisor.advice import Plan, PlanStep
-from tabiya.advisor.plan_kinds import Goal, PlanKind, kind_of
-from tabiya.advisor.reuse import Witness
-from tabiya.advisor.routes import LONGEST_ROUTE, Route, is_passable, prepares, shortest_route
-from tabiya.casebase.case import Action
+from tabiya.advisor.advice import Plan
+from tabiya.advisor.hops import Hop, hops_along, played_alone, spelled
+from tabiya.advisor.manoeuvres import LEAST_GAMES, Manoeuvre, is_free, manoeuvres_in, route_to
+from tabiya.advisor.resemblance import Resemblance
+from tabiya.advisor.reuse import Evidence
+from tabiya.advisor.routes import Route, reach
+from tabiya.advisor.sightings import NEVER, Aim, Sightings
+from tabiya.advisor.track_record import model_games, score_of
+from tabiya.casebase.preconditions import Need
 from tabiya.fuzzy_tables.patterns import swap_colours
 
 MAX_PLANS = 5
 MAX_STEPS = 5
-MODEL_GAMES = 3
+MOST_PREPARATIONS = 2
 
-#: A step that had less of the vote than this is no plan.
-LEAST_SUPPORT = 0.07
+#: After the first, a manoeuvre must be worth this to lead a plan.
+LEAST_WORTH = 0.06
 
-#: Of the games that made a step, this share must have gone on with the same man to the next ...
-FOLLOW_UP = 0.3
+#: Of the games that had a plan, this share must have had a companion step before it, or after
+#: it; and it must be this much more common among them than among the rest.
+COMPANY = 0.3
+COMPANY_LIFT = 1.35
 
-#: ... and this share must have prepared it with another, this much more often than the rest did.
-PREPARATION = 0.45
-PREPARATION_LIFT = 1.5
+#: A manoeuvre of this interest is a plan of its own, and no companion to another of another name.
+INDEPENDENT = 1.2
 
-#: Fewer games than this in agreement may be chance.
-LEAST_GAMES = 4
+#: A manoeuvre of less interest than this is listed only to make up the first few plans.
+ROUTINE = 0.75
+FEW = 3
 
-#: As a model, a game that the plan's side won counts this many times its share of the vote.
-WON_GAME = 3
-
-_Choice = TypeVar("_Choice")
-
-
-class _Step(NamedTuple):
-    piece: chess.PieceType
-    square: chess.Square
-    takes: bool
-
-
-class _Sighting(NamedTuple):
-    """A precedent making a step: the man's way there, and its next square if it went on quietly."""
-
-    witness: Witness
-    action: Action
-    route: Route
-    onward: list[chess.Square]
+#: A name is given twice only to plans of this interest, such as two different breaks.
+REPEATABLE = 1.5
 
 
 @dataclass(frozen=True)
-class _Manoeuvre:
-    step: _Step
-    route: Route
-    kind: PlanKind
-    goal: Goal
-    support: float
+class Draft:
+    """A plan, with the moves by which a search can try it."""
 
-    @property
-    def steps(self) -> list[_Step]:
-        last = self.route[-1]
-        return [_Step(self.step.piece, s, self.step.takes and s == last) for s in self.route[1:]]
+    plan: Plan
+    preparations: tuple[Hop, ...]
+    #: Up to the main step.
+    lead: tuple[Hop, ...]
 
 
-def plans_for(
-    board: chess.Board, colour: chess.Color, witnesses: Sequence[Witness]
-) -> tuple[Plan, ...]:
-    """Best first; no two send a man to the same square."""
-    return _Planner(board, colour, witnesses).plans()
+@dataclass(frozen=True)
+class _Move:
+    """A companion: one move by another man."""
+
+    aim: Aim
+    source: chess.Square
+
+    def hops(self, colour: chess.Color) -> tuple[Hop, ...]:
+        return hops_along(colour, self.aim.piece, (self.source, self.aim.square))
+
+
+def draft_plans(evidence: Evidence, colour: chess.Color) -> list[Draft]:
+    """Best first. No two are led by the same step."""
+    return _Planner(evidence, colour).drafts() if len(evidence.cases) else []
 
 
 class _Planner:
-    def __init__(
-        self, board: chess.Board, colour: chess.Color, witnesses: Sequence[Witness]
-    ) -> None:
-        self._colour = colour
-        self._board = board if colour == chess.WHITE else board.mirror()
-        self._flip = 0 if colour == chess.WHITE else 56
-        self._sightings: defaultdict[_Step, list[_Sighting]] = defaultdict(list)
-        for witness in witnesses:
-            self._watch(witness)
+    def __init__(self, evidence: Evidence, colour: chess.Color) -> None:
+        self._evidence, self._colour = evidence, colour
+        self._sightings = Sightings(evidence, colour)
+        self._board = self._sightings.board
+        self._manoeuvres = manoeuvres_in(self._sightings)
+        self._used: set[Aim] = set()
 
-    def plans(self) -> tuple[Plan, ...]:
-        manoeuvres = [found for step in list(self._sightings) if (found := self._manoeuvre(step))]
-        manoeuvres.sort(key=lambda manoeuvre: -manoeuvre.support * manoeuvre.kind.interest)
-        plans: list[Plan] = []
-        taken: set[_Step] = set()
-        pawns: set[chess.Square] = set()
-        for manoeuvre in manoeuvres:
-            if len(plans) == MAX_PLANS or taken.intersection(manoeuvre.steps):
+    def drafts(self) -> list[Draft]:
+        drafts: list[Draft] = []
+        journeys: Counter[chess.Square] = Counter()
+        for lead in self._manoeuvres:
+            if len(drafts) == MAX_PLANS or (drafts and lead.worth < LEAST_WORTH):
+                break
+            if len(drafts) >= FEW and lead.kind.interest < ROUTINE:
                 continue
-            if manoeuvre.route[0] not in pawns:
-                plans.append(self._plan(manoeuvre))
-                taken.update(manoeuvre.steps)
-                if manoeuvre.step.piece == chess.PAWN:
-                    pawns.add(manoeuvre.route[0])
-        return tuple(plans)
-
-    def _watch(self, witness: Witness) -> None:
-        latest: dict[chess.Square, _Sighting] = {}
-        seen = set()
-        for action in witness.actions:
-            # Taking back is forced, and taking a pawn is a matter of tactics.
-            if action.colour != self._colour or action.recapture or action.captured == chess.PAWN:
+            is_named = any(draft.plan.name == lead.kind.name for draft in drafts)
+            if (
+                self._used.intersection(lead.aims)
+                or journeys[lead.route[0]] > (lead.aim.piece == chess.KNIGHT)
+                or (is_named and lead.kind.interest < REPEATABLE)
+            ):
                 continue
-            source, target = action.source ^ self._flip, action.target ^ self._flip
-            before = latest.get(action.origin)
-            if before and before.route[-1] != source:
-                before = None
-            if before and not action.captured:
-                before.onward.append(target)
-            route = (*(before.route if before else (source,)), target)
-            sighting = latest[action.origin] = _Sighting(witness, action, route, [])
-            step = _Step(action.piece, target, bool(action.captured))
-            if step not in seen:
-                seen.add(step)
-                self._sightings[step].append(sighting)
+            if draft := self._draft(lead):
+                drafts.append(draft)
+                journeys[lead.route[0]] += 1
+        return drafts
 
-    def _manoeuvre(self, step: _Step) -> _Manoeuvre | None:
-        support = _share(self._sightings[step])
-        route = self._route(step) if support >= LEAST_SUPPORT else None
-        if route is None:
+    def _draft(self, lead: Manoeuvre) -> Draft | None:
+        before = self._clearances(lead)
+        after: list[_Move] = []
+        if not self._is_playable(before, lead, after):
             return None
-        # The long pieces go to and fro; only pawns and knights travel by stages.
-        if step.piece in (chess.PAWN, chess.KNIGHT) and not step.takes:
-            route = self._carried_on(step, route)
-        # The plan is named for the most telling square on the way, the further of two equals.
-        goals = [
-            Goal(self._board, step.piece, route[0], square, step.takes)
-            for square in reversed(route[route.index(step.square) :])
-        ]
-        named = [(kind, goal) for goal in goals if (kind := kind_of(goal))]
-        if not named:
-            return None
-        kind, goal = max(named, key=lambda pair: pair[0].interest)
-        return _Manoeuvre(step, route[: route.index(goal.square) + 1], kind, goal, support)
+        for company, early in ((before, True), (after, False)):
+            for move in self._companions(lead, early):
+                is_full = len(before) >= MOST_PREPARATIONS if early else bool(after)
+                is_new = move.source not in (lead.route[0], *(m.source for m in before + after))
+                if not is_full and is_new:
+                    company.append(move)
+                    if not self._is_playable(before, lead, after):
+                        company.pop()
+        timed = sorted(before, key=lambda move: self._mean_delay(lead, move.aim))
+        before = timed if self._is_playable(timed, lead, after) else before
+        self._used.update(lead.aims, (move.aim for move in before + after))
 
-    def _route(self, step: _Step) -> Route | None:
-        """The shortest way, or for a knight the one that the masters took from where it stands."""
-        board = self._board
-        men = board.pieces_mask(step.piece, chess.WHITE)
-        victims = board.occupied_co[chess.BLACK] & (board.knights | board.bishops)
-        if men >> step.square & 1 or (step.takes and not victims >> step.square & 1):
-            return None
-        shortest = shortest_route(board, step.piece, step.square)
-        if step.piece != chess.KNIGHT:
-            return shortest
-        taken = (
-            (sighting.route, sighting.witness.share)
-            for sighting in self._sightings[step]
-            if men >> sighting.route[0] & 1 and is_passable(board, sighting.route)
+        hops = self._hops(before, lead, after)
+        main = len(before) + lead.aims.index(lead.aim)
+        aims = [move.aim for move in before] + lead.aims + [move.aim for move in after]
+        plan = self._plan(lead, aims, hops, hops[main], len(after))
+        return Draft(plan, hops[: len(before)], hops[len(before) : main + 1])
+
+    def _hops(self, before: list[_Move], lead: Manoeuvre, after: list[_Move]) -> tuple[Hop, ...]:
+        first, last = (
+            [hop for move in moves for hop in move.hops(self._colour)] for moves in (before, after)
         )
-        return _favourite(taken) or shortest
+        return (*first, *hops_along(self._colour, lead.aim.piece, lead.route), *last)
 
-    def _carried_on(self, step: _Step, route: Route) -> Route:
-        while len(route) <= LONGEST_ROUTE:
-            sightings = self._sightings[step]
-            square = _favourite((s.onward[0], s.witness.share) for s in sightings if s.onward)
-            went_on = [sighting for sighting in sightings if sighting.onward == [square]]
-            if (
-                square is None
-                or len(went_on) < LEAST_GAMES
-                or not is_passable(self._board, (*route, square))
-                or self._board.pieces_mask(step.piece, chess.WHITE) >> square & 1
-            ):
-                break
-            if _share(went_on) < FOLLOW_UP * _share(sightings):
-                break
-            route, step = (*route, square), step._replace(square=square)
-        return route
+    def _is_playable(self, before: list[_Move], lead: Manoeuvre, after: list[_Move]) -> bool:
+        hops = self._hops(before, lead, after)
+        return len(hops) <= MAX_STEPS and played_alone(self._evidence.board, hops) is not None
 
-    def _preparations(self, manoeuvre: _Manoeuvre) -> Iterator[tuple[_Step, Route]]:
-        """Single moves of other men that came before this step, and seldom without it."""
-        when = {s.witness.case.game_id: s.action.delay for s in self._sightings[manoeuvre.step]}
-        busy = set(manoeuvre.route[:1])
-        for step, sightings in sorted(self._sightings.items(), key=lambda item: -_share(item[1])):
-            before = [s for s in sightings if s.action.delay < when.get(s.witness.case.game_id, -1)]
-            if len(before) < LEAST_GAMES or step.takes or step.piece == chess.KING:
+    def _clearances(self, lead: Manoeuvre) -> list[_Move]:
+        """For each of our pieces in the way, where it most often went first."""
+        board, sightings = self._board, self._sightings
+        way = _squares_of(lead.route)
+        if lead.aim.piece == chess.KING:
+            way |= chess.between(
+                lead.route[0], chess.A1 if lead.aim.square < chess.E1 else chess.H1
+            )
+        in_the_way = way & board.occupied_co[chess.WHITE] & ~board.pawns
+        games = sightings.games(lead.aim)
+        earlier = sightings.when[games] < sightings.when[games, lead.aim.number, None]
+        votes = sightings.shares[games] @ earlier
+        moves = []
+        for square in chess.scan_forward(in_the_way):
+            piece = board.piece_type_at(square) or chess.PAWN
+            exits = board.attacks_mask(square) & ~board.occupied & ~way
+            aims = [Aim(piece, to) for to in chess.scan_forward(exits) if is_free(board, to)]
+            best = max(aims, key=lambda aim: votes[aim.number], default=None)
+            if best and votes[best.number] > 0:
+                moves.append(_Move(best, square))
+        return moves
+
+    def _companions(self, lead: Manoeuvre, early: bool) -> Iterator[_Move]:
+        """Moves that went with the lead, before it or after it, and have to do with it."""
+        board, sightings = self._board, self._sightings
+        anchor = lead.aim if early else lead.aims[-1]
+        games = sightings.games(anchor)
+        when, main = sightings.when[games], sightings.when[games, anchor.number, None]
+        in_order = when < main if early else (when > main) & (when < NEVER)
+        support = sightings.support[anchor.number]
+        rates = sightings.shares[games] @ in_order / support
+        together = sightings.shares[games] @ (when < NEVER)
+        apart = (sightings.support - together) / max(1 - support, 1e-9)
+        sure = (in_order.sum(axis=0) >= LEAST_GAMES) & (together / support >= COMPANY_LIFT * apart)
+        independent = {
+            aim
+            for other in self._manoeuvres
+            if other.kind.interest >= INDEPENDENT and other.kind.name != lead.kind.name
+            for aim in other.aims
+        }
+        for aim in sightings.aims(rates * sure, COMPANY):
+            if aim in self._used or aim.piece == chess.KING:
                 continue
-            rate = _share(before) / manoeuvre.support
-            without = _share(s for s in sightings if s.witness.case.game_id not in when)
-            if rate < PREPARATION or rate * (1 - manoeuvre.support) < PREPARATION_LIFT * without:
-                continue
-            route = self._route(step)
-            if (
-                not route
-                or len(route) > 2
-                or busy.intersection(route)
-                or step.square in manoeuvre.route
-            ):
-                continue
-            if prepares(step.piece, route, manoeuvre.route):
-                busy.update(route)
-                yield step, route
+            if not early and aim.piece != chess.PAWN and aim.square in lead.route[:-1]:
+                # It takes over a square that the lead has left.
+                for source in board.pieces(aim.piece, chess.WHITE):
+                    if reach(aim.piece, source, board.pawns) >> aim.square & 1:
+                        yield _Move(aim, source)
+            elif aim not in independent and _supports(board, aim, lead):
+                route = route_to(sightings, aim)[0]
+                if route and len(route) == 2:
+                    yield _Move(aim, route[0])
 
-    def _plan(self, manoeuvre: _Manoeuvre) -> Plan:
-        own = manoeuvre.steps
-        preparations = list(self._preparations(manoeuvre))[: min(2, MAX_STEPS - len(own))]
-        steps = [step for step, _ in preparations] + own
-        parts = [*preparations, (manoeuvre.step, manoeuvre.route)]
+    def _mean_delay(self, lead: Manoeuvre, aim: Aim) -> float:
+        both = self._sightings.games(lead.aim) & self._sightings.games(aim)
+        return float(self._sightings.when[both, aim.number].mean())
 
-        models = self._models(manoeuvre, steps)
-
-        def translated(text: str) -> str:
-            return swap_colours(text) if self._flip else text
-
+    def _plan(
+        self, lead: Manoeuvre, aims: Sequence[Aim], hops: Sequence[Hop], main: Hop, follow_ups: int
+    ) -> Plan:
+        evidence, sightings = self._evidence, self._sightings
+        games = sightings.games(lead.aim)
+        shown = {
+            case: [sightings.action(case, aim) for aim in aims]
+            for case in games.nonzero()[0].tolist()
+        }
+        models = model_games(evidence, self._colour, shown)
+        action = sightings.action(next(iter(models)), lead.aim)
+        needs = evidence.cases.preconditions(action, evidence.board.turn)
+        resemblance = Resemblance(evidence, games, hops)
+        idea, moves = lead.kind.idea_for(lead.goal), spelled(evidence.board, hops)
         return Plan(
-            name=manoeuvre.kind.name,
-            moves=translated(", ".join(self._written(step, route) for step, route in parts)),
-            idea=translated(manoeuvre.kind.idea_for(manoeuvre.goal)),
-            steps=tuple(
-                PlanStep(chess.piece_name(step.piece), chess.square_name(step.square ^ self._flip))
-                for step in steps
-            ),
-            support=round(manoeuvre.support, 3),
-            precedents=tuple(model.witness.case.id for model in models[:MODEL_GAMES]),
-            preconditions=tuple(sorted(map(str, models[0].action.preconditions))),
+            name=lead.kind.name,
+            moves=", then ".join(moves.rsplit(", ", follow_ups)),
+            idea=idea if self._colour == chess.WHITE else swap_colours(idea),
+            steps=tuple(hop.step for hop in hops),
+            main_step=main.step,
+            support=round(float(sightings.support[lead.aim.number]), 3),
+            games=len(shown),
+            score=score_of(evidence, self._colour, games),
+            precedents=tuple(model.id for model in models.values()),
+            models=tuple(models.values()),
+            preconditions=tuple(str(each) for each in needs if each.need != Need.NO_PAWN_ON),
+            shared=resemblance.shared(),
+            difference=resemblance.difference(),
         )
 
-    def _models(self, manoeuvre: _Manoeuvre, steps: list[_Step]) -> list[_Sighting]:
-        """The games that made the most of the plan; of those, the near and the successful first."""
-        made: defaultdict[int, int] = defaultdict(int)
-        for step in steps:
-            for sighting in self._sightings.get(step, ()):
-                made[sighting.witness.case.game_id] += 1 + (step in manoeuvre.steps)
 
-        def worth(sighting: _Sighting) -> tuple[int, float]:
-            case = sighting.witness.case
-            won = case.game.result == ("1-0" if self._colour != case.reversed else "0-1")
-            return made[case.game_id], sighting.witness.share * (WON_GAME if won else 1)
-
-        return sorted(self._sightings[manoeuvre.step], key=worth, reverse=True)
-
-    def _written(self, step: _Step, route: Route) -> str:
-        """b4-b5, Rb1, Nd2-f1-g3, Bg5xf6 or O-O."""
-        squares = [chess.square_name(square) for square in route]
-        if step.piece == chess.PAWN:
-            return "-".join(squares[1:])
-        if step.piece == chess.KING and abs(route[0] - route[1]) == 2:
-            return "O-O" if route[1] > route[0] else "O-O-O"
-        letter = chess.piece_symbol(step.piece).upper()
-        if step.piece != chess.KNIGHT and len(route) == 2:
-            squares[0] = ""
-        joint = "x" if step.takes else "-" * bool(squares[0])
-        return f"{letter}{'-'.join(squares[:-1])}{joint}{squares[-1]}"
+def _squares_of(route: Route) -> chess.Bitboard:
+    """Those that a man crosses or lands on."""
+    squares = 0
+    for source, target in pairwise(route):
+        squares |= chess.between(source, target) | chess.BB_SQUARES[target]
+    return squares & ~chess.BB_SQUARES[route[0]]
 
 
-def _share(sightings: Iterable[_Sighting]) -> float:
-    return sum(sighting.witness.share for sighting in sightings)
-
-
-def _favourite(votes: Iterable[tuple[_Choice, float]]) -> _Choice | None:
-    totals: defaultdict[_Choice, float] = defaultdict(float)
-    for choice, vote in votes:
-        totals[choice] += vote
-    return max(totals, key=totals.__getitem__, default=None)
+def _supports(board: chess.Board, aim: Aim, lead: Manoeuvre) -> bool:
+    """Whether a man there guards the route, stands behind the pawn, or marches beside it."""
+    if board.occupied >> aim.square & 1 or not (
+        aim.piece == chess.PAWN or is_free(board, aim.square)
+    ):
+        return False
+    files_apart = abs(chess.square_file(aim.square) - chess.square_file(lead.route[-1]))
+    if lead.aim.piece == chess.PAWN:
+        if aim.piece == chess.ROOK:
+            return files_apart == 0
+        if aim.piece == chess.PAWN and files_apart == 1 and aim.square >= chess.A4:
+            return True
+    stops = int(chess.SquareSet(lead.route[1:]))
+    return bool(stops & reach(aim.piece, aim.square, board.pawns & ~(1 << lead.route[0])))

@@ -1,51 +1,77 @@
 """Which of the retrieved games an answer lists, and how far they can be trusted."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from tabiya.advisor.advice import Plans, Precedent
-from tabiya.casebase.casebase import Match
-from tabiya.casebase.metric import Metric
+import numpy as np
 
-#: This many of the nearest games are listed, and then each plan's model games.
+from tabiya.advisor.advice import Plan, Precedent
+from tabiya.advisor.ranker import Features, chance, ranker
+from tabiya.advisor.reuse import Evidence
+from tabiya.advisor.votes import closeness
+from tabiya.casebase.notes import comment_at
+from tabiya.casebase.retrieval import Retrieved
+
+#: This many of the nearest games are listed, and then the model games.
 LISTED = 10
 
-#: Confidence runs from 0 to 1 as the mean similarity of the nearest games goes between these.
-DOUBTFUL, CERTAIN = 0.6, 1.0
+#: Confidence is the chance that a master would make the main step of one of this many plans.
+FIRST_PLANS = 3
 
 #: Below this confidence there is no good precedent.
-LOW_CONFIDENCE = 0.2
+LOW_CONFIDENCE = 0.5
+
+#: A game with a comment on its position is listed if it is among this many.
+COMMENTED = 30
 
 
 def listed_precedents(
-    matches: Sequence[Match], plans: Plans, metric: Metric
-) -> tuple[Precedent, ...]:
-    models = {model for plan in plans.white + plans.black for model in plan.precedents}
-    return tuple(
-        _precedent(match, metric)
-        for rank, match in enumerate(matches)
-        if rank < LISTED or match.case.id in models
-    )
+    retrieved: Retrieved, evidence: Evidence, models: Collection[str]
+) -> list[Precedent]:
+    return [
+        _precedent(retrieved, case, evidence.cases.turn(case) != evidence.board.turn)
+        for case, place in enumerate(retrieved.cases.places)
+        if case < LISTED
+        or place.id in models
+        or (case < COMMENTED and comment_at(place.game, place.ply))
+    ]
 
 
-def confidence(matches: Sequence[Match]) -> float:
-    """A case base too small to fill the list counts each gap as a doubtful game."""
-    grades = ((match.similarity - DOUBTFUL) / (CERTAIN - DOUBTFUL) for match in matches[:LISTED])
-    return round(min(max(sum(grades) / LISTED, 0.0), 1.0), 2)
+def confidence(evidence: Evidence, plans: Sequence[Plan]) -> float:
+    """Given the mined plans of the side to move."""
+    if not plans:
+        return 0.0
+    return round(float(chance(ranker("confidence").odds(grounds_of(evidence, plans)))[0]), 2)
 
 
-def _precedent(match: Match, metric: Metric) -> Precedent:
-    case, game = match.case, match.case.game
+def grounds_of(evidence: Evidence, plans: Sequence[Plan]) -> Features:
+    near = closeness(evidence)
+    support = sum(plan.support for plan in plans[:FIRST_PLANS])
+    return {
+        **near,
+        "support": support,
+        # Agreement means more among many games, and among near ones.
+        "support_of_many": support * near["voters"],
+        "support_of_near": support * np.exp(-5 * near["mean_distance"]),
+        "plans": len(plans[:FIRST_PLANS]),
+    }
+
+
+def _precedent(retrieved: Retrieved, case: int, is_reversed: bool) -> Precedent:
+    cases, likeness = retrieved.cases, retrieved.likeness
+    place = cases.places[case]
+    game = place.game
     site = game.tags.get("Site", "").strip()
     return Precedent(
-        id=case.id,
+        id=place.id,
         white=game.white,
         black=game.black,
         year=game.year,
         site=None if site in ("", "?") else site,
         result=game.result,
-        fen=case.fen,
-        continuation=case.continuation,
-        reversed=case.reversed,
-        similarity=round(match.similarity, 3),
-        parts={factor: round(score, 3) for factor, score in metric.parts(case.sides).items()},
+        fen=cases.fens[case],
+        continuation=cases.continuation(case),
+        reversed=is_reversed,
+        similarity=round(float(likeness.similarity[case]), 3),
+        parts=likeness.parts_of(case),
+        comment=comment_at(game, place.ply),
     )

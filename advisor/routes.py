@@ -54,15 +54,16 @@ def is_passable(board: chess.Board, route: Route) -> bool:
     return len(set(route)) == len(route) <= LONGEST_ROUTE + 1 and not crossed & board.pawns
 
 
-def prepares(piece: chess.PieceType, move: Route, route: Route) -> bool:
-    """Whether a move makes room on a route, or comes to guard a square of it or to back it up."""
-    squares = int(chess.SquareSet(route[1:]))
-    return bool(squares & (chess.BB_SQUARES[move[0]] | reach(piece, move[-1], chess.BB_EMPTY)))
-
-
 def reach(piece: chess.PieceType, square: chess.Square, blockers: chess.Bitboard) -> chess.Bitboard:
     """The squares that a white man would attack from a square."""
-    lone = chess.BaseBoard(None)
-    lone.set_piece_at(square, chess.Piece(piece, chess.WHITE))
-    lone.occupied |= blockers
-    return lone.attacks_mask(square)
+    if piece == chess.PAWN:
+        return chess.BB_PAWN_ATTACKS[chess.WHITE][square]
+    if piece in (chess.KNIGHT, chess.KING):
+        return (chess.BB_KING_ATTACKS if piece == chess.KING else chess.BB_KNIGHT_ATTACKS)[square]
+    squares = 0
+    if piece != chess.ROOK:
+        squares |= chess.BB_DIAG_ATTACKS[square][chess.BB_DIAG_MASKS[square] & blockers]
+    if piece != chess.BISHOP:
+        squares |= chess.BB_RANK_ATTACKS[square][chess.BB_RANK_MASKS[square] & blockers]
+        squares |= chess.BB_FILE_ATTACKS[square][chess.BB_FILE_MASKS[square] & blockers]
+    return squares

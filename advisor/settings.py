@@ -1,9 +1,13 @@
 """The options of a question, checked once."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
+from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
+from tabiya.casebase.costs import METRICS
 from tabiya.casebase.errors import InputError
+from tabiya.casebase.fen import quoted
+from tabiya.casebase.scope import EVERY_GAME, Scope
 from tabiya.casebase.weights import checked_overrides
 from tabiya.fuzzy_tables.structures import Structure, find_structure
 
@@ -12,30 +16,33 @@ MAX_TIME = 86_400
 
 @dataclass(frozen=True)
 class Settings:
-    time: float
-    engine: bool
-    margin: int
-    weights: Mapping[str, float]
-    structure: Structure | None
+    """Raises `InputError`."""
 
-    @classmethod
-    def checked(
-        cls,
-        time: float,
-        engine: bool,
-        margin: int,
-        weights: Mapping[str, float],
-        structure: str | None,
-    ) -> "Settings":
-        """Raises `InputError`."""
-        if not 0 < time <= MAX_TIME:
+    time: float = DEFAULT_TIME
+    engine: bool = True
+    margin: int = DEFAULT_MARGIN
+    weights: Mapping[str, float] = field(default_factory=dict)
+    structure: str | None = None
+    metric: str = "learned"
+    scope: Scope = EVERY_GAME
+
+    def __post_init__(self) -> None:
+        if not 0 < self.time <= MAX_TIME:
             raise InputError(
-                f"the time must be above 0 and at most {MAX_TIME} seconds, not {time:g}"
+                f"the time must be above 0 and at most {MAX_TIME} seconds, not {self.time:g}"
             )
-        if not margin >= 0:
-            raise InputError(f"the margin must be 0 or more centipawns, not {margin}")
+        if not self.margin >= 0:
+            raise InputError(f"the margin must be 0 or more centipawns, not {self.margin}")
+        if self.metric not in METRICS:
+            names = " or ".join(METRICS)
+            raise InputError(f"the metric is {names}, not {quoted(self.metric)}")
+        if (self.scope.min_rating or 0) < 0:
+            raise InputError(f"the least rating must be 0 or more, not {self.scope.min_rating}")
+        object.__setattr__(self, "weights", checked_overrides(self.weights))
+
+    def structure_among(self, own: Sequence[Structure]) -> Structure | None:
+        """Among the shipped ones and the user's own. Raises `InputError`."""
         try:
-            chosen = None if structure is None else find_structure(structure)
+            return None if self.structure is None else find_structure(self.structure, own)
         except LookupError as error:
             raise InputError(str(error)) from None
-        return cls(time, engine, margin, checked_overrides(weights), chosen)

@@ -1,98 +1,84 @@
 """The steps that the side to move is likely to make, and the legal moves that begin them.
 
-No search runs here: only the exchanges on each move's own square are counted out.
+Only what some precedent did is offered. Learned rankers put it in order, from the votes and from a
+glance at the board.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from functools import cached_property
 
 import chess
+import numpy as np
+from numpy.typing import NDArray
 
 from tabiya.advisor.advice import Step
-from tabiya.advisor.reuse import Witness, same_man
-from tabiya.engine import exchange_gain
-
-#: A step counts if it is made within this many of the side's moves.
-STEP_HORIZON = 10
+from tabiya.advisor.board_features import Glance
+from tabiya.advisor.ranker import Features, chance, ranker
+from tabiya.advisor.reuse import STEPS, Evidence, as_white, seen_by
+from tabiya.advisor.votes import Votes
+from tabiya.casebase.metric import Reals
 
 MAX_STEPS = 10
 MAX_CANDIDATES = 8
 
-#: What a precedent's action counts for when the piece that made it stands elsewhere here.
-OTHER_PIECE = 0.4
 
-#: A step that can be made at once, and loses nothing by it, has this many chances to be made.
-READY = 1.6
+class Ballot:
+    """All that the rankers are told of one position, which must have a precedent."""
 
-#: The chance that the capture which simply wins most is made, whatever the votes for it.
-WON_MATERIAL = 0.6
+    def __init__(self, evidence: Evidence) -> None:
+        self._turn = evidence.board.turn
+        self.glance = Glance(as_white(evidence.board, self._turn))
+        self._votes = Votes(evidence)
+        self.recommended = self._votes.recommended()
+        #: A row for every step.
+        self.step_features: Features = {**self.glance.of_steps(), **self._votes.of_steps()}
+        steps = set(self.recommended.tolist())
+        self._moves = [move for move in self.glance.gains if self.glance.step_of(move) in steps]
 
-#: As evidence for a move now, an action counts this much less for each move that it waited.
-DELAY_DISCOUNT = 0.65
+    @property
+    def moves(self) -> list[chess.Move]:
+        """The legal moves that make a recommended step."""
+        return [
+            chess.Move(
+                seen_by(self._turn, m.from_square), seen_by(self._turn, m.to_square), m.promotion
+            )
+            for m in self._moves
+        ]
 
-#: A move that simply loses material keeps this share of its votes.
-LOSING_MOVE = 0.02
+    def move_features(self) -> Features:
+        """A row for each of `moves`."""
+        steps = [self.glance.step_of(move) for move in self._moves]
+        return {
+            **rows(self.step_features, steps),
+            **self.glance.of_moves(self._moves),
+            **self._votes.of_moves(self._moves, steps),
+        }
 
-#: The legal moves by piece type and square, each with what the exchange on that square comes to.
-Options = dict[tuple[int, int], list[tuple[chess.Move, int]]]
+    @cached_property
+    def step_odds(self) -> Reals:
+        return ranker("steps").odds(self.step_features)
+
+    def likely_steps(self) -> tuple[Step, ...]:
+        return listed_steps(self.recommended, self.step_odds[self.recommended], self._turn)
+
+    def candidates(self) -> list[chess.Move]:
+        """The root constraint, likeliest first."""
+        if not (moves := self.moves):
+            return []
+        odds = ranker("candidates").odds(self.move_features())
+        return [moves[i] for i in np.argsort(-odds, kind="stable")[:MAX_CANDIDATES]]
 
 
-def options_of(board: chess.Board) -> Options:
-    """In an order that is the same for either colour, so that ties fall alike when reversed."""
-    flip = 0 if board.turn == chess.WHITE else 56
-    options: Options = {}
-    for move in sorted(board.legal_moves, key=lambda each: each.from_square ^ flip):
-        if move.promotion in (None, chess.QUEEN):
-            step = board.piece_type_at(move.from_square) or chess.PAWN, move.to_square
-            options.setdefault(step, []).append((move, exchange_gain(board, move)))
-    return options
+def rows(features: Features, steps: list[int] | NDArray[np.intp]) -> Features:
+    return {name: np.broadcast_to(column, STEPS)[steps] for name, column in features.items()}
 
 
-def likely_steps(
-    board: chess.Board, witnesses: Sequence[Witness], options: Options
-) -> tuple[Step, ...]:
-    votes: defaultdict[tuple[int, int], float] = defaultdict(float)
-    for witness in witnesses:
-        made: dict[tuple[int, int], float] = {}
-        for action in witness.actions:
-            if action.colour == board.turn and action.delay < STEP_HORIZON:
-                step = action.piece, action.target
-                made[step] = max(made.get(step, 0), 1 if same_man(board, action) else OTHER_PIECE)
-        for step, fit in made.items():
-            votes[step] += witness.share * fit
-
-    gains = {step: max(gain for _, gain in options[step]) for step in votes if step in options}
-    # The chance of not being made, which rounding must not take below 0.
-    missed = {
-        step: max(1 - vote, 0) ** (READY if gains.get(step, -1) >= 0 else 1)
-        for step, vote in votes.items()
-    }
-    if winning := [step for step, gain in gains.items() if gain > 0]:
-        missed[max(winning, key=lambda step: (gains[step], votes[step]))] *= 1 - WON_MATERIAL
+def listed_steps(steps: NDArray[np.intp], odds: Reals, turn: chess.Color) -> tuple[Step, ...]:
+    best = np.argsort(-odds, kind="stable")[:MAX_STEPS]
     return tuple(
         Step(
-            chess.piece_name(piece),
-            chess.square_name(square),
-            max(round(1 - missed[piece, square], 3), 0.001),
+            chess.piece_name(step // 64 + 1),
+            chess.square_name(seen_by(turn, step % 64)),
+            min(max(round(probability, 3), 0.001), 0.999),
         )
-        for piece, square in sorted(missed, key=missed.__getitem__)[:MAX_STEPS]
+        for step, probability in zip(steps[best].tolist(), chance(odds[best]).tolist(), strict=True)
     )
-
-
-def candidate_moves(
-    board: chess.Board, witnesses: Sequence[Witness], options: Options
-) -> list[chess.Move]:
-    """The root constraint: legal moves that the precedents made soon. Those that simply win
-    material come first, and then the most played."""
-    votes: defaultdict[tuple[chess.Move, int], float] = defaultdict(float)
-    for witness in witnesses:
-        for action in witness.actions:
-            if action.colour != board.turn:
-                continue
-            for move, gain in options.get((action.piece, action.target), ()):
-                if board.is_capture(move) or not action.captured:
-                    fit = 1 if move.from_square == action.source else OTHER_PIECE**2
-                    fit *= LOSING_MOVE if gain < 0 else 1
-                    votes[move, gain] += witness.share * fit * DELAY_DISCOUNT**action.delay
-    ranked = sorted(votes, key=lambda option: (-max(option[1], 0), -votes[option]))
-    return [move for move, _ in ranked[:MAX_CANDIDATES]]

@@ -12,10 +12,10 @@ import chess
 import numpy as np
 
 from tabiya import Advisor
-from tabiya.advisor.advisor import RETRIEVED
 from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.indexer import SideFeatures, index_position
 from tabiya.casebase.metric import Metric
+from tabiya.casebase.retrieval import SHORTLIST
 from tabiya.casebase.search_index import CENTRE_FILES, WING_FILES, Block, nearest
 from tabiya.casebase.weights import weights_for
 
@@ -72,7 +72,7 @@ def main() -> None:
     for board in boards[: options.scanned]:
         index = index_position(board)
         metric = Metric(index, weights_for(index, {}))
-        exact.append(nearest(blocks, metric, RETRIEVED) == exhaustive(blocks, metric, RETRIEVED))
+        exact.append(nearest(blocks, metric, SHORTLIST) == exhaustive(blocks, metric, SHORTLIST))
     cases = sum(block[2].size for block in blocks) // CASE.itemsize
     print(f"same as an exhaustive search of {cases:,} cases: {sum(exact)} of {len(exact)}")
     sys.exit(not all(alike + exact))

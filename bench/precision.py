@@ -1,151 +1,135 @@
-"""Step precision from the cases alone, and what each factor adds to it.
+"""Step precision from the cases alone, its calibration, and what each factor adds to it.
 
-    python bench/precision.py ../shared/data/games/test-positions.jsonl
-
-Each line of the file has a `fen`, the master's `move` and his next ten `steps`.
+python bench/precision.py ../shared/data/games/test-positions.jsonl
 """
 
-import argparse
 import json
 import random
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import chess
 import numpy as np
+from measures import (
+    Row,
+    calibration,
+    hits,
+    interval,
+    parser_for,
+    precision,
+    report,
+    rows_for,
+    step_outcomes,
+)
 
 from tabiya import Advisor
 from tabiya.advisor.advice import Step
-from tabiya.advisor.advisor import RETRIEVED
-from tabiya.advisor.precedents import LOW_CONFIDENCE
-from tabiya.advisor.reuse import witnesses_for
-from tabiya.advisor.steps import Options, likely_steps, options_of
-from tabiya.casebase.case import mine_case
-from tabiya.casebase.casebase import CaseBase, Match
+from tabiya.advisor.board_features import Glance
+from tabiya.advisor.precedents import FIRST_PLANS
+from tabiya.advisor.ranker import Ranker
+from tabiya.advisor.reuse import Evidence, as_white
+from tabiya.advisor.settings import Settings
+from tabiya.advisor.steps import Ballot, listed_steps
+from tabiya.casebase.case import Place
+from tabiya.casebase.casebase import CaseBase
+from tabiya.casebase.costs import FACTORS
 from tabiya.casebase.indexer import index_position
 from tabiya.casebase.metric import Metric
-from tabiya.casebase.weights import FACTORS, weights_for
+from tabiya.casebase.retrieval import RETRIEVED, nearest_of
+from tabiya.casebase.weights import weights_for
 
-Row = dict[str, Any]
-
-FIXED_WEIGHTS = {"material": 2, "pawns": 7, "king": 3, "influence": 5}
 TESTED_PLIES = 24, 60
 
-
-def hits(steps: Sequence[Step], row: Row) -> list[bool]:
-    made = {(step["piece"], step["to"]) for step in row["steps"]}
-    return [(step.piece, step.to) in made for step in steps]
+Boards = list[chess.Board]
+Guesses = Iterator[tuple[Step, ...]]
 
 
-def precision(steps: Sequence[Step], row: Row) -> float:
-    return sum(hits(steps[:3], row)) / 3
+def retrieved(boards: Boards, settings: Settings) -> Guesses:
+    with Advisor() as advisor:
+        yield from (advisor.consult(board, settings).steps for board in boards)
 
 
-def retrieved(
-    rows: list[Row], weights: dict[str, float], look: Callable[[chess.Board], Options] = options_of
-) -> list[float]:
-    """The way from a position to its steps, without the plans that `advise` would also build."""
-    scores = []
-    with CaseBase() as case_base:
-        for row in rows:
-            board = chess.Board(row["fen"])
-            index = index_position(board)
-            matches = case_base.retrieve(
-                index, Metric(index, weights_for(index, weights)), RETRIEVED
-            )
-            scores.append(
-                precision(likely_steps(board, witnesses_for(board, matches), look(board)), row)
-            )
-    return scores
+def votes_alone(boards: Boards) -> Guesses:
+    with Advisor() as advisor:
+        for board in boards:
+            ballot = advisor.consult(board, Settings()).ballot
+            votes = np.asarray(ballot.step_features["vote"]) if ballot else np.zeros(0)
+            yield listed_steps(np.arange(len(votes)), votes, board.turn)
 
 
-def no_options(board: chess.Board) -> Options:
-    return {}
-
-
-def random_cases(rows: list[Row]) -> list[float]:
+def random_cases(boards: Boards) -> Guesses:
     chooser = random.Random(0)
     with CaseBase() as case_base:
         games = [game for game in case_base.games() if game.plies > TESTED_PLIES[1]]
-    scores = []
-    for row in rows:
-        board = chess.Board(row["fen"])
-        matches = [
-            Match(mine_case(number, game, chooser.randint(*TESTED_PLIES), board.turn), 1)
-            for number, game in enumerate(chooser.sample(games, RETRIEVED))
+    for board in boards:
+        index = index_position(board)
+        places = [
+            Place(0, g, chooser.randint(*TESTED_PLIES)) for g in chooser.sample(games, RETRIEVED)
         ]
-        scores.append(
-            precision(likely_steps(board, witnesses_for(board, matches), options_of(board)), row)
-        )
-    return scores
+        found = nearest_of(places, Metric(index, weights_for(index, {})))
+        yield Ballot(Evidence.of(board, found)).likely_steps()
+
+
+def no_precedents(boards: Boards) -> Guesses:
+    """A ranker of the same shape, trained on the same positions, that sees only the board."""
+    stored = json.loads(Path(__file__).with_name("no_precedents.json").read_bytes())
+    blind = Ranker.from_parameters(stored)
+    for board in boards:
+        features = Glance(as_white(board, board.turn)).of_steps()
+        offered = np.flatnonzero(np.logical_or(features["in_one"], features["in_two"]))
+        yield listed_steps(offered, blind.odds(features)[offered], board.turn)
 
 
 def whole_advice(rows: list[Row]) -> list[float]:
     with Advisor() as advisor:
         answers = [(advisor.advise(row["fen"], engine=False), row) for row in rows]
     scores = np.array([precision(advice.steps, row) for advice, row in answers])
+    offered = [([each.uci for each in a.candidates], row["move"]) for a, row in answers]
     confidence = np.array([advice.confidence for advice, _ in answers])
-    candidates = [
-        ([each.uci for each in advice.candidates], row["move"]) for advice, row in answers
-    ]
-    stated = np.array([step.probability for advice, _ in answers for step in advice.steps[:5]])
-    happened = np.array([hit for advice, row in answers for hit in hits(advice.steps[:5], row)])
-    bins = np.minimum(stated * 10, 9).astype(int)
-    doubtful = confidence < LOW_CONFIDENCE
-    figures = {
-        "master's move is the first candidate": np.mean([c[:1] == [m] for c, m in candidates]),
-        "master's move is a candidate": np.mean([m in c for c, m in candidates]),
-        "calibration error": np.abs(np.bincount(bins, stated - happened)).sum() / len(stated),
-        "structure named": np.mean([advice.structure is not None for advice, _ in answers]),
-        "no good precedent": doubtful.mean(),
-        "precision with no good precedent": scores[doubtful].mean(),
-    }
-    for label, figure in figures.items():
-        print(f"{label:40}{figure:.3f}")
-    quarters = np.array_split(scores[np.argsort(confidence)], 4)
-    print(
-        f"{'precision by quarter of confidence':40}"
-        + " ".join(f"{q.mean():.3f}" for q in quarters),
-        flush=True,
+    doubtful = np.array([not advice.has_precedent for advice, _ in answers])
+    followed = np.array(
+        [
+            any(hits([p.main_step for p in a.plans.of(" w " in a.fen)[:FIRST_PLANS]], row))
+            for a, row in answers
+        ]
     )
+    report("step precision", interval(scores))
+    report(
+        "calibration error of probability",
+        calibration([step_outcomes(a.steps, r) for a, r in answers]),
+    )
+    report(
+        "calibration error of confidence",
+        calibration([[pair] for pair in zip(confidence, followed, strict=True)]),
+    )
+    report("master's move is the first candidate", interval([m in c[:1] for c, m in offered]))
+    report("master's move is a candidate", interval([m in c for c, m in offered]))
+    report("master follows one of the first plans", interval(followed))
+    report("no good precedent", interval(doubtful))
+    report("  and then he follows one", interval(followed[doubtful]))
+    quarters = np.array_split(scores[np.argsort(confidence)], 4)
+    report("precision by quarter of confidence", " ".join(f"{q.mean():.3f}" for q in quarters))
     return list(scores)
 
 
-def interval(values: Iterable[float], sign: str = "") -> str:
-    """The mean, with its 95% interval."""
-    array = np.array(list(values))
-    return f"{array.mean():{sign}.3f} +/- {1.96 * array.std() / len(array) ** 0.5:.3f}"
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("positions", type=Path)
-    parser.add_argument("--first", type=int, help="use only this many positions")
-    parser.add_argument("--jobs", type=int, help="processes; one for each core by default")
-    parser.add_argument("--quick", action="store_true", help="leave out the comparisons")
+    parser = parser_for(__doc__)
+    parser.add_argument("--compared", type=int, default=1000, help="positions for each comparison")
     options = parser.parse_args()
-    rows = [json.loads(line) for line in options.positions.read_text().splitlines()][
-        : options.first
-    ]
-
-    scores = whole_advice(rows)
-    print(f"{'step precision':40}{interval(scores)}", flush=True)
-    if options.quick:
-        return
-    variants: dict[str, Callable[[list[Row]], list[float]]] = {
-        **{f"without {factor}": partial(retrieved, weights={factor: 0}) for factor in FACTORS},
-        "fixed weights, no fuzzy rules": partial(retrieved, weights=dict(FIXED_WEIGHTS)),
-        "votes only, no look at the legal moves": partial(retrieved, weights={}, look=no_options),
+    rows = rows_for(options)
+    scores = whole_advice(rows)[: options.compared]
+    boards = [chess.Board(row["fen"]) for row in rows[: options.compared]]
+    variants: dict[str, Callable[[Boards], Guesses]] = {
+        "a ranker with no precedents": no_precedents,
         "random cases": random_cases,
+        "votes alone, no ranker": votes_alone,
+        "the paper's metric": partial(retrieved, settings=Settings(metric="paper")),
+        **{f"without {f}": partial(retrieved, settings=Settings(weights={f: 0})) for f in FACTORS},
     }
-    with ProcessPoolExecutor(options.jobs) as pool:
-        for label, future in [(label, pool.submit(run, rows)) for label, run in variants.items()]:
-            other = future.result()
-            change = interval(np.subtract(other, scores), "+")
-            print(f"{label:40}{np.mean(other):.3f}   change {change}", flush=True)
+    for label, guess in variants.items() if boards else ():
+        other = list(map(precision, guess(boards), rows))
+        report(label, f"{np.mean(other):.3f}   change {interval(np.subtract(other, scores), '+')}")
 
 
 if __name__ == "__main__":

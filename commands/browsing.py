@@ -120,8 +120,8 @@ def cases_show(
     from tabiya.commands.structures import print_structure
     from tabiya.frontends.case_data import subject_data
     from tabiya.frontends.case_views import show_subject
+    from tabiya.frontends.layout import new_console
     from tabiya.frontends.replay import Replay
-    from tabiya.frontends.terminal import new_console
 
     if play + pgn + as_json > 1:
         raise InputError("choose one of --play, --pgn and --json")
@@ -158,7 +158,7 @@ def cases_history(
     """List what has been curated, by whom and when."""
     from tabiya.casebase.curated.history import history
     from tabiya.frontends.case_views import show_history
-    from tabiya.frontends.terminal import new_console
+    from tabiya.frontends.layout import new_console
 
     with open_case_base(db) as case_base, case_base.database.reading() as connection:
         changes = history(connection, typed, limit or None, full=full or as_json or bool(typed))
@@ -178,7 +178,7 @@ def _list(
     from tabiya.casebase.curated.search import find_cases, find_games
     from tabiya.frontends.case_data import entry_data, game_data
     from tabiya.frontends.case_views import show_cases, show_games
-    from tabiya.frontends.terminal import new_console
+    from tabiya.frontends.layout import new_console
 
     own = own_structures(case_base.database)
     with case_base.database.reading() as connection:

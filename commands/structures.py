@@ -51,8 +51,8 @@ def structures_list(
     """List the structures, with the pawns that define them."""
     from tabiya.casebase.curated.lookup import own_structures
     from tabiya.frontends.case_data import structure_data
+    from tabiya.frontends.layout import new_console
     from tabiya.frontends.structure_views import show_structures
-    from tabiya.frontends.terminal import new_console
     from tabiya.fuzzy_tables import structures as shipped
 
     with open_case_base(db) as case_base:
@@ -175,8 +175,8 @@ def structures_discover(
     """Propose frequent structures that have no name yet."""
     from tabiya.casebase.curated.lookup import own_structures
     from tabiya.casebase.discovery import discover
+    from tabiya.frontends.layout import new_console
     from tabiya.frontends.structure_views import show_discovery
-    from tabiya.frontends.terminal import new_console
 
     with open_case_base(db) as case_base:
         own = own_structures(case_base.database)
@@ -202,8 +202,8 @@ def print_structure(
     from tabiya.casebase.curated.lookup import own_structures
     from tabiya.casebase.model_games import model_games
     from tabiya.frontends.case_data import model_data, structure_data
+    from tabiya.frontends.layout import new_console
     from tabiya.frontends.structure_views import show_structure
-    from tabiya.frontends.terminal import new_console
 
     own = own_structures(case_base.database)
     models = model_games(case_base.database, structure, own, games) if games else []

@@ -12,8 +12,10 @@ from tabiya.frontends.streams import notify
 @dataclass
 class Printer:
     as_json: bool
+    details: bool
     #: Which precedent to set beside the position, from 1; None for the short answer.
     explain_with: int | None
+    metric: str
     answers: int = 0
     errors: int = 0
 
@@ -40,7 +42,8 @@ class Printer:
             notify(f"Line {line}: {error}")
 
     def _show(self, advice: Advice, comparison: Comparison | None) -> None:
-        from tabiya.frontends.terminal import new_console, show_advice
+        from tabiya.frontends.layout import new_console
+        from tabiya.frontends.terminal import show_advice
 
         # That the game is over is the answer itself, and stands beside the board.
         for notice in advice.notices if advice.move else advice.notices[:-1]:
@@ -49,6 +52,10 @@ class Printer:
         if self.answers:
             console.print()
         show_advice(advice, console)
+        if self.details:
+            from tabiya.frontends.details import show_details
+
+            show_details(advice, console)
         if self.explain_with:
             from tabiya.frontends.explanation import show_explanation
 
@@ -59,4 +66,4 @@ class Printer:
             return None
         if self.explain_with > len(advice.precedents):
             notify(f"Only {len(advice.precedents)} precedents are listed: comparing with the last.")
-        return compare_with(advice.precedents[: self.explain_with][-1])
+        return compare_with(advice.precedents[: self.explain_with][-1], self.metric)

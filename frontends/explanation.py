@@ -11,9 +11,10 @@ from rich.text import Text
 
 from tabiya.advisor.advice import Advice, Precedent
 from tabiya.advisor.evaluation import Comparison
+from tabiya.advisor.notation import numbered
 from tabiya.frontends.diagram import diagram
-from tabiya.frontends.streams import has_unicode
-from tabiya.frontends.wording import game_title, numbered, plan_title
+from tabiya.frontends.streams import has_unicode, printable
+from tabiya.frontends.wording import game_title
 
 Index = Mapping[str, Any]
 _COLOURS = ("white", "black")
@@ -30,16 +31,16 @@ def show_explanation(advice: Advice, comparison: Comparison | None, console: Con
         side = colour.capitalize()
         if advice.structure:
             outlook = getattr(advice.structure, colour)
-            notes.add_row(f"{side}'s pieces", outlook.strong_pieces)
-            notes.add_row(f"{side}'s aims", "; ".join(outlook.objectives))
-            notes.add_row(f"{side}'s weaknesses", "; ".join(outlook.weaknesses))
+            told = {
+                "pieces": outlook.strong_pieces,
+                "aims": "; ".join(outlook.objectives),
+                "weaknesses": "; ".join(outlook.weaknesses),
+            }
+            for label, text in told.items():
+                if text:
+                    notes.add_row(f"{side}'s {label}", printable(text))
         if weaknesses := advice.index["king"][colour]["weaknesses"]:
             notes.add_row(f"{side}'s king", "; ".join(weakness["text"] for weakness in weaknesses))
-        for plan in getattr(advice.plans, colour):
-            needs = ", ".join(plan.preconditions)
-            notes.add_row(
-                f"{side}'s plan", f"{plan_title(plan)} ({plan.support:.0%}). Needs {needs}."
-            )
     if advice.steps:
         steps = (f"{step.piece} to {step.to} {step.probability:.0%}" for step in advice.steps)
         notes.add_row("Likely steps", ", ".join(steps))
@@ -77,14 +78,36 @@ def _evaluation(advice: Advice, comparison: Comparison | None, console: Console)
             if comparison and colour == "white":
                 cells.append(f"{comparison.precedent.parts[factor]:.2f}")
             table.add_row(f"{factor.capitalize()} {colour[0].upper()}", *cells)
+    maps = [_area_map(index["areas"], bottom) for _, index in columns]
+    for factor, shown in (("placement", ["as on the board"] * len(columns)), ("areas", maps)):
+        cells = []
+        for (_, index), cell in zip(columns, shown, strict=True):
+            cells += [cell, f"{index['weights'][factor]:g}"]
+        scores = [f"{comparison.precedent.parts[factor]:.2f}"] if comparison else []
+        table.add_row(factor.capitalize(), *cells, *scores)
     if comparison:
         table.add_row("Similarity", "", "", "", "", f"{comparison.precedent.similarity:.2f}")
     return table
 
 
+def _area_map(areas: Index, bottom: chess.Color) -> str:
+    """W and B mark the regions that White and Black dominate."""
+    marks = {
+        square: colour[0].upper()
+        for colour in _COLOURS
+        for region in areas[colour]
+        for square in region
+    }
+    order = 1 if bottom == chess.WHITE else -1
+    return "\n".join(
+        " ".join([rank, *(marks.get(file + rank, ".") for file in chess.FILE_NAMES[::order])])
+        for rank in chess.RANK_NAMES[::-order]
+    )
+
+
 def _story(precedent: Precedent) -> str:
     moves = numbered(chess.Board(precedent.fen), precedent.continuation)
-    return f"{game_title(precedent)}, went on {moves}"
+    return f"{game_title(precedent)}{', went on ' * bool(moves)}{moves}"
 
 
 def _material(side: Index) -> str:
@@ -92,7 +115,7 @@ def _material(side: Index) -> str:
 
 
 def _pawns(side: Index) -> str:
-    return f"{side['table']} ({side['role'].capitalize()}) {side['closeness']}"
+    return f"{printable(side['table'])} ({side['role'].capitalize()}) {side['closeness']}"
 
 
 def _king(side: Index) -> str:

@@ -1,7 +1,10 @@
-"""The arrangements that the views of cases and structures share. Users' text stays plain."""
+"""The arrangements that the terminal's views share. Users' text stays plain."""
 
+import os
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
+from typing import Literal
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
@@ -9,8 +12,37 @@ from rich.text import Text
 
 from tabiya.frontends.streams import printable
 
+#: Where the text of an answer starts, after its label.
+MARGIN = 7
+
 _LABEL = 9
 _GUTTER = 3
+_WIDEST = 100
+_NARROWEST = 60
+
+
+def new_console() -> Console:
+    """Under NO_COLOR it writes no escape codes at all, not even for bold."""
+    colours: Literal["auto"] | None = None if os.environ.get("NO_COLOR") else "auto"
+    console = Console(color_system=colours, highlight=False, markup=False, emoji=False)
+    console.width = min(max(console.width, _NARROWEST), _WIDEST)
+    return console
+
+
+def folded(sentence: str, width: int, bold: str = "", most: int | None = None) -> list[Text]:
+    """In at most `most` lines, if that is given. A route such as Nd2-f1-g3 is not broken."""
+    lines = textwrap.wrap(
+        sentence, width, break_on_hyphens=False, max_lines=most, placeholder=" ..."
+    )
+    texts = list(map(Text, lines))
+    if bold and lines and (start := lines[0].find(bold)) >= 0:
+        texts[0].stylize("bold", start, start + len(bold))
+    return texts
+
+
+def hanging(label: str, lines: Iterable[Text], indent: int = MARGIN) -> Iterator[Text]:
+    for number, line in enumerate(lines):
+        yield Text.assemble((f"{'' if number else label:{indent}}", "bold cyan"), line)
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -29,8 +61,7 @@ def beside(left: Sequence[Text], paragraphs: Iterable[Text], console: Console) -
 
 
 def labelled(label: str, paragraphs: Iterable[Text], console: Console) -> Iterator[Text]:
-    for number, line in enumerate(wrapped(paragraphs, console.width - _LABEL, console)):
-        yield Text.assemble((f"{'' if number else label:{_LABEL}}", "bold cyan"), line)
+    return hanging(label, wrapped(paragraphs, console.width - _LABEL, console), _LABEL)
 
 
 def show(lines: Iterable[Text], console: Console) -> None:

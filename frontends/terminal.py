@@ -1,134 +1,208 @@
-"""The answer on one screen of 80 by 24."""
+"""The answer on one screen of 80 by 24. What does not fit is in `details`."""
 
-import os
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, zip_longest
-from typing import Literal
 
 import chess
 from rich.console import Console
 from rich.text import Text
 
-from tabiya.advisor.advice import Advice, Line, Move, Plan, Precedent
-from tabiya.advisor.precedents import LOW_CONFIDENCE
+from tabiya.advisor.advice import Advice, Line, Move, Plan, Precedent, Verdict
+from tabiya.advisor.notation import numbered, side
+from tabiya.frontends.details import trial_lines
 from tabiya.frontends.diagram import diagram
-from tabiya.frontends.wording import game_title, numbered, plan_title, score
+from tabiya.frontends.layout import MARGIN, folded, hanging, show
+from tabiya.frontends.streams import printable
+from tabiya.frontends.wording import case_title, plan_title, score
 
-PLANS_SHOWN = 3
-GAMES_SHOWN = 3
+#: The last line of the screen is the prompt's.
+ROWS = 23
 
-_WIDEST = 100
-_NARROWEST = 50
-_LABEL = 7
-_BESIDE_BOARD = 21
-_PLAN_COLUMNS = "played  in games "
+_BOARD_ROWS = 9
+_BESIDE_BOARD = 20
+_VERDICT = 13
+_VERDICT_STYLES = {"playable": "green", "prepare": "yellow", "refuted": "red"}
 
 
-def new_console() -> Console:
-    """Under NO_COLOR it writes no escape codes at all, not even for bold."""
-    colours: Literal["auto"] | None = None if os.environ.get("NO_COLOR") else "auto"
-    console = Console(color_system=colours, highlight=False, markup=False, emoji=False)
-    console.width = min(max(console.width, _NARROWEST), _WIDEST)
-    return console
+@dataclass(frozen=True)
+class _Room:
+    """How much of each part is shown."""
+
+    plans: int
+    games: int
+    #: Of each side's plans, the first so many may take a second line to give their idea.
+    ideas: int
+    main_line: bool
+
+
+#: The first of these that fits is used.
+_ROOMS = (
+    _Room(3, 3, 3, True),
+    _Room(3, 3, 1, True),
+    _Room(3, 2, 1, True),
+    _Room(3, 2, 1, False),
+    _Room(3, 2, 0, False),
+    _Room(2, 2, 0, False),
+    _Room(2, 1, 0, False),
+    _Room(1, 1, 0, False),
+)
 
 
 def show_advice(advice: Advice, console: Console) -> None:
     board = chess.Board(advice.fen)
     summary = _summary(advice, board, console.width - _BESIDE_BOARD)
-    lines = [
-        Text.assemble(left.copy(), " " * (_BESIDE_BOARD - len(left)), right)
+    top = [
+        Text.assemble(left, " " * (_BESIDE_BOARD - len(left)), right)
         for left, right in zip_longest(
             diagram(board, board.turn, console), summary, fillvalue=Text()
         )
     ]
-    width = console.width - _LABEL
-    games = _games_shown(advice, board)
-    sections = {
-        colour: [line for plan in plans[:PLANS_SHOWN] for line in _plan(plan, games, width)]
-        for colour, plans in _plans_by_colour(advice, board).items()
-    }
-    sections["Games"] = [line for n, game in enumerate(games, 1) for line in _game(n, game, width)]
-    sections["Move"] = list(_move(advice.move, board, width)) if advice.move else []
-    if any(sections.values()):
-        has_plans = advice.plans.white or advice.plans.black
-        lines.append(Text(_PLAN_COLUMNS.rjust(console.width) if has_plans else "", "dim"))
-    for label, body in sections.items():
-        for number, line in enumerate(body):
-            lines.append(Text.assemble((f"{'' if number else label:{_LABEL}}", "bold cyan"), line))
-    for line in lines:
-        line.rstrip()
-    console.print(Text("\n").join(lines), soft_wrap=True)
+    for room in _ROOMS:
+        body = list(_body(advice, board, room, console.width - MARGIN))
+        if len(top) + len(body) <= ROWS:
+            break
+    show(top + body, console)
 
 
-def _summary(advice: Advice, board: chess.Board, width: int) -> Iterator[Text]:
-    mover = chess.COLOR_NAMES[board.turn].capitalize()
+def _summary(advice: Advice, board: chess.Board, width: int) -> list[Text]:
     if advice.move is None:
-        yield from _wrapped(advice.notices[-1], width, bold=advice.notices[-1])
-        return
-    yield Text(f"{mover} to move in the {advice.phase}.")
+        return folded(advice.notices[-1], width, bold=advice.notices[-1])
+    opening = f"{side(board.turn)} to move in the {advice.phase}."
+    if advice.precedents and advice.has_precedent:
+        opening += f" Confidence {advice.confidence:.2f}."
+    lines = folded(opening, width)
+    if advice.precedents and not advice.has_precedent:
+        warning = "No good precedent"
+        lines += folded(f"{warning}: take these plans as hints only.", width, bold=warning)
     if structure := advice.structure:
-        name = structure.name
-        turned = ", colours reversed" if structure.reversed else ""
-        yield from _wrapped(
-            f"Structure: {name}{turned} (closeness {structure.closeness}).", width, bold=name
+        name, turned = printable(structure.name), ", colours reversed" if structure.reversed else ""
+        lines += folded(
+            f"Structure: {name}{turned} (closeness {structure.closeness}).", width, name
         )
-        yield Text()
-        yield from _wrapped(f"White wants {structure.white.objectives[0]}.", width, bold="White")
-        yield from _wrapped(f"Black wants {structure.black.objectives[0]}.", width, bold="Black")
     elif advice.precedents:
-        yield Text("The pawns form no named structure.")
-    if advice.precedents:
-        yield Text()
-        if advice.confidence < LOW_CONFIDENCE:
-            warning = "No good precedent"
-            yield from _wrapped(f"{warning}: take these plans as hints only.", width, bold=warning)
-        else:
-            yield Text(f"Confidence in the precedents: {advice.confidence:.2f}.")
+        lines.append(Text("The pawns form no named structure."))
+
+    # What there is most need of takes its lines first; then they are put in order, side by side.
+    sentences = {}
+    for colour in (board.turn, not board.turn):
+        name = side(colour)
+        outlook = structure and getattr(structure, name.lower())
+        if outlook and outlook.objectives:
+            sentences[name, 0] = f"{name} wants {printable(outlook.objectives[0])}."
+    for colour in (board.turn, not board.turn):
+        account = getattr(advice.point_count, side(colour).lower())
+        assets = [f"+ {point.text}" for point in account.assets if point.holds is not False]
+        weaknesses = [f"- {point.text}" for point in account.weaknesses]
+        if points := [*filter(None, chain.from_iterable(zip_longest(assets, weaknesses)))]:
+            sentences[side(colour), 1] = f"{side(colour)}: " + "  ".join(points)
+    shown = {}
+    left = _BOARD_ROWS - len(lines)
+    for number, (key, sentence) in enumerate(sentences.items()):
+        room = min(2, left - (len(sentences) - number - 1))
+        if room > 0:
+            shown[key] = _cut(sentence, width, room, key[0])
+            left -= len(shown[key])
+    if left > 0 and shown:
+        lines.append(Text())
+    return lines + list(chain.from_iterable(shown.values()))
 
 
-def _plans_by_colour(advice: Advice, board: chess.Board) -> dict[str, tuple[Plan, ...]]:
-    """The side to move comes first."""
-    both = [("White", advice.plans.white), ("Black", advice.plans.black)]
-    return dict(both if board.turn == chess.WHITE else reversed(both))
+def _cut(sentence: str, width: int, most: int, bold: str) -> list[Text]:
+    """A list of points loses whole points from its end."""
+    while "  " in sentence and len(folded(sentence, width)) > most:
+        sentence = sentence.rpartition("  ")[0]
+    return folded(sentence, width, bold, most)
 
 
-def _games_shown(advice: Advice, board: chess.Board) -> list[Precedent]:
-    """A model game for each of the first plans, and then the nearest games."""
-    plans = chain.from_iterable(zip_longest(*_plans_by_colour(advice, board).values()))
-    ids: list[str] = []
-    for plan in filter(None, plans):
-        if not set(plan.precedents) & set(ids):
-            ids.append(plan.precedents[0])
+def _body(advice: Advice, board: chess.Board, room: _Room, width: int) -> Iterator[Text]:
+    is_sharp = advice.priority and advice.priority.choice == "tactics"
+    if advice.priority and is_sharp:
+        yield from hanging("Now", folded(advice.priority.text, width, "Tactics come first"))
+    told = advice.priority.text if advice.priority else ""
+    for threat in advice.threats[:1]:
+        if threat.text not in told:
+            yield from hanging("Threat", folded(threat.text, width))
+    if advice.move and is_sharp:
+        yield from hanging("Move", _move(advice.move, board, room, width))
+    if advice.trial:
+        yield from trial_lines(advice, advice.trial, width + MARGIN)
+    elif advice.precedents:
+        yield from _plans(advice, board, room, width)
+    if advice.priority and not is_sharp and not advice.trial:
+        yield from hanging("Now", folded(advice.priority.text, width))
+    if advice.move and not is_sharp:
+        yield from hanging("Move", _move(advice.move, board, room, width))
+
+
+def _plans(advice: Advice, board: chess.Board, room: _Room, width: int) -> Iterator[Text]:
+    by_colour = {c: advice.plans.of(c)[: room.plans] for c in (board.turn, not board.turn)}
+    games = _games_shown(advice, list(by_colour.values()), room.games)
+    is_checked = bool(advice.move and advice.move.checked)
+    heading = f"played games{'  verdict' if is_checked else '':{_VERDICT + 2 if is_checked else 0}}"
+    if any(by_colour.values()):
+        yield Text(heading.rjust(width + MARGIN), "dim")
+    for colour, plans in by_colour.items():
+        lines = (
+            _plan(plan, games, width - len(heading), with_idea=number < room.ideas)
+            for number, plan in enumerate(plans)
+        )
+        yield from hanging(side(colour), chain.from_iterable(lines))
+    lines = (_game(number, game, width) for number, game in enumerate(games, 1))
+    yield from hanging("Games", chain.from_iterable(lines))
+
+
+def _games_shown(advice: Advice, sides: Sequence[Sequence[Plan]], count: int) -> list[Precedent]:
+    """A curated case, the nearest game with a comment, a model game for each of the first plans,
+    and then the nearest games."""
     by_id = {precedent.id: precedent for precedent in advice.precedents}
-    return [by_id[each] for each in dict.fromkeys([*ids, *by_id])][:GAMES_SHOWN]
+    ids = [each.id for each in advice.precedents if each.curated or each.comment][:1]
+    for plan in filter(None, chain.from_iterable(zip_longest(*sides))):
+        if not set(plan.precedents) & set(ids):
+            ids += plan.precedents[:1]
+    return [by_id[each] for each in dict.fromkeys([*ids, *by_id])][:count]
 
 
-def _plan(plan: Plan, games: list[Precedent], width: int) -> Iterator[Text]:
-    shown_in = "".join(f"[{n}]" for n, game in enumerate(games, 1) if game.id in plan.precedents)
-    room = width - len(_PLAN_COLUMNS)
+def _plan(plan: Plan, games: list[Precedent], width: int, with_idea: bool) -> Iterator[Text]:
     title = plan_title(plan)
-    # The idea is the part that a player can best do without.
-    *first, last = _wrapped(
-        title if len(title) < room else f"{plan.name}: {plan.moves}", room - 1, bold=plan.moves
-    )
-    yield from first
-    yield Text.assemble(last, " " * (room - len(last)), f"{plan.support:6.0%}  {shown_in}")
+    if len(title) >= width and not with_idea:
+        title = printable(f"{plan.name}: {plan.moves}")
+    first, *rest = folded(title, width - 1, bold=plan.moves, most=2)
+    numbers = ",".join(str(n) for n, game in enumerate(games, 1) if game.id in plan.precedents)
+    played = "coach" if plan.curated else f"{plan.support:.0%}"
+    figures = f"{played:>6} {f'[{numbers}]' if numbers else '':7}"
+    yield Text.assemble(first, " " * (width - len(first)), figures, _verdict(plan.verdict))
+    yield from (Text("  ") + line for line in rest)
+
+
+def _verdict(verdict: Verdict | None) -> Text:
+    if verdict is None:
+        return Text()
+    if verdict.status == "playable":
+        words = "playable"
+    elif verdict.status == "prepare":
+        words = f"after {verdict.preparation[0]}"
+    else:
+        words = f"fails: {verdict.answer}" if verdict.answer else "not now"
+    return Text(words, _VERDICT_STYLES[verdict.status])
 
 
 def _game(number: int, game: Precedent, width: int) -> Iterator[Text]:
-    where = f"move {chess.Board(game.fen).fullmove_number}"
-    turned = ", reversed" if game.reversed else ""
-    yield from _wrapped(
-        f"[{number}] {game_title(game)} ({where}, {int(100 * game.similarity)}% alike{turned})",
-        width,
-    )
+    yield from folded(f"[{number}] {case_title(game)}", width, most=1)
+    if game.comment:
+        yield from (
+            Text("    ") + line
+            for line in folded(f'"{printable(game.comment)}"', width - 4, most=2)
+        )
 
 
-def _move(move: Move, board: chess.Board, width: int) -> Iterator[Text]:
+def _move(move: Move, board: chess.Board, room: _Room, width: int) -> Iterator[Text]:
     written = numbered(board, [move.san])
-    yield from _wrapped(f"{written}  {move.reason}", width, bold=written)
-    if move.line:
+    if move.line and not room.main_line:
+        written += f" ({score(board, move.line)})"
+    yield from folded(f"{written}  {move.reason}", width, bold=written)
+    if move.line and room.main_line:
         yield _line(f"Depth {move.depth}", move.line, board, width)
     if move.overruled:
         yield _line("If instead", move.overruled, board, width)
@@ -138,11 +212,3 @@ def _line(label: str, line: Line, board: chess.Board, width: int) -> Text:
     """As many whole moves as fit."""
     text = f"{label} ({score(board, line)}): {numbered(board, line.moves)}"
     return Text(textwrap.wrap(text, width, break_on_hyphens=False)[0])
-
-
-def _wrapped(sentence: str, width: int, bold: str = "") -> Iterator[Text]:
-    for number, line in enumerate(textwrap.wrap(sentence, width, break_on_hyphens=False)):
-        text = Text(line)
-        if bold and number == 0 and (start := line.find(bold)) >= 0:
-            text.stylize("bold", start, start + len(bold))
-        yield text

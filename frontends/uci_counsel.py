@@ -100,12 +100,13 @@ class Counsellor:
 
 
 def _serve() -> None:
-    from tabiya import Advisor, TabiyaError
+    from tabiya.advisor.advisor import Advisor
+    from tabiya.casebase.errors import TabiyaError
 
     def answer(fen: str) -> dict[str, Any]:
         board = chess.Board(fen)
         advice = advisor.advise(board, engine=False)
-        plans = advice.plans.white if board.turn == chess.WHITE else advice.plans.black
+        plans = advice.plans.of(board.turn)
         remarks = [f"Structure: {advice.structure.name}"] if advice.structure else []
         remarks += [f"Plan: {plan.name} ({plan.moves})" for plan in plans[:1]]
         remarks += [

@@ -1,22 +1,11 @@
 """Games, lines and scores as a player writes them."""
 
-from collections.abc import Sequence
-
 import chess
 
-from tabiya.advisor.advice import Line, Plan, Precedent
+from tabiya.advisor.advice import Line, Plan, Precedent, Score
 from tabiya.frontends.streams import printable
 
 _LONGEST_NAME = 24
-
-
-def numbered(board: chess.Board, moves: Sequence[str]) -> str:
-    """14.b4 a5 15.b5, or 14...a5 15.b5."""
-    words: list[str] = []
-    for ply, san in enumerate(moves, board.ply()):
-        number = f"{ply // 2 + 1}." if ply % 2 == 0 else "" if words else f"{ply // 2 + 1}..."
-        words.append(number + san)
-    return " ".join(words)
 
 
 def score(board: chess.Board, line: Line) -> str:
@@ -29,6 +18,8 @@ def score(board: chess.Board, line: Line) -> str:
 
 def game_title(precedent: Precedent) -> str:
     """Surnames only: they fit, and the starter games have some wrong first names."""
+    if precedent.title:
+        return printable(precedent.title)
     white, black = (
         printable(name.partition(",")[0][:_LONGEST_NAME])
         for name in (precedent.white, precedent.black)
@@ -37,8 +28,29 @@ def game_title(precedent: Precedent) -> str:
     return ", ".join(str(fact) for fact in facts if fact not in (None, "*"))
 
 
+def case_title(precedent: Precedent) -> str:
+    """With where it is and how near."""
+    where = "curated" if precedent.curated else f"move {precedent.fen.rpartition(' ')[2]}"
+    turned = ", reversed" if precedent.reversed else ""
+    return f"{game_title(precedent)} ({where}, {int(100 * precedent.similarity)}% alike{turned})"
+
+
 def plan_title(plan: Plan) -> str:
-    return f"{plan.name}: {plan.moves}{', ' * bool(plan.idea)}{plan.idea}"
+    return printable(f"{plan.name}: {plan.moves}{', ' * bool(plan.idea)}{plan.idea}")
+
+
+def track_record(record: Score, side: str) -> str:
+    """How a side scored with a plan, and whether that says anything."""
+    text = f"{side} scored {record.points:.0%} in {counted(record.games, 'game')}"
+    if record.edge is None or record.interval is None:
+        return f"{text}, which cannot be compared with enough others."
+    low, high = (round(100 * end) for end in record.interval)
+    basis = "ratings and colour" if record.rated else "colour"
+    verdict = "better" if low > 0 else "worse" if high < 0 else "no clear difference"
+    return (
+        f"{text}, and {record.others:.0%} with other plans. Allowing for {basis}, that is "
+        f"{round(100 * record.edge):+} (95% interval {low:+} to {high:+}): {verdict}."
+    )
 
 
 def counted(number: int, noun: str) -> str:

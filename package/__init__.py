@@ -28,6 +28,11 @@ def advise(
     margin: int = DEFAULT_MARGIN,
     weights: Mapping[str, float] | None = None,
     structure: str | None = None,
+    metric: str = "learned",
+    collection: str | None = None,
+    player: str | None = None,
+    min_rating: int | None = None,
+    idea: str | None = None,
     db: str | os.PathLike[str] | None = None,
 ) -> "Advice":
     """Ask one question; see `Advisor.advise`. For many, keep an `Advisor` open."""
@@ -35,7 +40,17 @@ def advise(
 
     with Advisor(db) as advisor:
         return advisor.advise(
-            position, time=time, engine=engine, margin=margin, weights=weights, structure=structure
+            position,
+            time=time,
+            engine=engine,
+            margin=margin,
+            weights=weights,
+            structure=structure,
+            metric=metric,
+            collection=collection,
+            player=player,
+            min_rating=min_rating,
+            idea=idea,
         )
 
 

@@ -6,7 +6,7 @@ from support import CARLSBAD, INPUTS, MINORITY_ATTACK, pgn_of, played, random_ga
 
 import tabiya
 from tabiya.advisor.routes import shortest_route
-from tabiya.casebase.case import mine_case
+from tabiya.casebase.case import Cases, Place
 from tabiya.casebase.pgn import read_pgn_text
 
 TEXTBOOK = [json.loads(line) for line in (INPUTS / "textbook-plans.jsonl").read_text().splitlines()]
@@ -25,7 +25,7 @@ def test_the_carlsbad_position_gets_the_minority_attack_by_similarity(advisor):
     advice = advisor.advise(CARLSBAD, time=0.2)
     assert (advice.structure.name, advice.structure.reversed) == ("Carlsbad", False)
     attack = advice.plans.white[0]
-    assert attack.name == "Minority attack" and squares(attack)[-2:] == ["b4", "b5"]
+    assert attack.name == "Minority attack" and "b4-b5" in attack.moves
     assert any("e4" in squares(plan) for plan in advice.plans.black[:3])
     assert all(precedent.similarity < 1 for precedent in advice.precedents)
     by_id = {precedent.id: precedent for precedent in advice.precedents}
@@ -44,19 +44,18 @@ def test_textbook_positions_show_their_plans(advisor, entry):
 
 def test_actions_carry_the_preconditions_that_made_them_possible():
     (game,) = read_pgn_text(pgn_of(played(MINORITY_ATTACK)), "")
-    direct, turned = (mine_case(1, game, 22, turn) for turn in chess.COLORS)
-    b4, _, _, ne4, bxe7 = direct.actions[:5]
-    assert "a white pawn with a clear file to b4" in map(str, b4.preconditions)
-    assert "no white pawn guarding e4" in map(str, ne4.preconditions)
-    assert "a black bishop on e7" in map(str, bxe7.preconditions)
-    assert direct.actions[5].recapture
-    assert turned.reversed and "a black pawn with a clear file to b5" in map(
-        str, turned.actions[0].preconditions
-    )
-    for case, board in ((direct, game.board(22)), (turned, game.board(22).mirror())):
-        assert all(
-            need.holds(board) for action in case.actions[:8] for need in action.preconditions
-        )
+    cases = Cases([Place(1, game, 22)])
+
+    def needs(action, turn=chess.WHITE):
+        return list(map(str, cases.preconditions(action, turn)))
+
+    assert "a white pawn with a clear file to b4" in needs(0)
+    assert "no white pawn guarding e4" in needs(3)
+    assert "a black bishop on e7" in needs(4)
+    assert cases.actions["recapture"][:6].tolist() == [False] * 5 + [True]
+    assert "a black pawn with a clear file to b5" in needs(0, chess.BLACK)
+    for board in (game.board(22), game.board(22).mirror()):
+        assert cases.applicable(board)[:8].all()
 
 
 def test_an_action_is_dropped_where_its_precondition_fails(add, case_base):
@@ -141,9 +140,14 @@ def test_the_callers_board_is_left_alone(advisor):
 
 
 @pytest.mark.parametrize(
-    "option", [{"time": 0}, {"time": float("nan")}, {"margin": -1}, {"structure": "nonesuch"}]
+    "option", [{"time": 0}, {"time": float("nan")}, {"margin": -1}, {"metric": "nonesuch"}]
 )
 def test_a_bad_option_is_refused_before_anything_is_built(option, home):
     with pytest.raises(tabiya.InputError):
         tabiya.advise(CARLSBAD, **option)
     assert not home.exists()
+
+
+def test_an_unknown_structure_is_refused(advisor):
+    with pytest.raises(tabiya.InputError, match="nonesuch"):
+        advisor.advise(CARLSBAD, structure="nonesuch")

@@ -74,12 +74,9 @@ def test_the_fast_search_returns_what_an_exhaustive_one_does(sample, fen, overri
     for found, game_id, ply in sorted(
         (distance(sides), game_id, ply) for game_id, ply, sides in cases
     ):
-        best.setdefault(game_id, (f"{game_id}:{ply}", metric.similarity(found)))
+        best.setdefault(game_id, (found, game_id, ply))
     for count in (1, 12, 1000):
-        matches = case_base.retrieve(index, metric, count)
-        assert [(match.case.id, match.similarity) for match in matches] == list(best.values())[
-            :count
-        ]
+        assert [hit[:3] for hit in case_base.nearest(metric, count)] == list(best.values())[:count]
 
 
 @pytest.mark.parametrize("fen", POSITIONS)

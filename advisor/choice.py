@@ -1,0 +1,100 @@
+"""Puts the choice of a move, and the reason for it, into the answer."""
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.advice import Move, Plan, Source
+from tabiya.advisor.consultation import Consultation
+from tabiya.advisor.guard import Decision
+from tabiya.advisor.hops import Hop
+from tabiya.advisor.notation import written
+from tabiya.advisor.trials import precedents_for
+
+#: A move that fewer of the precedents made is not said to be theirs in numbers.
+NOTABLE_SHARE = 0.05
+
+
+def unchecked_move(consultation: Consultation) -> Move:
+    board = consultation.board
+    source: Source
+    if consultation.candidates:
+        move, source = consultation.candidates[0], "cases"
+        why = _from_cases(consultation, consultation.plans.of(board.turn), move)
+    else:
+        move, source = max(board.legal_moves, key=lambda each: _glance(board, each)), "search"
+        why = _no_cases(consultation)
+    reason = f"{why} The move is unchecked: no search ran, so it may be a blunder."
+    return Move(move.uci(), board.san(move), source, reason, checked=False)
+
+
+def searched_move(consultation: Consultation, plans: tuple[Plan, ...], decision: Decision) -> Move:
+    """Given the plans of the side to move, with their verdicts."""
+    board, move = consultation.board, decision.line.moves[0]
+    is_candidate = move in consultation.candidates
+    if decision.overruled:
+        planned = board.san(decision.overruled.moves[0])
+        fault = _fault(decision.overruled, decision.line)
+        reason = f"The search overrules {planned}, the best move from the precedents, {fault}."
+    elif not is_candidate:
+        reason = f"{_no_cases(consultation)} This is the search's choice."
+    else:
+        gap = decision.best.score.centipawns - decision.line.score.centipawns
+        rival = f"rates {board.san(decision.best.moves[0])} {gap / 100:.2f} higher"
+        why = _from_cases(consultation, plans, move)
+        reason = f"{why} The search {rival if gap > 0 else 'finds nothing better'}."
+    return Move(
+        move.uci(),
+        board.san(move),
+        "cases" if is_candidate else "search",
+        reason,
+        checked=True,
+        depth=decision.depth,
+        line=written(board, decision.line),
+        overruled=written(board, decision.overruled) if decision.overruled else None,
+    )
+
+
+def _from_cases(consultation: Consultation, plans: tuple[Plan, ...], move: chess.Move) -> str:
+    board, san = consultation.board, consultation.board.san(move)
+    hop = Hop.of(board, move)
+    if engine.exchange_gain(board, move) > 0:
+        return "It gains material, or takes it back."
+    for plan, draft in zip(plans, consultation.drafts[board.turn], strict=True):
+        verdict = plan.verdict
+        if verdict and verdict.status == "refuted":
+            continue
+        if hop in draft.lead[:1]:
+            return f"It begins the plan {plan.moves}." if len(plan.steps) > 1 else _is(plan)
+        if hop in draft.preparations or (verdict and verdict.preparation[:1] == (san,)):
+            return f"It prepares {draft.lead[-1]}."
+    if move in consultation.coached_moves:
+        return "A curated case recommends it."
+    evidence = consultation.evidence
+    share = evidence.shares()[list(precedents_for(evidence, [hop]))].sum()
+    how_many = f"{share:.0%}" if share >= NOTABLE_SHARE else "a few"
+    return f"It was played in {how_many} of the similar games."
+
+
+def _is(plan: Plan) -> str:
+    return f'It is the plan "{plan.name}".'
+
+
+def _no_cases(consultation: Consultation) -> str:
+    if (phase := consultation.index.phase) == "middlegame":
+        return "No precedent offers a move here."
+    return f"Precedents are for the middlegame, and this is an {phase}."
+
+
+def _fault(candidate: engine.Line, best: engine.Line) -> str:
+    if (best.score.mate or 0) > 0:
+        return f"since there is a mate in {best.score.mate}"
+    if (candidate.score.mate or 0) < 0:
+        return "which is mated sooner" if best.score.mate else "which allows mate"
+    return f"which is {(best.score.centipawns - candidate.score.centipawns) / 100:.2f} worse"
+
+
+def _glance(board: chess.Board, move: chess.Move) -> tuple[bool, int, int]:
+    """With neither cases nor search: a mate, else the exchange on its square, else the looks."""
+    after = board.copy(stack=False)
+    after.push(move)
+    return after.is_checkmate(), engine.exchange_gain(board, move), -engine.evaluate(after)

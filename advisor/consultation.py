@@ -1,0 +1,60 @@
+"""All that the cases say of one position, before any search. Each part is worked out on demand."""
+
+from functools import cached_property
+
+import chess
+
+from tabiya.advisor.advice import Plans, Step
+from tabiya.advisor.plans import Draft, draft_plans
+from tabiya.advisor.reuse import Evidence
+from tabiya.advisor.settings import Settings
+from tabiya.advisor.steps import Ballot
+from tabiya.casebase.case import Cases
+from tabiya.casebase.casebase import CaseBase
+from tabiya.casebase.costs import costs_of
+from tabiya.casebase.curated.lookup import own_structures
+from tabiya.casebase.indexer import index_position
+from tabiya.casebase.metric import Metric
+from tabiya.casebase.retrieval import Retrieved, retrieve
+from tabiya.casebase.weights import weights_for
+
+
+class Consultation:
+    def __init__(self, case_base: CaseBase, board: chess.Board, settings: Settings) -> None:
+        self.board = board
+        self.structures = own_structures(case_base.database)
+        self.index = index_position(
+            board, settings.structure_among(self.structures), self.structures
+        )
+        self.weights = weights_for(self.index, settings.weights, costs_of(settings.metric))
+        metric = Metric(self.index, self.weights)
+        #: Cases are for a middlegame that is still going on.
+        self.applies = self.index.phase == "middlegame" and not board.is_game_over()
+        if self.applies:
+            self.retrieved = retrieve(case_base, metric, settings.scope)
+        else:
+            case_base.require_scope(settings.scope)
+            self.retrieved = Retrieved(Cases(()), metric.compare(self.index.snapshot[:0]))
+        self.evidence = Evidence.of(board, self.retrieved)
+        self.coached_moves: list[chess.Move] = []
+
+    @cached_property
+    def ballot(self) -> Ballot | None:
+        return Ballot(self.evidence) if len(self.evidence.cases) else None
+
+    @cached_property
+    def candidates(self) -> list[chess.Move]:
+        """The root constraint."""
+        return self.ballot.candidates() if self.ballot else []
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        return self.ballot.likely_steps() if self.ballot else ()
+
+    @cached_property
+    def drafts(self) -> dict[chess.Color, list[Draft]]:
+        return {colour: draft_plans(self.evidence, colour) for colour in chess.COLORS}
+
+    @cached_property
+    def plans(self) -> Plans:
+        return Plans(*(tuple(draft.plan for draft in self.drafts[c]) for c in chess.COLORS))

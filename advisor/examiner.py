@@ -1,0 +1,304 @@
+"""Plays a side's steps against the engine's best answers, and says whether they work.
+
+Plans, doubtful outposts and the user's own ideas are all judged here, and against one measure: the
+line of the recommended move.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.advice import Line, Status, Verdict
+from tabiya.advisor.analyst import Analyst
+from tabiya.advisor.hops import Hop
+from tabiya.advisor.notation import in_san, numbered, value_on, with_number
+
+#: Steps work if they cost no more centipawns than this, plus this share of either side's lead.
+TOLERANCE = 60
+LEAD_TOLERANCE = 0.15
+
+#: A preparation must save this much, or the two searches may differ by chance.
+LEAST_GAIN = 25
+
+#: Before a step, a side may first have to answer this many captures or threats.
+INTERRUPTIONS = 2
+
+#: Of the moves that may stop a refutation, the best so many are tried.
+REMEDIES = 2
+
+#: A line goes on for this many plies after the last step, and a refutation is quoted as far.
+PLIES_AFTER = 5
+PLIES_QUOTED = 3
+
+#: The first step of a plan is searched this many times as long as the later ones.
+FIRST_STEP_EFFORT = 2
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How far some steps got."""
+
+    #: From the position that was asked about, and on past the last step that was played.
+    moves: tuple[chess.Move, ...]
+    #: Where in `moves` each step was played.
+    played: tuple[int, ...]
+    #: For the side to move in that position.
+    score: engine.Score
+    #: To the side that made the steps. None if the next one was not legal.
+    cost: int | None
+    works: bool
+
+    @property
+    def answer(self) -> chess.Move | None:
+        after = self.moves[self.played[-1] + 1 :] if self.played else ()
+        return after[0] if after else None
+
+
+class _Walk:
+    """A way through the position, with the engine's line from where it has got to."""
+
+    def __init__(self, board: chess.Board, line: engine.Line) -> None:
+        self.board, self._mover = board.copy(), board.turn
+        self.moves: list[chess.Move] = []
+        self.ahead = line.moves
+        #: For the side that was to move at the start.
+        self.score = line.score
+
+    def seen_by(self, colour: chess.Color) -> int:
+        return self.score.centipawns if colour == self._mover else -self.score.centipawns
+
+    def go_on(self, plies: int) -> None:
+        for move in self.ahead[:plies]:
+            self.board.push(move)
+            self.moves.append(move)
+        self.ahead = self.ahead[plies:]
+
+    def take(self, line: engine.Line) -> None:
+        """Plays the first move of another line."""
+        self.ahead, self.score = line.moves, line.score
+        if self.board.turn != self._mover:
+            self.score = engine.Score(-line.score.centipawns, line.score.mate and -line.score.mate)
+        self.go_on(1)
+
+    def must_answer(self) -> bool:
+        """Whether the last move forces matters, and the line says how they go on."""
+        if not self.moves or len(self.ahead) < 2:
+            return False
+        board, last = self.board, self.moves[-1].to_square
+        attacked = board.attacks_mask(last) & board.occupied_co[board.turn] & ~board.kings
+        return (
+            board.is_check()
+            or board.is_capture(self.ahead[0])
+            or any(
+                value_on(board, square) > value_on(board, last)
+                or not board.is_attacked_by(board.turn, square)
+                for square in chess.scan_forward(attacked)
+            )
+        )
+
+
+class Examiner:
+    """The other side's steps are tried after the recommended move."""
+
+    def __init__(self, analyst: Analyst, board: chess.Board, recommended: engine.Line) -> None:
+        self._analyst, self._board, self._recommended = analyst, board, recommended
+        self.tolerance = TOLERANCE + LEAD_TOLERANCE * abs(recommended.score.centipawns)
+        if recommended.score.mate is not None:
+            self.tolerance = 0
+
+    def judge(
+        self,
+        steps: Sequence[Hop],
+        preparations: Sequence[Hop] = (),
+        *,
+        is_sharp: bool = False,
+        effort: float = 1,
+    ) -> Verdict:
+        direct = self.attempt(steps, effort=effort)
+        if direct.works:
+            return self._verdict("playable", direct, steps)
+        nearest, tried = direct, steps
+        for before in self._preparations(direct, steps, preparations, is_sharp):
+            prepared = self.attempt([*before, *steps], effort=effort)
+            if prepared.cost is None:
+                continue
+            if prepared.works and (
+                direct.cost is None or direct.cost - prepared.cost >= LEAST_GAIN
+            ):
+                return self._verdict("prepare", prepared, [*before, *steps], len(before), direct)
+            if nearest.cost is None and len(prepared.played) > len(before):
+                nearest, tried = prepared, [*before, *steps]
+        first = tried[0]
+        if first.colour == self._board.turn and first.move == self._recommended.moves[0]:
+            return self._begun(nearest, tried)
+        return self._verdict("refuted", nearest, tried)
+
+    def attempt(
+        self, steps: Sequence[Hop], opening: engine.Line | None = None, effort: float = 1
+    ) -> Attempt:
+        """A step of the other colour stands in for the engine's answer. If the first is not of the
+        side to move, the first move of `opening` comes before it."""
+        opening = opening or self._recommended
+        walk = _Walk(self._board, opening)
+        colour, played = steps[0].colour, list[int]()
+        worth = walk.seen_by(colour)
+
+        def outcome(works: bool, is_legal: bool = True) -> Attempt:
+            cost = max(worth - walk.seen_by(colour), 0) if is_legal else None
+            moves = (*walk.moves, *walk.ahead[: PLIES_AFTER + 1])
+            return Attempt(moves, tuple(played), walk.score, cost, works)
+
+        for hop in steps:
+            if hop.colour != walk.board.turn:
+                walk.go_on(1)
+            if walk.board.is_game_over():
+                return outcome(works=bool(played), is_legal=bool(played))
+            least = worth - self.tolerance if hop.colour == colour else -math.inf
+            line = self._line(walk, hop, effort)
+            for _ in range(INTERRUPTIONS):
+                if (line and line.score.centipawns >= least) or not walk.must_answer():
+                    break
+                walk.go_on(2)
+                line = self._line(walk, hop, effort)
+            if line is None:
+                return outcome(works=False, is_legal=False)
+            played.append(len(walk.moves))
+            walk.take(line)
+            if line.score.centipawns < least:
+                return outcome(works=False)
+        return outcome(works=True)
+
+    def _line(self, walk: _Walk, hop: Hop, effort: float) -> engine.Line | None:
+        """None if the step is not legal there."""
+        board = walk.board
+        if hop.colour != board.turn or not (move := hop.legal_on(board)):
+            return None
+        line = self._analyst.line_of(board, move, effort * (1 if walk.moves else FIRST_STEP_EFFORT))
+        if len(line.moves) > 1:
+            return line
+        after = board.copy()  # A search that had next to no time gives no answer.
+        after.push(move)
+        return engine.Line((move, *self._analyst.lines(after)[0].moves), line.score)
+
+    def _preparations(
+        self, direct: Attempt, steps: Sequence[Hop], own: Sequence[Hop], is_sharp: bool
+    ) -> Iterator[Sequence[Hop]]:
+        """What might make the steps work, the likeliest first."""
+        board = self._board
+        is_ours = steps[0].colour == board.turn
+        best = Hop.of(board, self._recommended.moves[0])
+        tactic = (
+            [best] if is_ours and (is_sharp or direct.cost is None) and best != steps[0] else []
+        )
+        if is_sharp and tactic:
+            yield tactic
+        if own:
+            yield [*tactic, *own] if is_sharp and best not in own else own
+        if tactic and not is_sharp:
+            yield tactic
+        if direct.cost is None or direct.answer is None or (is_sharp and is_ours):
+            return
+        before = self._after(direct.moves[: direct.played[0]])
+        failed = direct.moves[direct.played[-1]]
+        movers = {step.source for step in steps}
+        remedies = [
+            move
+            for move in counters(before, direct.answer, guarding=failed.to_square)
+            if move.from_square not in movers and [Hop.of(before, move)] != list(own)
+        ]
+        for line in self._analyst.lines(before, count=REMEDIES, among=remedies) if remedies else ():
+            worth = (
+                line.score.centipawns - (1 if is_ours else -1) * self._recommended.score.centipawns
+            )
+            if worth >= -self.tolerance:
+                yield [Hop.of(before, line.moves[0])]
+
+    def _after(self, moves: Sequence[chess.Move]) -> chess.Board:
+        board = self._board.copy()
+        for move in moves:
+            board.push(move)
+        return board
+
+    def _verdict(
+        self,
+        status: Status,
+        attempt: Attempt,
+        steps: Sequence[Hop],
+        preparing: int = 0,
+        direct: Attempt | None = None,
+    ) -> Verdict:
+        sans = in_san(self._board, attempt.moves)
+        line = Line(sans, attempt.score.centipawns, attempt.score.mate)
+        preparation = tuple(sans[at] for at in attempt.played[:preparing])
+        if direct:
+            fault = self._fault(direct, steps[preparing:])
+            text = f"Needs preparing by {' and '.join(preparation)}: for now, {fault}."
+        elif status == "refuted":
+            text = f"Not now: {self._fault(attempt, steps)}."
+        else:
+            text = f"Playable now: {self._quoted(attempt, 1)}."
+        reply = attempt.played[preparing if attempt.works else -1] + 1 if attempt.played else 0
+        answer = sans[reply] if attempt.cost is not None and reply < len(sans) else None
+        return Verdict(status, text, line, attempt.cost, preparation, answer)
+
+    def _begun(self, attempt: Attempt, steps: Sequence[Hop]) -> Verdict:
+        """Steps that start with the recommended move, and fail later."""
+        first = self._verdict("playable", self.attempt(steps[:1]), steps[:1])
+        text = f"The first step is playable, but the rest must wait: {self._fault(attempt, steps)}."
+        return Verdict("playable", text, first.line, first.cost, (), first.answer)
+
+    def _fault(self, attempt: Attempt, steps: Sequence[Hop]) -> str:
+        if attempt.cost is None:
+            stuck = steps[len(attempt.played)]
+            is_at_once = not attempt.played and stuck.colour == self._board.turn
+            after = "yet" if is_at_once else f"after {self._quoted(attempt, 1)}"
+            return f"{stuck} cannot be played {after}"
+        sign = 1 if steps[0].colour == self._board.turn else -1
+        if sign * (attempt.score.mate or 0) < 0:
+            harm = "ends in mate"
+        elif sign * (self._recommended.score.mate or 0) > 0:
+            harm = "misses the quickest mate"
+        else:
+            harm = f"costs {attempt.cost / 100:.1f}"
+        return f"{self._quoted(attempt, PLIES_QUOTED)} {harm}"
+
+    def _quoted(self, attempt: Attempt, beyond: int) -> str:
+        """The line through the last step, and so many plies more."""
+        end = attempt.played[-1] + 1 + beyond if attempt.played else 1
+        return numbered(self._board, in_san(self._board, attempt.moves[:end]))
+
+    def named(self, move: chess.Move) -> str:
+        """Of the side to move."""
+        return with_number(self._board.ply(), self._board.san(move))
+
+
+def counters(
+    board: chess.Board, move: chess.Move, guarding: chess.Square | None = None
+) -> list[chess.Move]:
+    """The legal moves that might spoil a move of the other side: they take or attack its man,
+    block it, cover its square, or get out of its way. Or they guard another square."""
+    path = chess.between(move.from_square, move.to_square)
+    hit = path | chess.BB_SQUARES[move.from_square] | chess.BB_SQUARES[move.to_square]
+    watched = [move.to_square, *([] if guarding is None else [guarding])]
+    board = board.copy(stack=False)
+    colour = board.turn
+
+    def guards() -> int:
+        return sum(board.attackers_mask(colour, square).bit_count() for square in watched)
+
+    found, guards_before = [], guards()
+    for own in list(board.legal_moves):
+        is_cheaper = value_on(board, own.from_square) < value_on(board, move.from_square)
+        board.push(own)
+        if (
+            hit >> own.to_square & 1
+            or own.from_square == move.to_square
+            or guards() > guards_before
+            or (is_cheaper and board.attacks_mask(own.to_square) >> move.from_square & 1)
+        ):
+            found.append(own)
+        board.pop()
+    return found

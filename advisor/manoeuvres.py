@@ -1,0 +1,138 @@
+"""Follows each man through the precedents: where it went, by which way, and what that is called.
+
+All is seen as White sees it.
+"""
+
+from dataclasses import dataclass
+
+import chess
+
+from tabiya.advisor.notation import in_pawns, surplus
+from tabiya.advisor.plan_facts import Goal
+from tabiya.advisor.plan_kinds import PlanKind, kind_of
+from tabiya.advisor.routes import LONGEST_ROUTE, Route, is_passable, reach, shortest_route
+from tabiya.advisor.sightings import Aim, Sightings
+
+#: An aim that had less of the vote than this is no plan.
+LEAST_SUPPORT = 0.06
+
+#: Of the games that made a step, this share must have gone on with the same man to the next.
+FOLLOW_UP = 0.27
+
+#: Fewer games than this in agreement may be chance, unless there are hardly any games.
+LEAST_GAMES = 3
+
+#: Each move after the first makes a manoeuvre this much less of a plan for the near future.
+DETOUR = 0.9
+
+
+@dataclass(frozen=True)
+class Manoeuvre:
+    #: The step by which it is counted. The route may go on beyond it.
+    aim: Aim
+    route: Route
+    kind: PlanKind
+    goal: Goal
+    #: Manoeuvres are ranked by this.
+    worth: float
+
+    @property
+    def aims(self) -> list[Aim]:
+        return [Aim(self.aim.piece, square) for square in self.route[1:]]
+
+
+def manoeuvres_in(sightings: Sightings) -> list[Manoeuvre]:
+    """Best first."""
+    found = (_manoeuvre(sightings, aim) for aim in sightings.aims(sightings.support, LEAST_SUPPORT))
+    return sorted(filter(None, found), key=lambda manoeuvre: -manoeuvre.worth)
+
+
+def enough_games(sightings: Sightings) -> int:
+    return min(LEAST_GAMES, 1 + len(sightings.shares) // 10)
+
+
+def route_to(sightings: Sightings, aim: Aim) -> tuple[Route | None, float]:
+    """The masters' way if it is open here, or else the shortest; and the vote of the games in
+    which the man started from where one of ours stands."""
+    board = sightings.board
+    taken = sightings.routes(aim)
+    vote = sum(taken.values())
+    if aim.piece not in (chess.PAWN, chess.KING):
+        for route, _ in taken.most_common():
+            # The long pieces go to and fro, which is no part of a plan.
+            if reach(aim.piece, route[0], board.pawns) >> aim.square & 1:
+                return (route[0], aim.square), vote
+            stops = route[1:-1]
+            is_brief = aim.piece == chess.KNIGHT or len(stops) == 1
+            if is_brief and is_passable(board, route) and all(is_free(board, s) for s in stops):
+                return route, vote
+    return shortest_route(board, aim.piece, aim.square), vote
+
+
+def is_free(board: chess.Board, square: chess.Square) -> bool:
+    """Whether a white piece can stand there, once any other white piece has made room."""
+    pawns = board.pieces_mask(chess.PAWN, chess.BLACK)
+    taken = board.pawns | board.occupied_co[chess.BLACK]
+    return not taken >> square & 1 and not chess.BB_PAWN_ATTACKS[chess.WHITE][square] & pawns
+
+
+def _manoeuvre(sightings: Sightings, aim: Aim) -> Manoeuvre | None:
+    board = sightings.board
+    if sightings.games(aim).sum() < enough_games(sightings) or not _makes_sense(board, aim):
+        return None
+    route, same_man = route_to(sightings, aim)
+    if route is None:
+        return None
+    support = float(sightings.support[aim.number])
+    goals = [(route, support)]
+    if aim.piece in (chess.PAWN, chess.KNIGHT) and board.color_at(aim.square) != chess.BLACK:
+        goals += _onward(sightings, aim, route)
+
+    best = None
+    for way, reached in goals:
+        goal = Goal(board, aim.piece, way[0], way[-1])
+        if kind := kind_of(goal):
+            # A fine square is worth going to from anywhere. An ordinary move, made by a man that
+            # stood elsewhere, may be only the development that ours has behind it.
+            evidence = (support + same_man) / 2 if kind.interest >= 1 else same_man
+            if aim.piece == chess.PAWN:
+                evidence = support
+            worth = kind.interest * evidence * DETOUR ** (len(route) - 2)
+            # It is named for the most telling square on the way, the further of two equals.
+            if best is None or kind.interest >= best.kind.interest:
+                is_apart = best is not None and kind.interest > best.kind.interest
+                worth *= (reached / support) ** 0.5 if is_apart else 1
+                best = Manoeuvre(aim, way, kind, goal, max(worth, best.worth if best else 0))
+    return best
+
+
+def _makes_sense(board: chess.Board, aim: Aim) -> bool:
+    if board.pieces_mask(aim.piece, chess.WHITE) >> aim.square & 1:
+        return False
+    if aim.piece == chess.PAWN:
+        return board.color_at(aim.square) != chess.BLACK and aim.square < chess.A8
+    if board.color_at(aim.square) == chess.BLACK:
+        # To take what is loose, or to take back in the middle of an exchange, is tactics.
+        is_behind = in_pawns(surplus(board, chess.WHITE)) < -2
+        return board.is_attacked_by(chess.BLACK, aim.square) and not is_behind
+    return is_free(board, aim.square)
+
+
+def _onward(sightings: Sightings, aim: Aim, route: Route) -> list[tuple[Route, float]]:
+    """Each longer route that the man often went on by, with the vote for its last square."""
+    board, longer = sightings.board, []
+    while len(route) <= LONGEST_ROUTE:
+        votes, games = sightings.next_squares(aim)
+        onward = Aim(aim.piece, int(votes.argmax()))
+        route = (*route, onward.square)
+        if (
+            games[onward.square] < LEAST_GAMES
+            or votes[onward.square] < FOLLOW_UP * sightings.support[aim.number]
+            or not is_passable(board, route)
+            or board.occupied >> onward.square & 1
+            or not _makes_sense(board, onward)
+        ):
+            break
+        longer.append((route, float(votes[onward.square])))
+        aim = onward
+    return longer

@@ -1,0 +1,182 @@
+"""Bloom's point count: each side's assets and weaknesses, quoted from the engine's evaluation.
+
+The evaluation has a little to say of every man. Here is only what a coach would point to.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.advice import Account, Point, PointCount
+from tabiya.advisor.examiner import Examiner
+from tabiya.advisor.hops import Hop
+from tabiya.advisor.notation import (
+    in_pawns,
+    in_san,
+    listed,
+    material_words,
+    numbered,
+    square_names,
+    surplus,
+)
+from tabiya.advisor.plan_facts import is_bad_bishop
+from tabiya.advisor.reuse import as_white, seen_by
+
+#: In centipawns: an attack on the king that is worth this is an asset.
+STRONG_ATTACK = 60
+
+#: A piece holds an outpost if it is still there after this many plies of best play.
+HOLDING_PLIES = 3
+
+_Test = Callable[[chess.Board, chess.Square, engine.Feature], object]
+
+
+class _Item(NamedTuple):
+    is_asset: bool
+    #: Filled in: {squares}, {file} and {piece}; and {s}, which is "s" for more than one square.
+    text: str
+    #: Whether it is worth telling, given the board and the square as White has them.
+    counts: _Test = lambda board, square, feature: True
+
+
+def _file(square: chess.Square) -> chess.Bitboard:
+    return chess.BB_FILES[chess.square_file(square)]
+
+
+def _is_exposed(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
+    return not board.pieces_mask(chess.PAWN, chess.BLACK) & _file(square)
+
+
+def _only_ours(board: chess.Board, *_: object) -> bool:
+    return len(board.pieces(chess.BISHOP, chess.BLACK)) < 2
+
+
+def _is_bare(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
+    """At most one pawn shields it, and the other side has a queen."""
+    near = chess.BB_KING_ATTACKS[square]
+    shield = (near | chess.shift_up(near)) & board.pieces_mask(chess.PAWN, chess.WHITE)
+    return shield.bit_count() <= 1 and bool(board.pieces_mask(chess.QUEEN, chess.BLACK))
+
+
+def _is_cramping(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
+    return chess.FILE_C <= chess.square_file(square) <= chess.FILE_F
+
+
+#: By the engine's name for each, in the order in which a coach would mention them.
+_ITEMS = {
+    "king_attack": _Item(
+        True, "attack on the king on {squares}", lambda b, s, it: it.centipawns >= STRONG_ATTACK
+    ),
+    "passed_pawn": _Item(True, "passed pawn{s} on {squares}"),
+    "outpost": _Item(True, "{piece} on the outpost {squares}"),
+    "bishop_pair": _Item(True, "bishop pair", _only_ours),
+    "seventh_rank": _Item(True, "rook on the seventh rank at {squares}"),
+    "open_file": _Item(True, "open {file}-file"),
+    "outpost_in_reach": _Item(True, "outpost on {squares}"),
+    "cramping_pawn": _Item(True, "cramping pawn{s} on {squares}", _is_cramping),
+    "half_open_file": _Item(True, "half-open {file}-file"),
+    "long_diagonal": _Item(True, "bishop on the long diagonal at {squares}"),
+    "king_shelter": _Item(False, "exposed king on {squares}", _is_bare),
+    "isolated_pawn": _Item(False, "isolated pawn{s} on {squares}"),
+    "hanging_pawns": _Item(False, "hanging pawns on {squares}"),
+    "backward_pawn": _Item(False, "backward pawn{s} on {squares}", _is_exposed),
+    "doubled_pawn": _Item(False, "doubled {file}-pawns"),
+    "bad_bishop": _Item(False, "bad bishop on {squares}", lambda b, s, it: is_bad_bishop(b, s)),
+    "trapped_rook": _Item(
+        False,
+        "rook on {squares} shut in by its king",
+        lambda board, square, feature: not board.has_castling_rights(chess.WHITE),
+    ),
+}
+
+
+def count_points(board: chess.Board) -> PointCount:
+    features = [feature for feature in engine.point_count(board) if feature.name in _ITEMS]
+    return PointCount(*(_account(board, colour, features) for colour in chess.COLORS))
+
+
+def settled(count: PointCount, board: chess.Board, examiner: Examiner) -> PointCount:
+    """With a search's word on each outpost that has yet to be taken."""
+
+    def account(old: Account, colour: chess.Color) -> Account:
+        assets = (
+            _tried(point, board, colour, examiner) if point.name == "outpost_in_reach" else point
+            for point in old.assets
+        )
+        return replace(old, assets=tuple(assets))
+
+    return PointCount(account(count.white, chess.WHITE), account(count.black, chess.BLACK))
+
+
+def _account(
+    board: chess.Board, colour: chess.Color, features: Sequence[engine.Feature]
+) -> Account:
+    seen = as_white(board, colour)
+    squares: defaultdict[str, int] = defaultdict(int)
+    for feature in features:
+        square = seen_by(colour, feature.square or 0)
+        if feature.color == colour and _ITEMS[feature.name].counts(seen, square, feature):
+            squares[feature.name] |= 0 if feature.square is None else 1 << feature.square
+    if board.pieces_mask(chess.ROOK, colour):
+        # The evaluation waits for a rook to get there, but the file is this side's already.
+        pawns = board.pieces_mask(chess.PAWN, colour)
+        files = sum(file for file in chess.BB_FILES if not file & pawns)
+        if targets := files & board.pawns:
+            squares["half_open_file"] = targets
+    assets, weaknesses = (
+        [
+            point
+            for name, item in _ITEMS.items()
+            if name in squares and item.is_asset == is_asset
+            for point in _points(board, name, squares[name])
+        ]
+        for is_asset in (True, False)
+    )
+    if in_pawns(men := surplus(board, colour)) > 0:
+        words = material_words(men)
+        assets.insert(0, Point("material", (), words if " for " in words else f"{words} up"))
+    return Account(tuple(assets), tuple(weaknesses))
+
+
+def _points(board: chess.Board, name: str, squares: chess.Bitboard) -> Iterator[Point]:
+    text = _ITEMS[name].text
+    if "{file}" in text:
+        groups = [squares & file for file in chess.BB_FILES if squares & file]
+    elif "pawn" in text or not squares:
+        groups = [squares]
+    else:
+        groups = [1 << square for square in chess.scan_forward(squares)]
+    for group in groups:
+        first = chess.lsb(group or 1)
+        words = text.format(
+            squares=listed(square_names(group)),
+            s="s" * (group.bit_count() > 1),
+            file=chess.FILE_NAMES[chess.square_file(first)],
+            piece=chess.piece_name(board.piece_type_at(first) or chess.PAWN),
+        )
+        yield Point(name, square_names(group), words)
+
+
+def _tried(point: Point, board: chess.Board, colour: chess.Color, examiner: Examiner) -> Point:
+    square = chess.parse_square(point.squares[0])
+    near = board.attackers_mask(colour, square)
+    if not (men := near & board.knights or near & board.bishops):
+        return replace(point, holds=False, reason="No piece can go there at once.")
+    source = chess.lsb(men)
+    hop = Hop(colour, board.piece_type_at(source) or chess.KNIGHT, source, square)
+    attempt = examiner.attempt([hop])
+    if not attempt.played:
+        return replace(point, holds=False, reason=f"After the recommended move, {hop} is gone.")
+    moves = attempt.moves[: attempt.played[0] + 1 + HOLDING_PLIES]
+    line = numbered(board, in_san(board, moves))
+    later = moves[attempt.played[0] + 1 :]
+    stays = all(square not in (move.from_square, move.to_square) for move in later)
+    piece = chess.piece_name(hop.piece)
+    if not attempt.works:
+        return replace(point, holds=False, reason=f"The {piece} cannot afford to go there: {line}.")
+    fate = "holds it" if stays else "does not stay there"
+    return replace(point, holds=stays, reason=f"The {piece} {fate}: {line}.")

@@ -1,0 +1,112 @@
+"""What is most urgent: a tactic, one's own plan, or stopping the other side's."""
+
+from collections.abc import Sequence
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.advice import Priority, Threat
+from tabiya.advisor.analyst import Analyst
+from tabiya.advisor.examiner import Examiner, counters
+from tabiya.advisor.hops import Hop, with_turn
+from tabiya.advisor.notation import in_pawns, material_words, side, surplus
+from tabiya.advisor.plans import Draft
+from tabiya.advisor.threats import spoils
+
+#: A threat of this many centipawns must be seen to before any plan.
+GRAVE = 150
+
+#: A line that wins material is a tactic if it also beats the position's looks by this much.
+WINDFALL = 120
+
+#: Prevention is advised in place of going ahead only if it is this much better.
+CLEARLY = 20
+
+#: Of the moves that may stop the other side's plan, the best so many are tried.
+PREVENTERS = 2
+
+
+def tactic_in(
+    board: chess.Board, line: engine.Line, threats: Sequence[tuple[Threat, int]]
+) -> Priority | None:
+    """None if the position is quiet."""
+    mover, move = side(board.turn), board.san(line.moves[0])
+    won = spoils(board, line.moves)
+    is_windfall = line.score.centipawns - engine.evaluate(board) >= WINDFALL
+    if (mate := line.score.mate) is not None:
+        text = f"{side(board.turn == (mate > 0))} mates in {abs(mate)}"
+    elif won and (is_windfall or engine.exchange_gain(board, line.moves[0]) > 0):
+        is_behind = in_pawns(surplus(board, board.turn)) < 0
+        text = f"{move} wins {'material back' if is_behind else material_words(won[0])}"
+    elif board.is_check():
+        text = f"{mover} is in check"
+    elif grave := [threat for threat, gain in threats if gain >= GRAVE or threat.kind == "mate"]:
+        text = grave[0].text.removesuffix(".")
+    else:
+        return None
+    return Priority("tactics", f"Tactics come first: {text}.")
+
+
+def race(
+    analyst: Analyst,
+    examiner: Examiner,
+    board: chess.Board,
+    recommended: engine.Line,
+    ours: Sequence[Draft],
+    theirs: Sequence[Draft],
+) -> Priority | None:
+    """Sets the best plan that works for the side to move against the other side's best.
+
+    The plans must have their verdicts.
+    """
+    if not ours or not theirs:
+        return None
+    rival = f"{side(not board.turn)}'s {theirs[0].lead[-1]}"
+    own = next((d for d in ours if d.plan.verdict and d.plan.verdict.status != "refuted"), None)
+    verdict = own and own.plan.verdict
+    is_ready = _is_ready(analyst, examiner, board, theirs[0].lead[0])
+    stopper = _stopper(analyst, examiner, board, recommended, theirs[0].lead) if is_ready else None
+
+    if own and verdict:
+        go = f"Go ahead with the plan of {own.lead[-1]}"
+        is_begun = verdict.line.moves[0] == board.san(recommended.moves[0])
+        if not is_ready:
+            return Priority("go ahead", f"{go}: {rival} is not ready.")
+        if stopper is None:
+            return Priority("go ahead", f"{go}: no good move stops {rival}.")
+        is_better = stopper.score.centipawns - verdict.line.centipawns >= CLEARLY
+        if is_begun or not (is_better or stopper is recommended):
+            return Priority("go ahead", f"{go}: stopping {rival} gains no more.")
+    if stopper:
+        move = examiner.named(stopper.moves[0])
+        return Priority("prevent", f"Prevent first: {move} makes {rival} fail.")
+    move = examiner.named(recommended.moves[0])
+    return Priority("go ahead", f"Go ahead with {move}: none of the plans works yet.")
+
+
+def _is_ready(analyst: Analyst, examiner: Examiner, board: chess.Board, first: Hop) -> bool:
+    """Whether the other side could begin if it had the move."""
+    passed = with_turn(board, first.colour)
+    if not (move := first.legal_on(passed)):
+        return False
+    best = analyst.lines(passed)[0].score
+    return best.centipawns - analyst.line_of(passed, move).score.centipawns <= examiner.tolerance
+
+
+def _stopper(
+    analyst: Analyst,
+    examiner: Examiner,
+    board: chess.Board,
+    recommended: engine.Line,
+    steps: Sequence[Hop],
+) -> engine.Line | None:
+    """A sound move that is aimed against the steps, and after which they fail."""
+    moves = counters(board, steps[-1].move)
+    if recommended.moves[0] in moves and not examiner.attempt(steps).works:
+        return recommended
+    for found in analyst.lines(board, count=PREVENTERS, among=moves) if moves else ():
+        line = analyst.line_of(board, found.moves[0])
+        is_sound = recommended.score.centipawns - line.score.centipawns <= examiner.tolerance / 2
+        if is_sound and not examiner.attempt(steps, line).works:
+            return line
+    return None

@@ -1,0 +1,66 @@
+"""How some of the precedents turned out for one side, and which of them show it best."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import chess
+import numpy as np
+
+from tabiya.advisor.advice import ModelGame, Score
+from tabiya.advisor.notation import with_number
+from tabiya.advisor.reuse import Evidence
+from tabiya.advisor.sightings import Games
+
+MODEL_GAMES = 3
+
+#: As a model, a game counts this many times its share of the vote for each point that it scored.
+SUCCESS = 3
+
+#: With fewer finished games than this, with or without the plan, no comparison is offered.
+LEAST_TO_COMPARE = 3
+
+#: The spread of one game's result is taken to be at least this, however alike a few results are.
+LEAST_SPREAD = 0.3
+
+
+def score_of(evidence: Evidence, colour: chess.Color, games: Games) -> Score | None:
+    """None if none of those games was finished."""
+    points, expected, rated = evidence.results
+    if colour != evidence.board.turn:
+        points, expected = 1 - points, 1 - expected
+    finished = ~np.isnan(points)
+    ours, others = games & finished, ~games & finished
+    count, rest = int(ours.sum()), int(others.sum())
+    if not count:
+        return None
+    known = count, int(rated[ours].sum()), round(float(points[ours].mean()), 3)
+    if min(count, rest) < LEAST_TO_COMPARE:
+        return Score(*known, None, None, None)
+    excess = points - expected
+    edge = float(excess[ours].mean() - excess[others].mean())
+    spread = max(float(excess[finished].std(ddof=1)), LEAST_SPREAD)
+    error = 1.96 * spread * math.sqrt(1 / count + 1 / rest)
+    interval = round(edge - error, 3), round(edge + error, 3)
+    return Score(*known, round(float(points[others].mean()), 3), round(edge, 3), interval)
+
+
+def model_games(
+    evidence: Evidence, colour: chess.Color, shown: Mapping[int, Sequence[int]]
+) -> dict[int, ModelGame]:
+    """By case, best first, given each case's action for each step, or -1.
+
+    The best are those that had the most of the steps; of those, the near and the successful.
+    """
+    cases, shares = evidence.cases, evidence.shares()
+    points = np.nan_to_num(evidence.results.points, nan=0.5)
+    points = points if colour == evidence.board.turn else 1 - points
+    merit = (shares * (1 + SUCCESS * points)).tolist()
+    best = sorted(shown, key=lambda case: (shown[case].count(-1), -merit[case]))[:MODEL_GAMES]
+
+    def moves(case: int) -> str:
+        sans, first_ply = cases.continuation(case), cases.game_ply(case)
+        actions = cases.actions[sorted(action for action in shown[case] if action >= 0)]
+        plies = (2 * actions["delay"] + actions["side"]).tolist()
+        return " ".join(with_number(first_ply + ply, sans[ply]) for ply in plies)
+
+    return {case: ModelGame(cases.places[case].id, moves(case)) for case in best}
