@@ -195,7 +195,7 @@ def cases_share(
     collection: Collection = None,
     db: Db = None,
 ) -> None:
-    """Write what has been curated, or some of it, to a file that others can import."""
+    """Write curated cases to a file that others can import."""
     from tabiya.casebase.curated import exchange, store
     from tabiya.casebase.curated.checks import tags_in
     from tabiya.casebase.curated.search import in_scope

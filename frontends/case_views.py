@@ -119,12 +119,15 @@ def position_line(board: chess.Board, own: Sequence[Structure]) -> Text:
 
 def _facts(subject: Subject, board: chess.Board, own: Sequence[Structure]) -> Iterator[Text]:
     entry, game = subject.entry, subject.game
-    if entry and entry.kind == "case":
+    is_titled = entry and entry.kind == "case" and (entry["title"] or not game)
+    if entry and is_titled:
         yield plain(entry.title, "bold")
+    if game:
+        yield plain(game_line(game), "" if is_titled else "bold")
+    if entry and entry.kind == "case":
         collection = entry["collection"] and f", in the collection {entry.text('collection')}"
         yield plain(f"Case {entry.id}, by {entry.text('author') or '?'}{collection or ''}.")
     if game:
-        yield plain(game_line(game), "" if entry and entry.kind == "case" else "bold")
         place = (game.tags.get(tag, "").strip("?") for tag in ("Event", "Site"))
         rated = game.white_elo and game.black_elo
         ratings = f"rated {game.white_elo}-{game.black_elo}" if rated else ""

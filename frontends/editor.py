@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import typer
@@ -18,6 +19,9 @@ from tabiya.casebase.errors import InputError, TabiyaError
 from tabiya.frontends.streams import notify
 
 _FALLBACKS = ("editor", "nano", "vi", "notepad")
+
+#: In seconds: nobody has read a case and closed it in less.
+_TOO_QUICK = 1
 
 
 def edit(database: Database, entry: Entry, *, is_new: bool = False) -> Entry | None:
@@ -50,7 +54,10 @@ def edit(database: Database, entry: Entry, *, is_new: bool = False) -> Entry | N
 
 def _edited(command: list[str], draft: DraftFile) -> Entry | None:
     while True:
+        started = time.monotonic()
         _run(command, draft.path)
+        if time.monotonic() - started < _TOO_QUICK and _is_attended() and draft.is_untouched():
+            notify("The editor returned at once. If it opens a window, add its option to wait.")
         try:
             return draft.entry()
         except LineError as error:

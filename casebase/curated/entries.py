@@ -121,13 +121,13 @@ class Entry:
 
     @property
     def title(self) -> str:
-        """What to call it: failing a title, its game or its first plan's name."""
+        """What to call it: failing a title, its game or its first plan."""
         source = self.source
         return (
             self.text("title")
             or self.text("name")
             or (source and f"{source.white} - {source.black}")
-            or next(filter(None, map(plan_name, self["white"] + self["black"])), "Untitled")
+            or next((plan_name(plan) or plan for plan in self["white"] + self["black"]), "Untitled")
         )
 
     def board(self) -> chess.Board:
