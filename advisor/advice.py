@@ -111,6 +111,8 @@ class Plan:
     moves: str
     idea: str
     steps: tuple[PlanStep, ...]
+    #: The same steps in UCI, so with the squares that they start from.
+    route: tuple[str, ...]
     #: The step by which the plan is counted.
     main_step: PlanStep
     #: The share of the similar games, nearer ones counting more, that had it; and their number.
@@ -194,6 +196,7 @@ class Trial:
 
     moves: str
     steps: tuple[PlanStep, ...]
+    route: tuple[str, ...]
     verdict: Verdict | None
     #: As in a `Plan`, of the similar games that had every step, in order.
     support: float

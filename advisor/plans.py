@@ -208,6 +208,7 @@ class _Planner:
             moves=", then ".join(moves.rsplit(", ", follow_ups)),
             idea=idea if self._colour == chess.WHITE else swap_colours(idea),
             steps=tuple(hop.step for hop in hops),
+            route=tuple(hop.move.uci() for hop in hops),
             main_step=main.step,
             support=round(float(sightings.support[lead.aim.number]), 3),
             games=len(shown),

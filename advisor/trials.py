@@ -27,6 +27,7 @@ def trial_of(
     return Trial(
         moves=spelled(board, hops),
         steps=tuple(hop.step for hop in steps),
+        route=tuple(hop.move.uci() for hop in steps),
         verdict=verdict,
         support=round(float(evidence.shares() @ games), 3),
         games=len(shown),
