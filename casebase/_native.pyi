@@ -10,13 +10,18 @@ from numpy.typing import NDArray
 
 _Block = tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.uint8]]
 
-# The arguments of `pgn._entry`, from `line` on.
-_ReadGame = tuple[int, dict[str, str], str, str, bool, str, bytes, list[tuple[int, str]], int, int]
-
 def read_games(
-    text: bytes, last: bool, check_setup: Callable[[str], tuple[str, str]], /
-) -> tuple[list[_ReadGame], int, int, bool]:
-    """The complete games, the bytes and lines that they took, and whether there was prose."""
+    text: bytes, last: bool, most: int, check_setup: Callable[[str], tuple[str, str]], /
+) -> tuple[list[tuple[object, ...]], list[tuple[int, int, str, str | None]], int, int, bool]:
+    """The fields of each complete `Game`; remarks on some, as their place in that list, their line,
+    why they are refused, and their collections; the bytes and lines used; whether there was prose.
+    """
+
+def movetext(
+    start_fen: str | None, moves: bytes, notes: Sequence[tuple[int, str]], result: str
+) -> str: ...
+def position_keys(start_fen: str | None, moves: bytes) -> list[int]:
+    """A hash of the position before the first move, and after each."""
 
 def san_moves(start_fen: str | None, moves: bytes) -> list[str]: ...
 def mine(
@@ -25,12 +30,16 @@ def mine(
     """The members of `Mined` in native/mining.h, for each start, moves and ply."""
 
 def snapshots(fens: Sequence[str], /) -> bytes: ...
+def moves_in_common(one: bytes, other: bytes, /) -> float:
+    """The share of the shorter game's moves that the longer has too, in any order."""
+
 def overlap(start_fen: str | None, one: bytes, other: bytes) -> tuple[float, bool]:
     """The share of the shorter game's positions in the longer, and whether its last is there."""
 
 def features(fen: str, /) -> bytes: ...
 def phase(fen: str, /) -> int: ...
 def index_block(games: Sequence[tuple[int, str | None, bytes]], /) -> _Block: ...
+def merge_blocks(old: _Block, kept: NDArray[np.uint8], fresh: _Block, /) -> _Block: ...
 def nearest(
     blocks: Sequence[_Block],
     centre: NDArray[np.int32],

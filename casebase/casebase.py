@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from tabiya.casebase import records
+from tabiya.casebase.curated.lookup import disabled_games
 from tabiya.casebase.database import Database
 from tabiya.casebase.errors import CaseBaseError
 from tabiya.casebase.game import Game
@@ -20,6 +21,7 @@ from tabiya.casebase.scope import EVERY_GAME, Scope
 from tabiya.casebase.search_index import Block, SearchIndex, nearest
 
 if TYPE_CHECKING:
+    from tabiya.casebase.filters import Filter
     from tabiya.casebase.importer import ImportReport
 
 _INDEX_AT_ODDS = "the index does not fit the games: `tabiya cases check` rebuilds it"
@@ -89,20 +91,48 @@ class CaseBase:
         with self.database.reading() as connection:
             return self.index.blocks(connection)
 
-    def import_files(self, files: Sequence[Path]) -> "ImportReport":
-        from tabiya.casebase.importer import import_files
+    def import_files(
+        self, files: Sequence[Path], collection: str | None = None, wanted: "Filter | None" = None
+    ) -> "ImportReport":
+        """Whatever stops it, the case base is sound, and the same call completes the import."""
+        from tabiya.casebase.filters import NO_FILTER
+        from tabiya.casebase.intake import import_files
 
-        report = import_files(self.database, files, self.progress)
-        self.refresh_index()
-        return report
+        wanted = wanted or NO_FILTER
+        return import_files(self.database, self.index, files, collection, wanted, self.progress)
+
+    def import_text(self, pgn: str, collection: str | None = None) -> "ImportReport":
+        """For a game or a few. The index catches up when it is next used."""
+        from tabiya.casebase.importer import Importer
+        from tabiya.casebase.pgn import read_pgn_text
+
+        importer = Importer(self.database, collection)
+        importer.add(read_pgn_text(pgn, ""))
+        return importer.report
+
+    def export(self, scope: Scope = EVERY_GAME) -> Iterator[str]:
+        """Each game as PGN, with its collections."""
+        from tabiya.casebase.export import game_to_pgn
+        from tabiya.casebase.selection import within
+
+        with self.database.reading() as connection:
+            for filed in records.filed_games(connection, *within(connection, scope)):
+                try:
+                    yield game_to_pgn(filed.game, filed.collections)
+                except (ValueError, TypeError, AttributeError) as error:
+                    raise CaseBaseError(
+                        f"game {filed.id} is damaged: run `tabiya cases check`"
+                    ) from error
 
     def nearest(self, metric: Metric, count: int, scope: Scope = EVERY_GAME) -> list[Hit]:
         """The nearest position of each of the `count` nearest games in the scope, nearest first.
 
+        Disabled games are left out.
         Raises `InputError` if the scope names an unknown collection or player.
         """
+        disabled = disabled_games(self.database)
         with self.database.reading() as connection:
-            allowed = self._allowed(connection, scope)
+            allowed = self._allowed(connection, scope, disabled)
             hits = nearest(self.index.blocks(connection), metric, count, allowed)
             games = records.games_by_id(connection, [game_id for _, game_id, _ in hits])
         if len(games) < len(hits):
@@ -111,16 +141,20 @@ class CaseBase:
 
     def require_scope(self, scope: Scope) -> None:
         """Raises `InputError` if it names an unknown collection or player."""
-        with self.database.reading() as connection:
-            self._allowed(connection, scope)
+        if scope != EVERY_GAME:
+            disabled = disabled_games(self.database)
+            with self.database.reading() as connection:
+                self._allowed(connection, scope, disabled)
 
-    def _allowed(self, connection: sa.Connection, scope: Scope) -> NDArray[np.uint8] | None:
+    def _allowed(
+        self, connection: sa.Connection, scope: Scope, disabled: frozenset[int]
+    ) -> NDArray[np.uint8] | None:
         """Worked out once for a batch of questions, and again if the games change."""
-        if scope == EVERY_GAME:
+        if scope == EVERY_GAME and not disabled:
             return None
         from tabiya.casebase.selection import bitmap
 
-        occasion = scope, records.edition(connection)
+        occasion = scope, disabled, records.edition(connection)
         if not self._bitmap or self._bitmap[0] != occasion:
-            self._bitmap = occasion, bitmap(connection, scope)
+            self._bitmap = occasion, bitmap(connection, scope, disabled)
         return self._bitmap[1]

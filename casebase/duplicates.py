@@ -23,8 +23,15 @@ LONG_GAME = 60
 #: Copies with a slip in the moves still share this much of their positions.
 NEARLY_ALL = 0.8
 
+#: However they are ordered, copies share this much of their moves: a quick first test.
+MOST_MOVES = 0.7
+
 #: Different games may end in the same bare position, but do not share this much on the way.
 NO_COINCIDENCE = 0.3
+
+#: A position that more games than this have reached is theory, or a well-known mate, and no sign
+#: of a copy. Leaving those games uncompared keeps an import's time linear.
+CROWD = 32
 
 #: How alike two spellings of a name must be, from 0 to 1.
 ALIKE_SPELLING = 0.75
@@ -40,35 +47,24 @@ _LETTERS = str.maketrans("wjyc", "viik")
 def same_game(one: Game, other: Game) -> bool:
     if one.start_fen != other.start_fen:
         return False
-    players = players_in_common(one, other)
-    plies = min(one.plies, other.plies)
-    if players < (1 if plies >= LONG_GAME else 2):
+    if _native.moves_in_common(one.moves, other.moves) < MOST_MOVES:
         return False
+    plies = min(one.plies, other.plies)
     shared, contained = _native.overlap(one.start_fen, one.moves, other.moves)
     if plies < MEDIUM_GAME:
-        return contained and same_occasion(one, other)
+        return contained and players_in_common(one, other) == 2 and same_occasion(one, other)
     if contained and shared >= NO_COINCIDENCE:
-        return True
-    return players == 2 and shared >= NEARLY_ALL and same_occasion(one, other)
+        enough = any if plies >= LONG_GAME else all
+        return enough(map(_alike, (one.white, one.black), (other.white, other.black)))
+    return shared >= NEARLY_ALL and players_in_common(one, other) == 2 and same_occasion(one, other)
 
 
 def players_in_common(one: Game, other: Game) -> int:
     return _alike(one.white, other.white) + _alike(one.black, other.black)
 
 
-def better_copy(kept: Game, new: Game) -> Game | None:
-    """The one copy that holds all that either has to say; None if it takes both."""
-    if new.plies <= kept.plies and new.notes in (None, kept.notes):
-        return kept
-    if new.plies >= kept.plies and kept.notes in (None, new.notes):
-        spare_tags = {name: value for name, value in kept.tags.items() if name not in new.tags}
-        spare_tags.pop("PlyCount", None)
-        return new.with_tags(new.tags | spare_tags)
-    return None
-
-
 def stored_keys(game: Game) -> tuple[Hashable, ...]:
-    return game.middle_key, game.final_key
+    return (game.opening_key, game.final_key), game.opening_key, game.middle_key, game.final_key
 
 
 class Shelf:
@@ -78,27 +74,43 @@ class Shelf:
         self,
         same: Callable[[Game, Game], bool] = same_game,
         keys: Callable[[Game], tuple[Hashable, ...]] = stored_keys,
+        crowd: float = CROWD,
     ) -> None:
         self.games: dict[int, Game] = {}
         self._same = same
         self._keys = keys
-        self._by_key: defaultdict[Hashable, list[int]] = defaultdict(list)
+        self._crowd = crowd
+        self._by_key: defaultdict[Hashable, set[int]] = defaultdict(set)
 
     def put(self, game_id: int, game: Game) -> None:
         self.games[game_id] = game
         for key in self._keys(game):
-            self._by_key[key].append(game_id)
+            self._by_key[key].add(game_id)
 
     def copies_of(self, game: Game) -> list[int]:
-        ids = {game_id for key in self._keys(game) for game_id in self._by_key.get(key, ())}
-        return [i for i in sorted(ids) if self._same(self.games[i], game)]
+        """A game's first key counts however many share it, so an exact copy is always found."""
+        first, *others = self._keys(game)
+        ids = set(self._by_key.get(first, ()))
+        for game_id in ids:
+            if self.games[game_id] == game:
+                return [game_id]
+        for group in map(self._by_key.get, others):
+            if group and len(group) <= self._crowd:
+                ids.update(group)
+        return [game_id for game_id in sorted(ids) if self._same(self.games[game_id], game)]
 
 
 def same_occasion(one: Game, other: Game) -> bool:
     if UNKNOWN_RESULT not in (one.result, other.result) and one.result != other.result:
         return False
+    ours, theirs = one.tags, other.tags
+    # A site may date one game differently in two downloads, by the user's time zone.
+    if "EndTime" in ours and ours["EndTime"] == theirs.get("EndTime"):
+        ours.pop("Date", None)
     for name in _OCCASION_TAGS:
-        first, second = (re.findall(r"[^\W_]+", game.tags.get(name, "")) for game in (one, other))
+        if name not in ours or ours[name] == theirs.get(name, ours[name]):
+            continue
+        first, second = (re.findall(r"[^\W_]+", tags[name]) for tags in (ours, theirs))
         # "1999.??.??" agrees with any day of 1999, and round "3" with "3.1".
         if any(a.lstrip("0") != b.lstrip("0") for a, b in zip(first, second, strict=False)):
             return False
@@ -109,20 +121,26 @@ def same_occasion(one: Game, other: Game) -> bool:
 def _alike(one: str, other: str) -> bool:
     if one == other or UNKNOWN_PLAYER in (one, other):
         return True
-    # The surname comes before a comma, or else first or last.
-    for a in _surnames(one):
-        for b in _surnames(other):
-            if a == b or (
-                (a + b).isalpha() and difflib.SequenceMatcher(None, a, b).ratio() >= ALIKE_SPELLING
-            ):
-                return True
-    return False
+    ours, theirs = _surnames(one), _surnames(other)
+    return bool(ours & theirs) or any(_spelled_alike(a, b) for a in ours for b in theirs)
+
+
+def _spelled_alike(one: str, other: str) -> bool:
+    """Not for account names: "pupil1" is not "pupil2"."""
+    at_most = 2 * sum(map(other.__contains__, one)) / len(one + other)
+    return (
+        at_most >= ALIKE_SPELLING
+        and (one + other).isalpha()
+        and difflib.SequenceMatcher(None, one, other).ratio() >= ALIKE_SPELLING
+    )
 
 
 @lru_cache(maxsize=1 << 16)
 def _surnames(name: str) -> frozenset[str]:
+    """The words before a comma. Without one, any word may be the surname."""
     plain = unicodedata.normalize("NFKD", re.sub(r"\(.*", "", name.partition(",")[0]).casefold())
-    plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
+    if not plain.isascii():
+        plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
     for spelling, sound in _SOUNDS:
         plain = plain.replace(spelling, sound)
     words = re.findall(r"\w{2,}", plain.translate(_LETTERS))

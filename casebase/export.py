@@ -1,62 +1,43 @@
 """Writes a stored game as PGN, with its tags and notes as they were imported."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
 
-from tabiya.casebase import _native
+from tabiya.casebase import _native, collection
 from tabiya.casebase.game import Game
-
-LINE_WIDTH = 79
+from tabiya.casebase.notes import in_standard_form
+from tabiya.casebase.pgn import Skipped, read_pgn_text
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_BRACES = str.maketrans("{}", "()")
-_SUFFIXES = {"!", "?", "!!", "??", "!?", "?!"}
 
 
-def game_to_pgn(game: Game) -> str:
+def game_to_pgn(game: Game, collections: tuple[str, ...] = ()) -> str:
+    """With no character that could steer a terminal. Raises ValueError if the game is damaged."""
+    return _CONTROLS.sub(" ", _written(game, collections))
+
+
+def reread(game: Game) -> Game:
+    """With its names, year, ratings and keys worked out afresh from its tags and moves.
+
+    Raises ValueError if an export of it could not be imported.
+    """
+    match read_pgn_text(_written(game, (collection.DEFAULT,)), ""):
+        case [Game() as again] if (again.start_fen, again.moves) == (game.start_fen, game.moves):
+            return Game._make(again)._replace(tags_json=game.tags_json, notes_json=game.notes_json)
+        case [Skipped(reason=reason), *_]:
+            raise ValueError(reason)
+    raise ValueError("its tags, notes and moves do not agree")
+
+
+def _written(game: Game, collections: tuple[str, ...]) -> str:
     lines = [f'[{name} "{_escaped(value)}"]' for name, value in game.tags.items()]
+    # An import assumes the default. But without tags, that line is what shows where a game starts.
+    if collections and not (lines and collections == (collection.DEFAULT,)):
+        lines.append(collection.as_line(collections))
     if lines:
         lines.append("")
-    line = ""
-    for word in _movetext(game):
-        if line and len(line) + 1 + len(word) > LINE_WIDTH:
-            lines.append(line)
-            line = word
-        else:
-            line = f"{line} {word}" if line else word
-    return _CONTROLS.sub(" ", "\n".join([*lines, line, "", ""]))
-
-
-def _movetext(game: Game) -> Iterator[str]:
-    notes = defaultdict(list)
-    for ply, text in game.notes or ():
-        notes[ply].append(_standard(text))
-    first = 0  # in plies from the usual start
-    if game.start_fen:
-        _, side, *_, number = game.start_fen.split()
-        first = 2 * int(number) - 2 + (side == "b")
-
-    yield from notes[0]
-    interrupted = True
-    for ply, san in enumerate(_native.san_moves(game.start_fen, game.moves)):
-        number_before, black = divmod(first + ply, 2)
-        if interrupted or not black:
-            san = f"{number_before + 1}{'...' if black else '.'} {san}"
-        after = notes.get(ply + 1, [])
-        if after and after[0] in _SUFFIXES:
-            san += after.pop(0)
-        yield san
-        yield from after
-        interrupted = bool(after)
-    yield game.result
-
-
-def _standard(note: str) -> str:
-    """A comment in plain braces, which every reader takes; anything else as it is."""
-    if note[0] in "{;":
-        return "{" + (note[1:-1] if note[0] == "{" else note[1:]).translate(_BRACES) + "}"
-    return note
+    notes = [(ply, in_standard_form(text)) for ply, text in game.notes or ()]
+    lines.append(_native.movetext(game.start_fen, game.moves, notes, game.result))
+    return "\n".join([*lines, "", ""])
 
 
 def _escaped(value: str) -> str:

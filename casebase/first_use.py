@@ -7,16 +7,15 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from tabiya import data
-from tabiya.casebase import migrations, records
+from tabiya.casebase import collection, migrations, records
 from tabiya.casebase.database import Database, stored_version
 from tabiya.casebase.errors import CaseBaseError
 from tabiya.casebase.game import Game
-from tabiya.casebase.importer import read_batches
 from tabiya.casebase.location import File, Location
 from tabiya.casebase.progress import Progress, exclusive
 from tabiya.casebase.search_index import SearchIndex
+from tabiya.casebase.sources import read_batches
 
-STARTER_COLLECTION = "starter"
 STARTER_FILE = "starter.pgn.zst"
 
 _Fill = Callable[[sa.Connection], None]
@@ -50,6 +49,8 @@ def _create_file(file: File, fill: _Fill, progress: Progress) -> bool:
     """It is built under another name and then renamed, so an interruption leaves only that draft,
     which the next attempt throws away."""
     draft = Path(f"{file}-draft")
+    if file.has_content():
+        return False
     try:
         file.path.parent.mkdir(parents=True, exist_ok=True)
         with exclusive(Path(f"{file}-lock"), progress):
@@ -67,6 +68,8 @@ def _create_file(file: File, fill: _Fill, progress: Progress) -> bool:
                 draft.replace(file.path)
             finally:
                 _remove(draft)
+        # Whoever still waits for it will find the file, and so will whoever comes later.
+        Path(f"{file}-lock").unlink(missing_ok=True)
     except OSError as error:
         raise CaseBaseError(f"cannot create the case base {file}: {error.strerror}") from error
     return True
@@ -75,15 +78,15 @@ def _create_file(file: File, fill: _Fill, progress: Progress) -> bool:
 def _add_starter_games(connection: sa.Connection, index: SearchIndex, progress: Progress) -> None:
     """They were cleared of duplicates when they were packed."""
     starter = Path(data.__file__).with_name(STARTER_FILE)
-    with index.keeping_up(connection) as keep_up, records.keys_indexed_afterwards(connection):
-        for batch in read_batches(starter, "Building the case base", progress):
+    with index.keeping_up() as keep_up, records.keys_indexed_afterwards(connection):
+        for batch in read_batches([starter], "Building the case base", progress):
             games = [game for game in batch if isinstance(game, Game)]
             if len(games) < len(batch):
                 raise CaseBaseError(f"{starter} is damaged: install Tabiya again")
             numbered = dict(enumerate(games, records.next_id(connection)))
             records.insert_games(connection, numbered)
-            records.file_games(connection, numbered, STARTER_COLLECTION)
-            keep_up()
+            records.file_games(connection, numbered, collection.STARTER)
+            keep_up(connection)
 
 
 def _remove(path: Path) -> None:

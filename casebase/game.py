@@ -9,6 +9,9 @@ import orjson
 UNKNOWN_PLAYER = "?"
 UNKNOWN_RESULT = "*"
 
+#: The fields by which copies of a game are found.
+KEYS = ("opening_key", "middle_key", "final_key")
+
 #: A comment, variation or glyph as PGN text, after the number of plies that come before it.
 Note = tuple[int, str]
 
@@ -33,7 +36,8 @@ class Game(NamedTuple):
     moves: bytes
     #: `notes` likewise.
     notes_json: str | None
-    #: Hashes by which copies of a game are found; see native/keys.h.
+    #: Hashes of the position after move 4 with the players and the year; of the position after
+    #: move 15; and of the last one. They are stored, and curated entries name games by them.
     opening_key: int
     middle_key: int
     final_key: int

@@ -1,30 +1,46 @@
-"""Brings PGN files into the case base, a few thousand games to a transaction.
+"""Brings games into the case base, a batch to a transaction.
 
 An import that is interrupted has stored whole batches, and running it again finds those as
 duplicates and goes on.
 """
 
-import os
-import stat
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import time
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from pathlib import Path
+from operator import attrgetter
 
+import numpy as np
 import sqlalchemy as sa
+from numpy.typing import NDArray
 
-from tabiya.casebase import bulk, records, schema
+from tabiya.casebase import records
+from tabiya.casebase.collection import DEFAULT, checked_name
 from tabiya.casebase.database import Database
-from tabiya.casebase.duplicates import Shelf, better_copy
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.game import Game
-from tabiya.casebase.pgn import Skipped, read_pgn
-from tabiya.casebase.progress import Progress
-from tabiya.casebase.textfiles import STANDARD_INPUT, open_input
+from tabiya.casebase.duplicates import CROWD, Shelf
+from tabiya.casebase.filters import NO_FILTER, Filter
+from tabiya.casebase.game import KEYS, Game
+from tabiya.casebase.merging import merged
+from tabiya.casebase.pgn import Batch, CollectedGame, Skipped
 
-IMPORTED_COLLECTION = "imported"
+#: SQLite keeps no queue of writers: those who wait try again every tenth of a second. So a long
+#: import pauses for longer than that, this often.
+_TURN_SECONDS, _PAUSE_SECONDS = 5, 0.12
 
-_PGN_NAMES = (".pgn", ".pgn.gz", ".pgn.bz2", ".pgn.xz", ".pgn.zst", ".zip")
+_Keys = dict[str, NDArray[np.int64]]
+
+
+@dataclass
+class CuratedCounts:
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    #: The ids of the entries that both sides had changed.
+    conflicts: list[str] = field(default_factory=list)
+
+    @property
+    def seen(self) -> int:
+        return self.added + self.updated + self.unchanged
 
 
 @dataclass
@@ -32,79 +48,115 @@ class ImportReport:
     imported: int = 0
     duplicates: int = 0
     skipped: list[Skipped] = field(default_factory=list)
+    #: How many of the duplicates added moves, notes or tags to the stored game.
+    improved: int = 0
+    #: How many games the filter left out.
+    filtered: int = 0
+    curated: CuratedCounts = field(default_factory=CuratedCounts)
+
+    @property
+    def games_seen(self) -> int:
+        return self.imported + self.duplicates + self.filtered
 
 
-def pgn_files(paths: Sequence[Path]) -> list[Path]:
-    """The files to read, with folders opened out. Raises `InputError` if one cannot be read."""
-    files = []
-    for path in paths:
-        if path != STANDARD_INPUT and path.is_dir():
-            inside = [
-                p for p in path.rglob("*") if p.name.lower().endswith(_PGN_NAMES) and p.is_file()
-            ]
-            if not inside:
-                raise InputError(f"the folder {path} holds no PGN files")
-            files += sorted(inside)
-        else:
-            files.append(path)
-    for file in files:
-        if file != STANDARD_INPUT and not os.access(file, os.R_OK):
-            raise InputError(
-                f"cannot read {file}: {'no permission' if file.exists() else 'no such file'}"
-            )
-    return files
+class Importer:
+    """Without a `collection`, games go where their file says, or else to the default one."""
+
+    def __init__(
+        self, database: Database, collection: str | None = None, wanted: Filter = NO_FILTER
+    ) -> None:
+        self.report = ImportReport()
+        self._database = database
+        self._collection = None if collection is None else checked_name(collection)
+        self._wanted = wanted
+        self._turn_began = time.monotonic()
+
+    def add(self, batch: Batch) -> None:
+        games = [entry for entry in batch if not isinstance(entry, Skipped)]
+        self.report.skipped += [entry for entry in batch if isinstance(entry, Skipped)]
+        if self._wanted != NO_FILTER:
+            passed = list(filter(self._wanted.passes, games))
+            self.report.filtered += len(games) - len(passed)
+            games = passed
+        if not games:
+            return
+        if time.monotonic() - self._turn_began > _TURN_SECONDS:
+            time.sleep(_PAUSE_SECONDS)
+            self._turn_began = time.monotonic()
+        with self._database.writing() as connection:
+            _file(connection, games, _store(connection, games, self.report), self._collection)
 
 
-def import_files(database: Database, files: Sequence[Path], progress: Progress) -> ImportReport:
-    report = ImportReport()
-    for file in files:
-        for batch in read_batches(file, f"Importing {file.name}", progress):
-            report.skipped += (entry for entry in batch if isinstance(entry, Skipped))
-            with database.writing() as connection:
-                _store(connection, [entry for entry in batch if isinstance(entry, Game)], report)
-    return report
-
-
-def read_batches(file: Path, label: str, progress: Progress) -> Iterator[list[Game | Skipped]]:
-    """A file's games. The next batch is read on other cores while the caller stores this one."""
-    with open_input(file) as stream, ThreadPoolExecutor(1) as reader:
-        status = os.fstat(stream.fileno())
-        size = status.st_size if stat.S_ISREG(status.st_mode) else None
-        batches = read_pgn(stream, str(file))
-        with progress.task(label, size) as advance:
-            done = 0
-            ahead = reader.submit(next, batches, None)
-            while (batch := ahead.result()) is not None:
-                reached = stream.tell() if size and not stream.closed else done
-                ahead = reader.submit(next, batches, None)
-                yield batch
-                advance(reached - done)
-                done = reached
-
-
-def _store(connection: sa.Connection, games: list[Game], report: ImportReport) -> None:
+def _store(connection: sa.Connection, games: list[Game], report: ImportReport) -> list[int]:
+    """The id that each game now has: its own, or that of its copy."""
+    keys = _keys_of(games)
+    stored = records.games_sharing_a_key(connection, keys, CROWD)
     shelf = Shelf()
-    for name in ("middle_key", "final_key"):
-        sharing = bulk.among(connection, schema.games.c[name], {getattr(g, name) for g in games})
-        for game_id, stored in records.games_where(connection, sharing).items():
-            shelf.put(game_id, stored)
-    first_id = records.next_id(connection)
+    for game_id, game in stored.items():
+        shelf.put(game_id, game)
     new: dict[int, Game] = {}
     improved: dict[int, Game] = {}
-    for game in games:
+
+    def absorbed(game: Game) -> int | None:
         for game_id in shelf.copies_of(game):
-            if better := better_copy(shelf.games[game_id], game):
-                if better is not shelf.games[game_id]:
-                    shelf.put(game_id, better)
-                    (new if game_id in new else improved)[game_id] = better
+            kept = shelf.games[game_id]
+            if whole := merged(kept, game):
                 report.duplicates += 1
-                break
-        else:
-            game_id = first_id + len(new)
-            new[game_id] = game
-            shelf.put(game_id, game)
+                if whole != kept:
+                    report.improved += 1
+                    shelf.put(game_id, whole)
+                    (new if game_id in new else improved)[game_id] = whole
+                return game_id
+        return None
+
+    ids = []
+    free_id = records.next_id(connection)
+    for game, suspect in zip(games, _suspects(keys, _keys_of(stored.values())), strict=True):
+        if suspect and (known_id := absorbed(game)):
+            ids.append(known_id)
+            continue
+        if suspect:
+            shelf.put(free_id, game)
+        new[free_id] = game
+        ids.append(free_id)
+        free_id += 1
+
     records.insert_games(connection, new)
-    records.file_games(connection, new, IMPORTED_COLLECTION)
     records.replace_games(connection, improved)
-    records.restamp(connection, improved)
+    records.restamp(
+        connection, [i for i, game in improved.items() if game.moves != stored[i].moves]
+    )
     report.imported += len(new)
+    return ids
+
+
+def _keys_of(games: Collection[Game]) -> _Keys:
+    return {name: np.fromiter(map(attrgetter(name), games), np.int64, len(games)) for name in KEYS}
+
+
+def _suspects(keys: _Keys, stored: _Keys) -> list[bool]:
+    """Whether each game shares a key with another. Most do not, and need no closer look."""
+    shared = []
+    for name, values in keys.items():
+        together = np.concatenate([values, stored[name]])
+        _, which, times = np.unique(together, return_inverse=True, return_counts=True)
+        shared.append(times[which[: len(values)]] > 1)
+    suspects: list[bool] = np.any(shared, axis=0).tolist()
+    return suspects
+
+
+def _file(
+    connection: sa.Connection, games: list[Game], ids: list[int], collection: str | None
+) -> None:
+    """A duplicate joins the collection too."""
+    members: defaultdict[str, list[int]] = defaultdict(list)
+    for game, game_id in zip(games, ids, strict=True):
+        if not collection and isinstance(game, CollectedGame):
+            for name in game.collections:
+                members[name].append(game_id)
+        else:
+            members[collection or DEFAULT].append(game_id)
+    known = records.collection_names(connection)
+    for name, game_ids in members.items():
+        known.append(records.spelled_as_stored(name, known))
+        records.file_games(connection, game_ids, known[-1])

@@ -27,6 +27,10 @@ class File:
     def index_folder(self) -> Path:
         return Path(f"{self.path}-index")
 
+    @property
+    def backup_folder(self) -> Path:
+        return Path(f"{self.path}-backups")
+
     def has_content(self) -> bool:
         """An empty file, as `mktemp` leaves, is no case base yet."""
         try:
@@ -51,6 +55,10 @@ class Server:
         """Each client has its own."""
         database = re.sub(r"\W", "", self.url.partition("?")[0].rpartition("/")[2])[:64]
         return home() / "indexes" / f"{database}-{zlib.crc32(os.fsencode(self.url)):08x}"
+
+    @property
+    def backup_folder(self) -> Path:
+        return home() / "backups" / self.index_folder.name
 
 
 Location = File | Server
@@ -82,7 +90,7 @@ def _server(address: str) -> Server:
         secrets[given[2].lower()] = unquote(given[3])
         address = (address[: given.end(1)] + address[given.end() :]).rstrip("?&")
     if login := re.match(r"(?s)([^:/?]*):(.*)@", address):
-        secrets["password"] = unquote(login[2])
+        secrets.setdefault("password", unquote(login[2]))
         address = f"{login[1].replace('@', '%40')}@{address[login.end() :]}"
     elif re.match(r"[^:/?\[]*:(?!\d*(?:[/?,]|$))", address):
         raise InputError(f"the server's address is not in the form {_SERVER_FORM}")

@@ -1,4 +1,4 @@
-"""What an annotator said about a position."""
+"""The text of a game's notes, and what an annotator said about a position."""
 
 import re
 
@@ -28,5 +28,15 @@ def comment_text(note: str) -> str:
     """On one line. Empty for a variation, a glyph, or a comment that holds only commands."""
     if note[0] not in "{;":
         return ""
-    inner = note[1:-1] if note[0] == "{" else note[1:]
-    return " ".join(_MACHINE_TEXT.sub(" ", inner).split())
+    return " ".join(_MACHINE_TEXT.sub(" ", _inside(note)).split())
+
+
+def in_standard_form(note: str) -> str:
+    """A comment in plain braces, which every reader takes; anything else as it is."""
+    if note[0] not in "{;":
+        return note
+    return "{" + _inside(note).replace("{", "(").replace("}", ")") + "}"
+
+
+def _inside(comment: str) -> str:
+    return comment[1:-1] if comment[0] == "{" else comment[1:]

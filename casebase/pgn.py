@@ -1,18 +1,19 @@
 """Reads PGN. A game comes out whole, or as a `Skipped` with its line and the reason."""
 
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import BinaryIO
 
 import chess
-import orjson
 
 from tabiya.casebase import _native
+from tabiya.casebase.collection import named_in
 from tabiya.casebase.errors import InputError
 from tabiya.casebase.fen import quoted, read_fen
-from tabiya.casebase.game import UNKNOWN_PLAYER, UNKNOWN_RESULT, Game
+from tabiya.casebase.game import Game
 from tabiya.casebase.textfiles import DamagedFileError, text_pieces
 
 #: Text is read this much at a time, and no game may be longer.
@@ -20,43 +21,46 @@ MAX_GAME_BYTES = 4_000_000
 
 NOT_PGN = "this is not PGN: it has no tags and no moves"
 
-_STANDARD_VARIANTS = {
-    "",
-    "?",
-    "standard",
-    "chess",
-    "normal",
-    "regular",
-    "classical",
-    "from position",
-}
-_RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2-1/2": "1/2-1/2", "1/2": "1/2-1/2"}
-_RESULT_SIGNS = str.maketrans({"½": "1/2", "–": "-", "—": "-", ":": "-", " ": None})
-_YEAR = re.compile(r"(?<!\d)(?:1[4-9]|2[01])\d\d(?=\d{4}$|\D|$)")
-_RATING = re.compile(r"\s*([1-9]\d{2,3})(?!\d)")
+#: Very short games come in batches of this many, to keep the memory that they take in bounds.
+_MAX_BATCH = 20_000
+
+_TAG_LINE = re.compile(rb'\n\[\w{1,40} "')
+_LONGEST_TAG_START = 44
 
 
-@dataclass(frozen=True)
+class CollectedGame(Game):
+    """A game whose file names the collections that it was exported from."""
+
+    collections: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Skipped:
     file: str
     line: int
     reason: str
 
 
-def read_pgn(stream: BinaryIO, name: str) -> Iterator[list[Game | Skipped]]:
+Batch = list[Game | Skipped]
+
+#: What reads one text, given its pieces and its name.
+Reader = Callable[[Iterator[str], str], Iterator[Batch]]
+
+
+def read_pgn(stream: BinaryIO, name: str, reader: Reader | None = None) -> Iterator[Batch]:
     """The games of a plain or compressed file, in order, a few thousand at a time."""
     try:
         for member, pieces in text_pieces(stream, MAX_GAME_BYTES):
-            yield from read_pieces(pieces, f"{name}:{member}" if member else name)
+            yield from (reader or read_pieces)(pieces, f"{name}:{member}" if member else name)
     except DamagedFileError as error:
         yield [Skipped(name, 1, str(error))]
 
 
-def read_pgn_text(text: str, name: str) -> list[Game | Skipped]:
+def read_pgn_text(text: str, name: str) -> Batch:
     return [entry for batch in read_pieces(iter([text]), name) for entry in batch]
 
 
-def read_pieces(pieces: Iterator[str], name: str) -> Iterator[list[Game | Skipped]]:
+def read_pieces(pieces: Iterator[str], name: str) -> Iterator[Batch]:
     """The same for a text that arrives in pieces, which may end anywhere."""
     pending, line = b"", 1
     found_game = found_prose = oversized = last = False
@@ -67,27 +71,45 @@ def read_pieces(pieces: Iterator[str], name: str) -> Iterator[list[Game | Skippe
             yield [Skipped(name, line, str(error))]
             return
         last = not piece
+        if line == 1 and not pending and (reason := _other_kind(piece)):
+            yield [Skipped(name, 1, reason)]
+            return
         pending += piece.encode(errors="replace")
         if oversized:
             # The rest of that game is not read: go on at the next one.
-            start = pending.find(b"\n[Event ")
-            oversized = start < 0
-            cut = max(pending.rfind(b"\n"), len(pending) - 8, 0) if oversized else start
+            start = _TAG_LINE.search(pending)
+            oversized = start is None
+            cut = start.start() if start else max(len(pending) - _LONGEST_TAG_START, 0)
             line, pending = line + pending.count(b"\n", 0, cut), pending[cut:]
             if oversized:
                 continue
-        games, used, lines, prose = _native.read_games(pending, last, _checked_setup)
-        yield [_entry(name, line, *game) for game in games]
-        line, pending = line + lines, pending[used:]
-        found_game, found_prose = found_game or bool(games), found_prose or prose
+        while True:
+            entries, used, lines, prose = _entries(pending, last, name, line)
+            yield entries
+            line, pending = line + lines, pending[used:]
+            found_game, found_prose = found_game or bool(entries), found_prose or prose
+            if len(entries) < _MAX_BATCH:
+                break
         if len(pending) > MAX_GAME_BYTES:
             yield [Skipped(name, line, f"the game is over {MAX_GAME_BYTES // 10**6} MB long")]
             found_game = oversized = True
+            cut = len(pending) - _LONGEST_TAG_START
+            line, pending = line + pending.count(b"\n", 0, cut), pending[cut:]
     if found_prose and not found_game:
         yield [Skipped(name, 1, NOT_PGN)]
 
 
-def _checked_setup(fen: str) -> tuple[str, str]:
+def _other_kind(start: str) -> str | None:
+    """Why a text that starts so is not worth reading. Chance would find moves in a binary file."""
+    if start.startswith("SQLite format 3"):
+        return "this is not PGN but a database: for a backup, see `tabiya cases restore`"
+    if "\0" in start[:4096].rstrip("\0") and not re.search(r'\[\w{3,40} "[^\0\n]{0,200}"\]', start):
+        return "this is not PGN but a binary file: export the games from their program as PGN"
+    return None
+
+
+@lru_cache(maxsize=1024)
+def checked_setup(fen: str) -> tuple[str, str]:
     """The FEN tag in normal form, or why it cannot be used."""
     try:
         board, _, rest = read_fen(fen.split() or ["?"])
@@ -98,64 +120,14 @@ def _checked_setup(fen: str) -> tuple[str, str]:
     return "" if board.fen() == chess.STARTING_FEN else board.fen(), ""
 
 
-def _entry(
-    name: str,
-    first_line: int,
-    line: int,
-    tags: dict[str, str],
-    problem: str,
-    marker: str,
-    ends_the_text: bool,
-    start_fen: str,
-    moves: bytes,
-    notes: list[tuple[int, str]],
-    middle_key: int,
-    final_key: int,
-) -> Game | Skipped:
-    result = _result(tags.get("Result", ""))
-    if "Variant" in tags and tags["Variant"].strip().lower() not in _STANDARD_VARIANTS:
-        problem = f"the variant {quoted(tags['Variant'])} is not standard chess"
-    elif ends_the_text and moves and result != UNKNOWN_RESULT:
-        problem = f"the file ends before the game does ({problem or 'no result follows the moves'})"
-    elif not problem and not moves:
-        problem = "the game has no moves"
-    elif not problem and result != marker and UNKNOWN_RESULT not in (result, marker) and marker:
-        problem = f"the Result tag says {result}, but the moves end with {marker}"
-    if problem:
-        return Skipped(name, first_line + line, problem)
-    return Game(
-        _player(tags.get("White", "")),
-        _player(tags.get("Black", "")),
-        _year(tags.get("Date", "")) or _year(tags.get("UTCDate") or tags.get("EventDate", "")),
-        (marker or result) if result == UNKNOWN_RESULT else result,
-        _rating(tags.get("WhiteElo", "")),
-        _rating(tags.get("BlackElo", "")),
-        orjson.dumps(tags).decode(),
-        start_fen or None,
-        moves,
-        orjson.dumps(notes).decode() if notes else None,
-        middle_key,
-        middle_key,
-        final_key,
-    )
-
-
-@lru_cache(maxsize=64)
-def _result(tag: str) -> str:
-    return _RESULTS.get(tag.translate(_RESULT_SIGNS), UNKNOWN_RESULT)
-
-
-def _player(tag: str) -> str:
-    return " ".join(tag.split()) or UNKNOWN_PLAYER
-
-
-@lru_cache(maxsize=4096)
-def _year(tag: str) -> int | None:
-    match = _YEAR.search(tag)
-    return int(match[0]) if match else None
-
-
-@lru_cache(maxsize=4096)
-def _rating(tag: str) -> int | None:
-    match = _RATING.match(tag)
-    return int(match[1]) if match else None
+def _entries(text: bytes, last: bool, name: str, line: int) -> tuple[Batch, int, int, bool]:
+    """The complete games, the bytes and lines that they took, and whether there was prose."""
+    rows, remarks, used, lines, prose = _native.read_games(text, last, _MAX_BATCH, checked_setup)
+    entries: Batch = list(map(Game._make, rows))
+    for number, offset, problem, collections in remarks:
+        if problem:
+            entries[number] = Skipped(name, line + offset, sys.intern(problem))
+        elif collections and (names := named_in(collections)):
+            entries[number] = game = CollectedGame._make(rows[number])
+            game.collections = names
+    return entries, used, lines, prose

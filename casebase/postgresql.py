@@ -60,10 +60,3 @@ def copy_rows(connection: sa.Connection, table: sa.Table, rows: Iterable[Sequenc
     ):
         for row in rows:
             copy.write_row(row)
-
-
-def resume_sequence(connection: sa.Connection, table: sa.Table) -> None:
-    """After rows were copied in with their ids, have the next id follow them."""
-    if (column := table.autoincrement_column) is not None:
-        sequence = sa.func.pg_get_serial_sequence(f'"{table.name}"', column.name)
-        connection.execute(sa.select(sa.func.setval(sequence, sa.func.max(column))))

@@ -1,12 +1,15 @@
 """The SQL statements that read and write games."""
 
 import os
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
+import numpy as np
 import sqlalchemy as sa
+from numpy.typing import NDArray
 
 from tabiya.casebase import bulk
 from tabiya.casebase.game import Game
@@ -36,6 +39,33 @@ def games_by_id(connection: sa.Connection, ids: Collection[int]) -> dict[int, Ga
 def games_where(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> dict[int, Game]:
     rows = connection.execute(sa.select(games.c.id, *_FIELDS).where(*conditions)).all()
     return {row[0]: Game._make(row[1:]) for row in rows}
+
+
+def games_sharing_a_key(
+    connection: sa.Connection, keys: Mapping[str, NDArray[np.int64]], crowd: int
+) -> dict[int, Game]:
+    """The stored games that might be copies of some others, given those games' `KEYS`.
+
+    See `duplicates.CROWD`.
+    """
+    found: list[int] = []
+    crowded = {}
+    for name, values in keys.items():
+        shared = bulk.among(connection, games.c[name], np.sort(values).tolist())
+        present = bulk.numbers(connection, sa.select(games.c[name]).where(shared))
+        present, times = np.unique(present, return_counts=True)
+        crowded[name] = np.isin(values, present[times > crowd])
+        found += _ids_with(connection, {name: present[times <= crowd].tolist()})
+    # An exact copy must be found even in a crowd.
+    hidden = crowded["opening_key"] & crowded["final_key"]
+    ends = {name: keys[name][hidden].tolist() for name in ("opening_key", "final_key")}
+    return games_by_id(connection, {*found, *_ids_with(connection, ends)})
+
+
+def _ids_with(connection: sa.Connection, keys: Mapping[str, Collection[int]]) -> list[int]:
+    conditions = (bulk.among(connection, games.c[name], values) for name, values in keys.items())
+    ids: list[int] = bulk.numbers(connection, sa.select(games.c.id).where(*conditions)).tolist()
+    return ids
 
 
 def filed_games(
@@ -70,6 +100,11 @@ def next_id(connection: sa.Connection) -> int:
 def edition(connection: sa.Connection) -> int:
     """What was worked out from the games holds while this stays the same."""
     return connection.scalar(sa.select(counters.c.edition)) or 0
+
+
+def set_counters(connection: sa.Connection, last_game_id: int, edition: int) -> None:
+    connection.execute(counters.delete())
+    connection.execute(counters.insert().values(last_game_id=last_game_id, edition=edition))
 
 
 def insert_games(connection: sa.Connection, new: Mapping[int, Game]) -> None:
@@ -117,11 +152,8 @@ def restamp(connection: sa.Connection, changed_ids: Iterable[int]) -> None:
 
 def file_games(connection: sa.Connection, ids: Collection[int], collection: str) -> None:
     """Put games into a collection, unless they are there. They stay in their others."""
-    present = sa.exists().where(members.c.collection == collection, members.c.game_id == games.c.id)
-    missing = sa.select(sa.literal(collection, sa.Text), games.c.id).where(
-        bulk.among(connection, games.c.id, ids), ~present
-    )
-    connection.execute(members.insert().from_select(["collection", "game_id"], missing))
+    listed = bulk.listed(connection, members.c.game_id, ids)
+    bulk.insert_missing(connection, members, sa.select(sa.literal(collection, sa.Text), listed))
     _new_edition(connection)
 
 
@@ -148,7 +180,7 @@ def collection_names(connection: sa.Connection) -> list[str]:
 
 def spelled_as_stored(typed: str, known: Iterable[str]) -> str:
     """A collection's name in the case in which it was first given."""
-    typed = " ".join(typed.split())
+    typed = unicodedata.normalize("NFC", " ".join(typed.split()))
     return next((name for name in known if name.casefold() == typed.casefold()), typed)
 
 

@@ -4,7 +4,9 @@ A file is named after the index version and its block's stamp, and appears by an
 So a file that exists is current and complete, and deleting the folder loses nothing.
 """
 
+import operator
 import os
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,28 +16,25 @@ import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from tabiya.casebase import _native, records
+from tabiya.casebase import _native, block_files, records
+from tabiya.casebase.block_files import Block, Games
 from tabiya.casebase.errors import CaseBaseError
 from tabiya.casebase.metric import Metric
 from tabiya.casebase.progress import Progress, exclusive
 
 #: Raise this when the layout of a file, a feature or the choice of positions changes.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 
 #: The files whose pawns are in each half of a `Pawns` key; see native/features.h.
 CENTRE_FILES = [2, 3, 4, 5]
 WING_FILES = [0, 1, 6, 7]
 
-#: A file starts with the sizes of its three arrays, as 64-bit numbers.
-_HEADER_BYTES = 24
-
 #: Each builder holds about 100 MB.
-_MAX_BUILDERS = 16
+_MAX_BUILDERS = 6
 
-#: The centres, wings and cases of native/block.h, as bytes.
-Block = tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.uint8]]
+__all__ = ["CENTRE_FILES", "WING_FILES", "Block", "SearchIndex", "nearest"]
 
-_Games = list[tuple[int, str | None, bytes]]
+_Writer = Callable[[Path, Games, Path | None], None]
 
 
 class SearchIndex:
@@ -51,34 +50,63 @@ class SearchIndex:
             with self._writing():
                 # Another process may have built them while this one waited.
                 self._map(paths)
-                missing = {n: path for n, path in paths.items() if path not in self._mapped}
-                with (
-                    self._progress.task("Indexing positions", len(missing)) as advance,
-                    _builders() as build,
-                ):
-                    for number, path in missing.items():
-                        build(path, records.block_moves(connection, number))
-                        advance(1)
-                if not self._map(paths):
-                    raise CaseBaseError(f"cannot read the index in {self.folder}")
-                for stale in set(self.folder.glob("v*.*")) - set(paths.values()):
-                    with suppress(OSError):
-                        stale.unlink()
+                missing = [n for n, path in paths.items() if path not in self._mapped]
+                self._build(connection, paths, {n: self._any_file(n) for n in missing})
         return list(self._mapped.values())
 
-    @contextmanager
-    def keeping_up(self, connection: sa.Connection) -> Iterator[Callable[[], None]]:
-        """While a new case base is filled: a function that starts on the blocks that are full."""
-        begun: set[int] = set()
-        with self._writing(), _builders() as build:
+    def rebuild(self, connection: sa.Connection) -> int:
+        """Trust no file. Returns how many were not as they should be."""
+        paths = self._paths(connection)
+        with self._writing():
+            before = list(map(_checksum, paths.values()))
+            self._mapped = {}
+            self._build(connection, paths, dict.fromkeys(paths))
+            return sum(map(operator.ne, before, map(_checksum, paths.values())))
 
-            def keep_up() -> None:
+    @contextmanager
+    def keeping_up(self) -> Iterator[Callable[[sa.Connection], None]]:
+        """While games are added: a function that starts on the blocks that are now full.
+
+        It only saves time. So it takes no lock, which advice would have to wait for, and it leaves
+        any error for `blocks` to meet.
+        """
+        begun: set[int] = set()
+
+        def write(path: Path, games: Games, earlier: Path | None) -> None:
+            with suppress(OSError, ValueError, TypeError):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                block_files.write(path, games, earlier)
+
+        with _builders(write) as build:
+
+            def keep_up(connection: sa.Connection) -> None:
                 paths = self._paths(connection)
                 for number in sorted(paths.keys() - begun)[:-1]:
                     begun.add(number)
-                    build(paths[number], records.block_moves(connection, number))
+                    if not paths[number].exists():
+                        games = records.block_moves(connection, number)
+                        build(paths[number], games, self._any_file(number))
 
             yield keep_up
+
+    def _build(
+        self, connection: sa.Connection, paths: dict[int, Path], earlier: dict[int, Path | None]
+    ) -> None:
+        """The blocks in `earlier`, each with the help of that file. Then sweep out the old."""
+        if earlier:
+            with (
+                self._progress.task("Indexing positions", len(earlier)) as advance,
+                _builders(block_files.write) as build,
+            ):
+                # The last has the new games, and takes longest.
+                for number in reversed(earlier):
+                    build(paths[number], records.block_moves(connection, number), earlier[number])
+                    advance(1)
+        if not self._map(paths):
+            raise CaseBaseError(f"cannot read the index in {self.folder}")
+        for stale in set(self.folder.glob("v*.*")) - set(paths.values()):
+            with suppress(OSError):
+                stale.unlink()
 
     def _paths(self, connection: sa.Connection) -> dict[int, Path]:
         return {
@@ -86,10 +114,17 @@ class SearchIndex:
             for number, stamp in records.block_stamps(connection).items()
         }
 
+    def _any_file(self, number: int) -> Path | None:
+        return next(self.folder.glob(f"v{INDEX_VERSION}-{number}-*.block"), None)
+
     def _map(self, paths: dict[int, Path]) -> bool:
         """Map the files that are there, and say whether all were."""
-        found = ((path, self._mapped.get(path) or _read(path)) for path in paths.values())
-        self._mapped = {path: block for path, block in found if block}
+        known, self._mapped = self._mapped, {}
+        for path in paths.values():
+            if path in known:
+                self._mapped[path] = known[path]
+            elif file := block_files.read(path):
+                self._mapped[path] = file.block
         return len(self._mapped) == len(paths)
 
     @contextmanager
@@ -100,8 +135,8 @@ class SearchIndex:
                 yield
         except OSError as error:
             raise CaseBaseError(f"cannot write in {self.folder}: {error.strerror}") from error
-        except ValueError as error:
-            raise CaseBaseError(f"the case base is damaged: {error}") from error
+        except (ValueError, TypeError) as error:
+            raise CaseBaseError("a stored game is damaged: run `tabiya cases check`") from error
 
 
 def nearest(
@@ -109,7 +144,7 @@ def nearest(
 ) -> list[tuple[int, int, int]]:
     """Distance, game id and ply of the best case in each of the `count` nearest games.
 
-    `allowed` limits the games; see `selection.bitmap`.
+    `allowed` limits the games; see `block_files.as_bitmap`.
     """
     return _native.nearest(
         blocks,
@@ -123,16 +158,16 @@ def nearest(
 
 
 @contextmanager
-def _builders() -> Iterator[Callable[[Path, _Games], None]]:
-    """A function that has a block written on another core. It waits while all cores are busy."""
+def _builders(write: _Writer) -> Iterator[_Writer]:
+    """A function that has `write` called on another core. It waits while all cores are busy."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
     cores = min(os.cpu_count() or 1, _MAX_BUILDERS)
     running: deque[Future[None]] = deque()
     with ThreadPoolExecutor(cores) as pool:
 
-        def build(path: Path, games: _Games) -> None:
-            running.append(pool.submit(_write, path, games))
+        def build(path: Path, games: Games, earlier: Path | None) -> None:
+            running.append(pool.submit(write, path, games, earlier))
             if len(running) > cores:
                 running.popleft().result()
 
@@ -141,25 +176,5 @@ def _builders() -> Iterator[Callable[[Path, _Games], None]]:
             future.result()
 
 
-def _write(path: Path, games: _Games) -> None:
-    arrays = _native.index_block(games)
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file:
-        file.write(np.array([array.size for array in arrays], dtype=np.uint64).data)
-        for array in arrays:
-            file.write(array.data)
-    partial.replace(path)
-
-
-def _read(path: Path) -> Block | None:
-    """None if the file is missing, or was cut short or left blank by a power failure."""
-    try:
-        whole = np.asarray(np.memmap(path, dtype=np.uint8, mode="r"))
-        sizes = [int(size) for size in whole[:_HEADER_BYTES].view(np.uint64)]
-        centres, wings, _ = sizes
-    except (OSError, ValueError):
-        return None
-    if _HEADER_BYTES + sum(sizes) != whole.size:
-        return None
-    body = whole[_HEADER_BYTES:]
-    return body[:centres], body[centres : centres + wings], body[centres + wings :]
+def _checksum(path: Path) -> int | None:
+    return zlib.crc32(path.read_bytes()) if path.is_file() else None

@@ -1,13 +1,15 @@
 """Turns the names and limits that a user gives into conditions on the `games` table."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from tabiya.casebase import bulk, records
+from tabiya.casebase.block_files import as_bitmap
+from tabiya.casebase.curated.lookup import case_collections
 from tabiya.casebase.errors import InputError
 from tabiya.casebase.fen import quoted
 from tabiya.casebase.players import is_called, plain
@@ -21,6 +23,8 @@ _HIGHEST_RATING = 10_000
 def in_collection(connection: sa.Connection, typed: str) -> sa.ColumnElement[bool]:
     """Raises `InputError` if there is no such collection."""
     known = records.collection_names(connection)
+    if records.spelled_as_stored(typed, known) not in known:
+        known = sorted({*known, *case_collections(connection)})
     name = records.spelled_as_stored(typed, known)
     if name not in known:
         listed = ", ".join(known[:_LISTED_NAMES]) + ", ..." * (len(known) > _LISTED_NAMES)
@@ -52,12 +56,13 @@ def within(connection: sa.Connection, scope: Scope) -> list[sa.ColumnElement[boo
     return conditions
 
 
-def bitmap(connection: sa.Connection, scope: Scope) -> NDArray[np.uint8]:
-    """For the scan: bit `n % 8` of byte `n // 8` says whether game `n` is in the scope."""
-    ids = bulk.numbers(connection, sa.select(games.c.id).where(*within(connection, scope)))
-    chosen = np.zeros(ids.max(initial=0) + 1, dtype=bool)
-    chosen[ids] = True
-    return np.packbits(chosen, bitorder="little")
+def bitmap(connection: sa.Connection, scope: Scope, disabled: Collection[int]) -> NDArray[np.uint8]:
+    """The games in the scope, less the disabled ones, for the scan."""
+    if conditions := within(connection, scope):
+        ids = bulk.numbers(connection, sa.select(games.c.id).where(*conditions))
+    else:
+        ids = np.arange(records.next_id(connection))
+    return as_bitmap(ids[~np.isin(ids, list(disabled))])
 
 
 def _guess(typed: str, known: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import IO, BinaryIO, TextIO, cast
+from typing import IO, Any, BinaryIO, TextIO, cast
 
 from tabiya.casebase.errors import InputError
 
@@ -37,8 +37,13 @@ _COMPRESSIONS = {
 }
 _LONGEST_MAGIC = max(map(len, _COMPRESSIONS))
 
+_OUR_NAMES = r"(?i)\.(?:pgn|tabiya)$|(?:\.pgn|\.tabiya|(?:^|/)[^./]+)\.(?:gz|bz2|xz|zst|zstd)$"
+_ZIP_ENCRYPTED = 1
+_TAR_MARK = slice(257, 262)
+
 #: Western text has an accented letter here and there; Cyrillic has whole words of high bytes.
 _CYRILLIC_WORD = re.compile(rb"[\xc0-\xff][\xe0-\xff]{3}")
+_NEARBY_BYTES = 40
 
 
 class DamagedFileError(Exception):
@@ -46,9 +51,16 @@ class DamagedFileError(Exception):
 
 
 def _western_fallback(error: UnicodeError) -> tuple[str, int]:
-    """Bytes that are not UTF-8 are Windows-1252, or DOS's where that has no such letter."""
+    """Bytes that are not UTF-8 are Windows-1252, or DOS's where that has no such letter.
+
+    But files get joined, so Windows-1251 may first show long after the sample.
+    """
     assert isinstance(error, UnicodeDecodeError)
     byte = error.object[error.start : error.start + 1]
+    if byte >= b"\xc0" and _CYRILLIC_WORD.search(
+        error.object, max(error.start - _NEARBY_BYTES, 0), error.start + _NEARBY_BYTES
+    ):
+        return byte.decode("cp1251"), error.start + 1
     return byte.decode("cp1252", "ignore") or byte.decode("cp850"), error.start + 1
 
 
@@ -71,46 +83,95 @@ def open_text(stream: IO[bytes]) -> TextIO:
     return io.TextIOWrapper(buffered, encoding=encoding, errors=errors)
 
 
+def is_named_as_ours(name: str) -> bool:
+    """For choosing among the files of a folder or an archive. macOS leaves "._" twins of each."""
+    return bool(re.search(_OUR_NAMES, name)) and not re.search(r"(?:^|/)\._", name)
+
+
 def text_pieces(stream: BinaryIO, size: int) -> Iterator[tuple[str, Iterator[str]]]:
     """Each text in a stream, in pieces of `size` characters, with its name inside a zip archive
     ("" otherwise). The format is told by content, not by name. Raises `DamagedFileError`."""
     buffered = _peekable(stream)
     if not buffered.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        yield "", _pieces(lambda: _unpacked(buffered), size)
-        return
+        yield "", _pieces(lambda: buffered, size)
+    elif buffered.seekable():
+        yield from _zipped_texts(buffered, size)
+    else:
+        import shutil
+        import tempfile
 
+        # An archive's table of contents is at its end.
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(buffered, copy)
+            yield from _zipped_texts(copy, size)
+
+
+def _zipped_texts(stream: IO[bytes], size: int) -> Iterator[tuple[str, Iterator[str]]]:
     import zipfile
 
     try:
-        archive = zipfile.ZipFile(buffered if buffered.seekable() else io.BytesIO(buffered.read()))
-    except zipfile.BadZipFile as error:
+        archive = zipfile.ZipFile(stream)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
         raise DamagedFileError(f"the zip archive is damaged or cut short ({error})") from error
-    names = [
-        name
-        for name in archive.namelist()
-        if name.lower().endswith(".pgn") and not name.startswith("__MACOSX/")
-    ]
-    if not names:
+
+    def opened(member: zipfile.ZipInfo) -> IO[bytes]:
+        if member.flag_bits & _ZIP_ENCRYPTED:
+            raise DamagedFileError("it is locked with a password: unpack it first")
+        return archive.open(member)
+
+    members = [member for member in archive.infolist() if is_named_as_ours(member.filename)]
+    if not members:
         raise DamagedFileError("the zip archive holds no .pgn file")
-    for name in names:
-        yield name, _pieces(partial(archive.open, name), size)
+    for member in members:
+        yield member.filename, _pieces(partial(opened, member), size)
 
 
-def _pieces(unpack: Callable[[], IO[bytes]], size: int) -> Iterator[str]:
+class _UpToTheCut(io.RawIOBase):
+    """Ends where a compressed stream was cut, so that what came before can be used."""
+
+    def __init__(self, unpacked: io.BufferedIOBase) -> None:
+        self._unpacked = unpacked
+        self.was_cut = False
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return 0 if self.was_cut else self._unpacked.readinto1(buffer)
+        except EOFError:
+            self.was_cut = True
+            return 0
+
+
+def _pieces(source: Callable[[], IO[bytes]], size: int) -> Iterator[str]:
+    """Damage other than a cut may have garbled the piece in which it shows, which is dropped."""
     try:
-        text = open_text(unpack())
+        stream = _peekable(source())
+        unpacked = _unpacked(stream)
+        if unpacked:
+            stream = io.BufferedReader(unpacked, _SAMPLE_BYTES)
+        if stream.peek(_SAMPLE_BYTES)[_TAR_MARK] == b"ustar":
+            raise DamagedFileError("this is a tar archive: unpack it first")
+        text = open_text(stream)
         while piece := text.read(size):
             yield piece
+    except DamagedFileError:
+        raise
     except Exception as error:  # Each decompressor has errors of its own, with no common base.
         raise DamagedFileError(f"the file is damaged or cut short ({error})") from error
+    if unpacked and unpacked.was_cut:
+        raise DamagedFileError(
+            "the compressed file is cut short: the rest of its games are missing"
+        )
 
 
-def _unpacked(stream: io.BufferedReader) -> IO[bytes]:
+def _unpacked(stream: io.BufferedReader) -> _UpToTheCut | None:
     start = stream.peek(_LONGEST_MAGIC)
     for magic, module in _COMPRESSIONS.items():
         if start.startswith(magic):
-            return cast(IO[bytes], import_module(module).open(stream))
-    return stream
+            return _UpToTheCut(import_module(module).open(stream))
+    return None
 
 
 def _peekable(stream: IO[bytes]) -> io.BufferedReader:

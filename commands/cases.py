@@ -1,16 +1,24 @@
 """`tabiya cases`: filling the case base and looking after it."""
 
-import json
+import os
 import sys
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabiya.commands.options import Db, Json
+from tabiya.casebase.errors import InputError
+from tabiya.commands.options import FAILURE, Db, Json
 from tabiya.frontends.progress_bar import ProgressBar
 from tabiya.frontends.streams import notify
+
+if TYPE_CHECKING:
+    from tabiya.casebase.casebase import CaseBase
+
+MinRating = Annotated[
+    int | None,
+    typer.Option(metavar="ELO", min=1, help="Only games with both players rated this or more."),
+]
 
 cases = typer.Typer(
     name="cases",
@@ -41,31 +49,162 @@ def cases_import(
         list[Path],
         typer.Argument(metavar="FILE...", help="PGN files, plain or compressed; folders; or - ."),
     ],
+    collection: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Put the games into this collection.")
+    ] = None,
+    min_rating: MinRating = None,
+    year: Annotated[
+        str | None,
+        typer.Option(metavar="YEARS", help="Only games of 1999, 1990-2000, 1990- or -2000."),
+    ] = None,
+    player: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only games of this player. May be repeated."),
+    ] = None,
+    speed: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME,...",
+            help="Only bullet, blitz, rapid, classical or correspondence games.",
+        ),
+    ] = None,
     as_json: Json = False,
     db: Db = None,
 ) -> None:
-    """Add games to the case base."""
-    from tabiya.casebase.casebase import CaseBase
-    from tabiya.casebase.importer import pgn_files
-    from tabiya.frontends.reports import show_import
+    """Add games, or a file of curated cases."""
+    from tabiya.casebase.collection import checked_name
+    from tabiya.casebase.filters import Filter
+    from tabiya.casebase.intake import COMPLETE_IT
+    from tabiya.casebase.sources import pgn_files
+    from tabiya.frontends.reports import show_import, show_json
 
+    # A slip is refused before a first use spends its time.
+    wanted = Filter.checked(min_rating, year, player or (), speed or ())
+    name = None if collection is None else checked_name(collection)
     sources = pgn_files(files)
-    with CaseBase(db, progress=ProgressBar()) as case_base:
-        report = case_base.import_files(sources)
-    if not report.imported and not report.duplicates:
-        notify("No usable games were found.")
-    if as_json:
-        print(json.dumps(asdict(report)))
-    else:
-        show_import(report)
+    with _opened(db) as case_base:
+        try:
+            report = case_base.import_files(sources, name, wanted)
+        except KeyboardInterrupt:
+            notify(f"Stopped. {COMPLETE_IT}")
+            raise
+    if not (report.imported or report.duplicates or report.curated.seen):
+        notify("No game passed the filters." if report.filtered else "No usable games were found.")
+    (show_json if as_json else show_import)(report)
 
 
 @cases.command("export")
-def cases_export(db: Db = None) -> None:
-    """Print every game as PGN, in UTF-8."""
-    from tabiya.casebase.casebase import CaseBase
-    from tabiya.casebase.export import game_to_pgn
+def cases_export(
+    collection: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only the games of this collection.")
+    ] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only games of this player.")
+    ] = None,
+    min_rating: MinRating = None,
+    curated: Annotated[
+        bool,
+        typer.Option("--curated", help="Print all curated entries as text, in place of games."),
+    ] = False,
+    db: Db = None,
+) -> None:
+    """Print the games as PGN, in UTF-8."""
+    from tabiya.casebase.curated.exchange import export_text
+    from tabiya.casebase.scope import EVERY_GAME, Scope
 
-    with CaseBase(db, progress=ProgressBar()) as case_base:
-        sys.stdout.buffer.writelines(game_to_pgn(game).encode() for game in case_base.games())
+    scope = Scope(collection, player, min_rating)
+    if curated and scope != EVERY_GAME:
+        raise InputError("--curated prints every entry: `tabiya cases share` writes a selection")
+    with _opened(db) as case_base:
+        texts = [export_text(case_base.database)] if curated else case_base.export(scope)
+        sys.stdout.buffer.writelines(text.encode() for text in texts)
         sys.stdout.buffer.flush()
+
+
+@cases.command("collections")
+def cases_collections(as_json: Json = False, db: Db = None) -> None:
+    """List the collections."""
+    from tabiya.casebase.census import collections
+    from tabiya.frontends.reports import show_collections, show_json
+
+    with _opened(db) as case_base, case_base.database.reading() as connection:
+        (show_json if as_json else show_collections)(collections(connection))
+
+
+@cases.command("stats")
+def cases_stats(as_json: Json = False, db: Db = None) -> None:
+    """Say what the case base holds."""
+    from tabiya.casebase.census import census
+    from tabiya.frontends.reports import show_census, show_json
+
+    with _opened(db) as case_base:
+        (show_json if as_json else show_census)(census(case_base))
+
+
+@cases.command("check")
+def cases_check(
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Make a backup, then mend what can be mended.")
+    ] = False,
+    as_json: Json = False,
+    db: Db = None,
+) -> None:
+    """Verify the case base, and rebuild its index.
+
+    The exit status is 1 if a problem remains.
+    """
+    from tabiya.casebase.checkup import check
+    from tabiya.frontends.reports import show_check, show_json
+
+    with _opened(db) as case_base:
+        report = check(case_base, repair=repair)
+    (show_json if as_json else show_check)(report)
+    if report.problems:
+        raise typer.Exit(FAILURE)
+
+
+@cases.command("backup")
+def cases_backup(
+    target: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[FILE|FOLDER|URL]",
+            help="A new file, a folder to put a dated file in, or an empty database on a server.",
+        ),
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Copy the whole case base, even while it is in use."""
+    from tabiya.casebase.backup import back_up, dated_file
+    from tabiya.casebase.location import File, locate
+    from tabiya.frontends.reports import say
+    from tabiya.frontends.wording import counted
+
+    copy = locate(target) if target else dated_file(locate(db).backup_folder)
+    if target and isinstance(copy, File) and (target.endswith("/") or os.path.isdir(copy.path)):  # noqa: PTH112
+        copy = dated_file(copy.path)
+    with _opened(db) as case_base, case_base.database.reading() as connection:
+        games = back_up(connection, copy, case_base.progress)
+    say(f"Backed up {counted(games, 'game')} and all curated entries to {copy}.")
+
+
+@cases.command("restore")
+def cases_restore(
+    backup: Annotated[str, typer.Argument(metavar="FILE|URL", help="A backup.")], db: Db = None
+) -> None:
+    """Go back to a backup, after saving what is there now."""
+    from tabiya.casebase.backup import restore
+    from tabiya.casebase.location import locate
+    from tabiya.frontends.reports import say
+    from tabiya.frontends.wording import counted
+
+    games, saved = restore(locate(backup), locate(db), ProgressBar())
+    say(f"Restored {counted(games, 'game')} and all curated entries to {locate(db)}.")
+    if saved:
+        say(f"What was there before is in {saved}.")
+
+
+def _opened(db: str | None) -> "CaseBase":
+    from tabiya.casebase.casebase import CaseBase
+
+    return CaseBase(db, progress=ProgressBar())

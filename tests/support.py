@@ -9,6 +9,9 @@ from pathlib import Path
 
 import chess
 import chess.pgn
+from typer.testing import CliRunner
+
+from tabiya.cli import app
 
 ROOT = Path(__file__).parents[1]
 INPUTS = Path(__file__).parent / "inputs"
@@ -28,6 +31,13 @@ def run(*arguments, env=None, **options):
     """The command line, in a process of its own."""
     options = {"capture_output": True, "encoding": "utf-8", "input": "", **options}
     return subprocess.run([*COMMAND, *map(str, arguments)], env=os.environ | (env or {}), **options)
+
+
+def tabiya_cases(*arguments, status=0):
+    """What `tabiya cases` prints, run in this process. Errors are raised."""
+    result = CliRunner().invoke(app, ["cases", *map(str, arguments)], catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.stdout
 
 
 def import_text(case_base, text, **options):

@@ -146,6 +146,9 @@ def test_init_import_and_export():
         "imported": 2,
         "duplicates": 0,
         "skipped": [{"file": str(file), "line": 14, "reason": "13. Qh8 is illegal"}],
+        "improved": 0,
+        "filtered": 0,
+        "curated": {"added": 0, "updated": 0, "unchanged": 0, "conflicts": []},
     }
     assert "2 duplicates" in run("cases", "import", "-", input=file.read_text()).stdout
     assert "already exists, with 2 games" in run("cases", "init").stdout
@@ -158,7 +161,7 @@ def test_a_players_name_stays_text():
     name = "[red]x\x1b]0;owned\x07 Ö"
     run("cases", "import", "-", input=pgn_of(played(MINORITY_ATTACK), White=name))
     output = run("advise", CARLSBAD, "--no-engine", "--explain", env={"LC_ALL": "C"}).stdout
-    assert "[red]x?]0;owned? O" in output and "\x1b" not in output
+    assert "[red]x ]0;owned O" in output and "\x1b" not in output
 
 
 def test_an_answer_imports_none_of_the_slow_libraries(starter):

@@ -1,6 +1,15 @@
 import chess
 import pytest
-from support import CARLSBAD, MINORITY_ATTACK, import_text, pgn_of, played, random_game
+from support import (
+    CARLSBAD,
+    INPUTS,
+    MINORITY_ATTACK,
+    import_text,
+    pgn_of,
+    played,
+    random_game,
+    tabiya_cases,
+)
 
 from tabiya import InputError
 from tabiya.casebase import records
@@ -40,6 +49,20 @@ def test_a_scope_gives_the_nearest_of_its_own_games(any_case_base):
         expected = [hit for hit in everything if hit[1] - 1 in seeds]
         assert found(any_case_base, 3, **limits) == expected[:3]
         assert found(any_case_base, **limits) == expected
+
+
+def test_a_disabled_game_is_in_no_scope(add, case_base):
+    add(rated(0) + rated(1) + rated(2))
+    assert len(found(case_base)) == 3
+    tabiya_cases("disable", 2, "--db", case_base.path)
+    for limits in ({}, {"player": "other"}):
+        assert {hit[1] for hit in found(case_base, **limits)} == {1, 3}
+
+
+def test_a_collection_may_hold_only_curated_cases(add, case_base):
+    add(rated(0))
+    case_base.import_files([INPUTS / "lessons.tabiya"])
+    assert found(case_base, collection="lessons") == []
 
 
 def test_an_unknown_name_is_refused_with_help(add, case_base):

@@ -8,6 +8,7 @@ own. Of each set of copies it keeps the longest game, under the fullest tags.
 
 import argparse
 import lzma
+import math
 import re
 import sys
 from collections import Counter
@@ -24,7 +25,6 @@ from tabiya.casebase.duplicates import (
     players_in_common,
     same_game,
     same_occasion,
-    stored_keys,
 )
 from tabiya.casebase.first_use import STARTER_FILE
 from tabiya.casebase.game import Game
@@ -64,12 +64,12 @@ def same_in_collection(one: Game, other: Game) -> bool:
 
 def keys_in_collection(game: Game) -> tuple[Hashable, ...]:
     """A slip or a cut can change both stored keys, so games are also filed by who played when."""
-    return *stored_keys(game), (game.white[:3], game.black[:3], game.year)
+    return game.middle_key, game.final_key, (game.white[:3], game.black[:3], game.year)
 
 
 def distinct(games: list[Game]) -> list[Game]:
     """In their first order."""
-    shelf = Shelf(same_in_collection, keys_in_collection)
+    shelf = Shelf(same_in_collection, keys_in_collection, crowd=math.inf)
     for number, game in sorted(enumerate(games), key=lambda entry: -entry[1].plies):
         copies = shelf.copies_of(game)
         if not copies:

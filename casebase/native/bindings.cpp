@@ -10,9 +10,7 @@
 
 #include <cstring>
 
-#include "casebase/native/main_line.h"
 #include "casebase/native/notation.h"
-#include "casebase/native/parallel.h"
 #include "casebase/native/replay.h"
 #include "casebase/native/scan.h"
 
@@ -21,6 +19,7 @@ namespace nb = nanobind;
 namespace tabiya::casebase {
 
 void bind_mining(nb::module_& module);
+void bind_pgn(nb::module_& module);
 
 namespace {
 
@@ -31,51 +30,10 @@ using StartFen = std::optional<std::string>;
 template <typename T>
 using Array = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Bytes = Array<std::uint8_t>;
+using BlockArrays = std::tuple<Bytes, Bytes, Bytes>;
 
 string_view view(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
-nb::str to_str(string_view text) { return nb::str(text.empty() ? "" : text.data(), text.size()); }
 nb::bytes to_bytes(const Features& features) { return nb::bytes(features.data(), features.size()); }
-
-bool is_fen_tag(string_view name) { return name == "FEN" || name == "Fen" || name == "fen"; }
-
-nb::tuple read_games(const nb::bytes& text, bool last, const nb::callable& check_setup) {
-    Lexed lexed;
-    {
-        const string_view piece = view(text);
-        nb::gil_scoped_release release;
-        lexed = lex_pgn(piece, last);
-    }
-    std::vector<RawGame>& games = lexed.games;
-    std::vector<std::string> starts(games.size());
-    for (size_t i = 0; i < games.size(); ++i) {
-        for (const auto& [name, value] : games[i].tags) {
-            if (!is_fen_tag(name) || value.empty() || !games[i].problem.empty()) continue;
-            std::tie(starts[i], games[i].problem) =
-                nb::cast<std::pair<std::string, std::string>>(check_setup(value));
-        }
-    }
-    std::vector<MainLine> lines(games.size());
-    {
-        nb::gil_scoped_release release;
-        parallel_for(games.size(), [&](size_t i) {
-            if (games[i].problem.empty()) lines[i] = play_main_line(starts[i], games[i].tokens);
-        });
-    }
-
-    nb::list rows;
-    for (size_t i = 0; i < games.size(); ++i) {
-        const RawGame& game = games[i];
-        const MainLine& line = lines[i];
-        nb::dict tags;
-        for (const auto& [name, value] : game.tags) tags[to_str(name)] = to_str(value);
-        rows.append(nb::make_tuple(game.line, tags,
-                                   game.problem.empty() ? line.problem : game.problem,
-                                   to_str(game.result), game.ends_the_text, starts[i],
-                                   nb::bytes(line.moves.data(), line.moves.size()), line.notes,
-                                   line.middle_key, line.final_key));
-    }
-    return nb::make_tuple(rows, lexed.bytes, lexed.lines, lexed.saw_prose);
-}
 
 std::vector<std::string> san_moves(const StartFen& start_fen, const nb::bytes& moves) {
     std::vector<std::string> written;
@@ -93,6 +51,34 @@ nb::ndarray<nb::numpy, std::uint8_t> release_as_bytes(std::vector<T>& items) {
     return {kept->data(), {kept->size() * sizeof(T)}, owner};
 }
 
+nb::tuple as_arrays(Block& block) {
+    return nb::make_tuple(release_as_bytes(block.centres), release_as_bytes(block.wings),
+                          release_as_bytes(block.cases));
+}
+
+BlockView as_view(const BlockArrays& arrays) {
+    const auto& [centres, wings, cases] = arrays;
+    if (centres.size() < sizeof(Branch) || wings.size() < sizeof(Branch)) {
+        throw nb::value_error("a block has no closing branch");
+    }
+    return {reinterpret_cast<const Branch*>(centres.data()),
+            reinterpret_cast<const Branch*>(wings.data()),
+            reinterpret_cast<const Case*>(cases.data()),
+            centres.size() / sizeof(Branch),
+            wings.size() / sizeof(Branch),
+            cases.size() / sizeof(Case)};
+}
+
+nb::tuple merged_block(const BlockArrays& old, const Bytes& kept, const BlockArrays& fresh) {
+    const BlockView one = as_view(old), other = as_view(fresh);
+    Block block;
+    {
+        nb::gil_scoped_release release;
+        block = merge_blocks(one, {kept.data(), kept.size()}, other);
+    }
+    return as_arrays(block);
+}
+
 nb::tuple index_block(const std::vector<std::tuple<std::uint32_t, StartFen, nb::bytes>>& rows) {
     std::vector<StoredGame> games;
     for (const auto& [id, start_fen, moves] : rows) {
@@ -103,8 +89,7 @@ nb::tuple index_block(const std::vector<std::tuple<std::uint32_t, StartFen, nb::
         nb::gil_scoped_release release;
         block = index_games(games);
     }
-    return nb::make_tuple(release_as_bytes(block.centres), release_as_bytes(block.wings),
-                          release_as_bytes(block.cases));
+    return as_arrays(block);
 }
 
 template <typename Target, typename T>
@@ -114,7 +99,7 @@ void copy_exactly(Target& target, const Array<T>& source) {
 }
 
 std::vector<std::tuple<int, std::uint32_t, std::uint32_t>> nearest_cases(
-    const std::vector<std::tuple<Bytes, Bytes, Bytes>>& arrays, const Array<std::int32_t>& centre,
+    const std::vector<BlockArrays>& arrays, const Array<std::int32_t>& centre,
     const Array<std::int32_t>& wings, const Array<std::int16_t>& target,
     const Array<std::int16_t>& per_unit, size_t count, const std::optional<Bytes>& allowed) {
     Costs costs;
@@ -123,14 +108,7 @@ std::vector<std::tuple<int, std::uint32_t, std::uint32_t>> nearest_cases(
     copy_exactly(costs.target, target);
     copy_exactly(costs.per_unit, per_unit);
     std::vector<BlockView> blocks;
-    for (const auto& [upper, lower, cases] : arrays) {
-        if (lower.size() < sizeof(Branch)) throw nb::value_error("a block has no closing branch");
-        blocks.push_back({reinterpret_cast<const Branch*>(upper.data()),
-                          reinterpret_cast<const Branch*>(lower.data()),
-                          reinterpret_cast<const Case*>(cases.data()),
-                          upper.size() / sizeof(Branch), lower.size() / sizeof(Branch),
-                          cases.size() / sizeof(Case)});
-    }
+    for (const BlockArrays& block : arrays) blocks.push_back(as_view(block));
     const GameSet games = allowed ? GameSet{allowed->data(), allowed->size()} : GameSet{};
     nb::gil_scoped_release release;
     std::vector<std::tuple<int, std::uint32_t, std::uint32_t>> hits;
@@ -147,19 +125,13 @@ NB_MODULE(_native, module) {
     using namespace tabiya::casebase;
     using nb::literals::operator""_a;
 
-    module.def("read_games", &read_games);
+    bind_pgn(module);
     module.def("san_moves", &san_moves, "start_fen"_a.none(), "moves"_a);
     bind_mining(module);
-    module.def(
-        "overlap",
-        [](const StartFen& start_fen, const nb::bytes& one, const nb::bytes& other) {
-            const Overlap found = overlap(start_fen.value_or(""), view(one), view(other));
-            return std::pair(found.shared, found.contained);
-        },
-        "start_fen"_a.none(), "one"_a, "other"_a);
     module.def("features", [](string_view fen) { return to_bytes(features_of(Position(fen))); });
     module.def("phase", [](string_view fen) { return int(phase_of(Position(fen))); });
     module.def("index_block", &index_block);
+    module.def("merge_blocks", &merged_block);
     module.def("nearest", &nearest_cases, "blocks"_a, "centre"_a, "wings"_a, "target"_a,
                "per_unit"_a, "count"_a, "allowed"_a.none());
 }

@@ -43,6 +43,57 @@ void add_game(const StoredGame& game, std::vector<Case>& cases, std::vector<Run>
     }
 }
 
+// Makes the tree from cases that come in the order of their pawns.
+class Builder {
+  public:
+    Builder(std::size_t cases, std::size_t wings) {
+        block_.cases.reserve(cases);
+        block_.wings.reserve(wings + 1);
+    }
+
+    void add(Pawns pawns, const Case& one) {
+        auto& [centres, wings, cases] = block_;
+        const bool new_centre = centres.empty() || centres.back().pawns != pawns.centre;
+        if (new_centre) centres.push_back({pawns.centre, wings.size()});
+        if (new_centre || wings.back().pawns != pawns.wings) {
+            wings.push_back({pawns.wings, cases.size()});
+        }
+        cases.push_back(one);
+    }
+
+    Block finish() {
+        block_.centres.push_back({0, block_.wings.size()});
+        block_.wings.push_back({0, block_.cases.size()});
+        return std::move(block_);
+    }
+
+  private:
+    Block block_;
+};
+
+// Walks the cases of a block. It stays inside the arrays even if their file was damaged.
+class Cursor {
+  public:
+    explicit Cursor(const BlockView& block) : block_(block) {}
+
+    bool done() const { return case_ >= block_.case_count; }
+    const Case& at() const { return block_.cases[case_]; }
+    Pawns pawns() const { return {block_.centres[centre_].pawns, block_.wings[wing_].pawns}; }
+    auto order() const { return std::tuple(pawns().centre, pawns().wings, at().game); }
+
+    void advance() {
+        ++case_;
+        if (wing_ + 1 < block_.wing_count && block_.wings[wing_ + 1].first <= case_) ++wing_;
+        if (centre_ + 1 < block_.centre_count && block_.centres[centre_ + 1].first <= wing_) {
+            ++centre_;
+        }
+    }
+
+  private:
+    const BlockView& block_;
+    std::size_t centre_ = 0, wing_ = 0, case_ = 0;
+};
+
 }  // namespace
 
 Block index_games(const std::vector<StoredGame>& games) {
@@ -54,22 +105,24 @@ Block index_games(const std::vector<StoredGame>& games) {
     for (const StoredGame& game : games) add_game(game, cases, runs);
     std::sort(runs.begin(), runs.end());
 
-    Block block;
-    block.cases.reserve(cases.size());
-    block.wings.reserve(runs.size() + 1);
+    Builder builder(cases.size(), runs.size());
     for (const Run& run : runs) {
-        const bool new_centre =
-            block.centres.empty() || block.centres.back().pawns != run.pawns.centre;
-        if (new_centre) block.centres.push_back({run.pawns.centre, block.wings.size()});
-        if (new_centre || block.wings.back().pawns != run.pawns.wings) {
-            block.wings.push_back({run.pawns.wings, block.cases.size()});
+        for (std::uint32_t i = 0; i < run.count; ++i) {
+            builder.add(run.pawns, cases[run.first + 2 * i]);
         }
-        for (std::uint32_t i = 0; i < run.count; ++i)
-            block.cases.push_back(cases[run.first + 2 * i]);
     }
-    block.centres.push_back({0, block.wings.size()});
-    block.wings.push_back({0, block.cases.size()});
-    return block;
+    return builder.finish();
+}
+
+Block merge_blocks(const BlockView& old, GameSet kept, const BlockView& fresh) {
+    Builder builder(old.case_count + fresh.case_count, old.wing_count + fresh.wing_count);
+    for (Cursor one(old), other(fresh); !one.done() || !other.done();) {
+        const bool from_old = other.done() || (!one.done() && one.order() < other.order());
+        Cursor& next = from_old ? one : other;
+        if (!from_old || kept.contains(next.at().game)) builder.add(next.pawns(), next.at());
+        next.advance();
+    }
+    return builder.finish();
 }
 
 }  // namespace tabiya::casebase

@@ -5,6 +5,7 @@
 // much.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -31,6 +32,24 @@ struct Block {
     std::vector<Case> cases;
 };
 
+// A `Block` in a mapped file. The counts of branches include the closing one.
+struct BlockView {
+    const Branch* centres;
+    const Branch* wings;
+    const Case* cases;
+    std::size_t centre_count, wing_count, case_count;
+};
+
+// A set of games, as a bit for each id. With no bits it holds every game.
+struct GameSet {
+    const std::uint8_t* bits = nullptr;
+    std::size_t bytes = 0;
+
+    bool contains(std::uint32_t game) const {
+        return !bits || (game / 8 < bytes && bits[game / 8] >> game % 8 & 1);
+    }
+};
+
 struct StoredGame {
     std::uint32_t id;
     std::string start_fen, moves;
@@ -38,5 +57,8 @@ struct StoredGame {
 
 // Every middlegame position in which a move was played becomes a case, until the ending begins.
 Block index_games(const std::vector<StoredGame>& games);
+
+// What `index_games` would give for the `kept` games of one block and all those of another.
+Block merge_blocks(const BlockView& old, GameSet kept, const BlockView& fresh);
 
 }  // namespace tabiya::casebase

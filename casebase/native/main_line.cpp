@@ -1,6 +1,7 @@
 #include "casebase/native/main_line.h"
 
 #include <algorithm>
+#include <bitset>
 #include <optional>
 
 #include "casebase/native/notation.h"
@@ -16,8 +17,9 @@ using std::string_view;
 constexpr int kMaxPlies = 2000;
 constexpr size_t kLongestQuote = 24;
 
-// Copies of a game have finished transposing by this ply. It is part of the stored format.
-constexpr int kMiddlePly = 30;
+// Few copies of a game are cut before the first of these plies, and they have finished transposing
+// by the second. Both are part of the stored format.
+constexpr int kEarlyPly = 8, kMiddlePly = 30;
 
 // German, Dutch, French, and Spanish with Italian: tried when a game is not legal in English.
 constexpr PieceLetters kOtherLanguages[] = {"SLTDK", "PLTDK", "CFTDR", "CATDR"};
@@ -38,17 +40,48 @@ bool is_glyph(string_view word) {
            word == "RR";
 }
 
+// Whether the letter here is followed by a move's square, or follows a promotion's.
+bool names_a_piece(string_view variation, size_t at) {
+    const char before = variation[at - 1];
+    if (before == '=' || before == '1' || before == '8') return true;
+    const size_t end = variation.find_first_not_of("abcdefgh12345678x:-", at + 1);
+    return !is_letter(before) && end > at + 2 && is_digit(variation[end - 1]);
+}
+
+// A variation with the piece letters that the main line will be exported with.
+std::string in_english(string_view variation, PieceLetters letters) {
+    std::string text;
+    text.reserve(variation.size());
+    for (size_t at = 0; at < variation.size();) {
+        const string_view rest = variation.substr(at);
+        size_t length = 1;
+        if (rest[0] == '{' || rest[0] == ';') {
+            length = std::min(rest.find(rest[0] == '{' ? '}' : '\n'), rest.size());
+            text += rest.substr(0, length);
+        } else if (const char piece = figurine_letter(rest)) {
+            length = kFigurineBytes;
+            if (piece != 'P') text += piece;
+        } else {
+            const size_t named = letters.find(rest[0]);
+            const bool in_move = named != string_view::npos && names_a_piece(variation, at);
+            text += in_move ? kEnglish[named] : rest[0];
+        }
+        at += length;
+    }
+    return text;
+}
+
 class Player {
   public:
     Player(string_view start_fen, PieceLetters letters)
         : position_(start_position(start_fen)), letters_(letters), set_up_(!start_fen.empty()) {}
 
-    MainLine play(const std::vector<Token>& tokens) {
-        line_.moves.reserve(2 * tokens.size());
+    MainLine play(Tokens tokens) {
+        line_.moves.reserve(2 * tokens.count);
         for (const Token& token : tokens) {
             written_ = token.text;
             if (token.is_note) {
-                add_note(token.text);
+                add_note(token.text[0] == '(' ? in_english(token.text, letters_) : token.text);
             } else if (std::all_of(token.text.begin(), token.text.end(), is_ascii)) {
                 read_word(token.text);
             } else {
@@ -57,6 +90,7 @@ class Player {
             if (!line_.problem.empty()) break;
         }
         line_.final_key = std::int64_t(position_.key());
+        if (plies() < kEarlyPly) line_.early_key = line_.final_key;
         if (plies() < kMiddlePly) line_.middle_key = line_.final_key;
         return std::move(line_);
     }
@@ -72,7 +106,7 @@ class Player {
             passed_ = true;  // Harmless as a dash before the result; fatal if a move follows.
             return;
         }
-        if (is_glyph(word)) return add_note(word[0] == '$' ? word : written_);
+        if (is_glyph(word)) return add_glyph(word);
 
         size_t end = word.size();
         while (is_sign(word[end - 1])) --end;
@@ -85,12 +119,19 @@ class Player {
             }
         }
         make(move);
-        if (mark != string_view::npos) {
-            // Signs that were not ASCII are kept as they were written.
-            const size_t sign = written_.find_last_of("12345678O") + 1;
-            const bool folded = !is_ascii(written_.back());
-            add_note(folded ? written_.substr(sign) : word.substr(mark));
+        if (mark != string_view::npos) add_glyph(word.substr(mark));
+    }
+
+    // The end of the word. Signs that were not ASCII are kept as they were written.
+    void add_glyph(string_view folded) {
+        if (is_null_move(folded)) return;
+        for (size_t at = written_.size(); at-- > 0 && written_.size() - at <= kLongestQuote;) {
+            const string_view tail = written_.substr(at);
+            if (tail == folded || (!is_ascii(tail[0]) && fold_to_ascii(tail) == folded)) {
+                return add_note(tail);
+            }
         }
+        add_note(folded);
     }
 
     // Numbers are checked, since a move pair that was left out often leaves the rest legal.
@@ -100,8 +141,7 @@ class Player {
         for (; digits < word.size() && digits < 6 && is_digit(word[digits]); ++digits) {
             number = 10 * number + (word[digits] - '0');
         }
-        if (digits > 0 && (number == 0 || (digits < word.size() && word[digits] != '.')))
-            return word;
+        if (digits > 0 && (digits < word.size() ? word[digits] != '.' : number == 0)) return word;
         if (digits > 0 && !passed_) {
             // A game from a set-up position may count from any number.
             const int due = position_.fullmove_number();
@@ -130,6 +170,7 @@ class Player {
             case Reading::Legal:
                 append_stored(line_.moves, read.move);
                 position_.play(read.move);
+                if (plies() == kEarlyPly) line_.early_key = std::int64_t(position_.key());
                 if (plies() == kMiddlePly) line_.middle_key = std::int64_t(position_.key());
         }
     }
@@ -140,11 +181,9 @@ class Player {
         if (dot != string_view::npos && word[dot] == '.') {
             word.remove_prefix(std::min(word.find_first_not_of('.', dot), word.size()));
         }
-        size_t length = std::min(word.size(), kLongestQuote);
-        while (length < word.size() && (word[length] & 0xc0) == 0x80) --length;  // whole characters
         line_.problem = std::to_string(position_.fullmove_number() + offset_.value_or(0)) +
                         (position_.side_to_move() == White ? ". " : "... ") +
-                        std::string(word.substr(0, length)) + " " + why;
+                        std::string(shortened(word, kLongestQuote)) + " " + why;
     }
 
     Position position_;
@@ -156,18 +195,9 @@ class Player {
     MainLine line_;
 };
 
-std::vector<Key> keys_of(string_view start_fen, string_view moves) {
-    std::vector<Key> keys;
-    for (Replay replay(start_fen, moves); !replay.over();) {
-        replay.step();
-        keys.push_back(replay.position().key());
-    }
-    return keys;
-}
-
 }  // namespace
 
-MainLine play_main_line(string_view start_fen, const std::vector<Token>& tokens) {
+MainLine play_main_line(string_view start_fen, Tokens tokens) {
     MainLine best = Player(start_fen, kEnglish).play(tokens);
     for (PieceLetters letters : kOtherLanguages) {
         if (best.problem.empty()) break;
@@ -178,18 +208,43 @@ MainLine play_main_line(string_view start_fen, const std::vector<Token>& tokens)
     return best;
 }
 
-Overlap overlap(string_view start_fen, string_view one, string_view other) {
-    if (one == other) return {1, true};
+std::vector<std::int64_t> position_keys(string_view start_fen, string_view moves) {
+    Replay replay(start_fen, moves);
+    std::vector<std::int64_t> keys{std::int64_t(replay.position().key())};
+    keys.reserve(size_t(replay.plies()) + 1);
+    while (!replay.over()) {
+        replay.step();
+        keys.push_back(std::int64_t(replay.position().key()));
+    }
+    return keys;
+}
+
+double moves_in_common(string_view one, string_view other) {
     if (one.size() > other.size()) std::swap(one, other);
-    const std::vector<Key> shorter = keys_of(start_fen, one);
-    std::vector<Key> longer = keys_of(start_fen, other);
-    if (shorter.empty()) return {0, false};
-    std::sort(longer.begin(), longer.end());
-    const auto occurs = [&](Key key) {
-        return std::binary_search(longer.begin(), longer.end(), key);
+    const auto squares = [](string_view moves, size_t ply) {
+        return size_t(std::uint8_t(moves[2 * ply]) | (moves[2 * ply + 1] & 15) << 8);
     };
-    const auto shared = std::count_if(shorter.begin(), shorter.end(), occurs);
-    return {double(shared) / double(shorter.size()), occurs(shorter.back())};
+    std::bitset<64 * 64> played;
+    for (size_t ply = 0; ply < other.size() / 2; ++ply) played.set(squares(other, ply));
+    size_t common = 0;
+    for (size_t ply = 0; ply < one.size() / 2; ++ply) common += played[squares(one, ply)];
+    return common ? double(common) / double(one.size() / 2) : 0;
+}
+
+Overlap overlap(string_view start_fen, string_view one, string_view other) {
+    if (one.size() > other.size()) std::swap(one, other);
+    if (one.size() < 2) return {0, false};
+    if (starts_with(other, one)) return {1, true};
+    const auto shorter = position_keys(start_fen, one), longer = position_keys(start_fen, other);
+    // A bit for each key spares most of the searching.
+    std::bitset<4096> present;
+    for (std::int64_t key : longer) present.set(size_t(key) % present.size());
+    const auto occurs = [&](std::int64_t key) {
+        return present[size_t(key) % present.size()] &&
+               std::find(longer.begin() + 1, longer.end(), key) != longer.end();
+    };
+    const auto shared = std::count_if(shorter.begin() + 1, shorter.end(), occurs);
+    return {double(shared) / double(shorter.size() - 1), occurs(shorter.back())};
 }
 
 }  // namespace tabiya::casebase

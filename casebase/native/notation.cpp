@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "casebase/native/typography.h"
 #include "engine/native/movegen.h"
 
 namespace tabiya::casebase {
@@ -14,7 +15,6 @@ constexpr Bitboard kAnywhere = ~Bitboard{0};
 bool is_file(char c) { return c >= 'a' && c <= 'h'; }
 bool is_rank(char c) { return c >= '1' && c <= '8'; }
 char upper(char c) { return c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c; }
-char lower(char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; }
 
 PieceType piece_named(char letter, PieceLetters letters) {
     for (int i = 0; i < 5; ++i) {
@@ -126,7 +126,7 @@ ReadMove read_move(const Position& position, string_view word, PieceLetters lett
     const PieceType small = piece_named(upper(word[0]), letters);
     if (std::none_of(word.begin(), word.end(), [](char c) { return c != upper(c); })) {
         std::string lowered(word);  // "E2E4", "NF3"
-        std::transform(lowered.begin(), lowered.end(), lowered.begin(), lower);
+        std::transform(lowered.begin(), lowered.end(), lowered.begin(), to_lower);
         if (lowered != word) typed = read_move(position, lowered, letters);
     } else if (capital == NoPieceType && small != NoPieceType && letters == kEnglish) {
         typed = read_squares(position, small, word.substr(1), letters);  // "nf3"

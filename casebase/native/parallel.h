@@ -20,8 +20,8 @@ void parallel_for(std::size_t count, const Work& work) {
             for (std::size_t i = first; i < std::min(first + kShare, count); ++i) work(i);
         }
     };
-    const std::size_t threads =
-        std::min<std::size_t>(std::thread::hardware_concurrency(), count / kShare);
+    static const std::size_t cores = std::thread::hardware_concurrency();
+    const std::size_t threads = std::min(cores, count / kShare);
     std::vector<std::future<void>> helpers;
     for (std::size_t i = 1; i < threads; ++i)
         helpers.push_back(std::async(std::launch::async, drain));

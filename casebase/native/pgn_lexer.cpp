@@ -14,24 +14,29 @@ using std::size_t;
 using std::string_view;
 
 constexpr size_t kNone = string_view::npos;
+constexpr size_t kMaxGameBytes = 4'000'000;  // as in pgn.py
 constexpr size_t kMaxTagBytes = 8192;
 constexpr size_t kMaxTags = 256;
 constexpr size_t kMaxNesting = 100;
 constexpr size_t kMaxCommentBytes = 256 * 1024;
-constexpr size_t kTypicalTokens = 128;
+constexpr size_t kTypicalTags = 10, kBytesPerToken = 4;
+constexpr string_view kCollections = "%collections [";
+constexpr string_view kHtmlBreaks[] = {"<br>", "<br/>", "<br />"};
 constexpr string_view kQuotes[] = {"\"", "“", "”", "„"};
 
-// ASCII characters that continue a word.
+// ASCII characters that continue a word, whatever follows them.
 constexpr std::array<bool, 256> kInWord = [] {
     std::array<bool, 256> table{};
     for (size_t c = '!'; c <= '~'; ++c) table[c] = true;
-    for (char c : string_view("{}()[;$")) table[size_t(c)] = false;
+    for (char c : string_view("{}()[;$*<#+")) table[size_t(c)] = false;
     return table;
 }();
 
-size_t quote_length(string_view text) {
-    for (string_view quote : kQuotes) {
-        if (starts_with(text, quote)) return quote.size();
+// The length of the one among `choices` that `text` starts with, or 0.
+template <size_t N>
+size_t length_of(const string_view (&choices)[N], string_view text) {
+    for (string_view choice : choices) {
+        if (starts_with(text, choice)) return choice.size();
     }
     return 0;
 }
@@ -44,6 +49,11 @@ size_t skip_spaces(string_view text, size_t at) {
     }
     return at;
 }
+
+size_t line_ends(string_view text) { return size_t(std::count(text.begin(), text.end(), '\n')); }
+
+bool is_in_word(char c) { return kInWord[static_cast<unsigned char>(c)]; }
+bool is_in_tag_name(char c) { return c == '+' || c == '#' || (is_in_word(c) && c != '"'); }
 
 struct Tag {
     string_view name;
@@ -58,12 +68,10 @@ std::optional<Tag> read_tag(string_view text) {
     text = text.substr(0, text.find('\n'));
     const size_t name = skip_spaces(text, 1);
     size_t at = name;
-    while (at < text.size() && kInWord[static_cast<unsigned char>(text[at])] && text[at] != '"') {
-        ++at;
-    }
+    while (at < text.size() && is_in_tag_name(text[at])) ++at;
     Tag tag{text.substr(name, at - name), {}, 0};
     at = skip_spaces(text, at);
-    const size_t opening = quote_length(text.substr(at));
+    const size_t opening = length_of(kQuotes, text.substr(at));
     if (tag.name.empty() || opening == 0) return std::nullopt;
 
     for (at += opening; at < text.size(); ++at) {
@@ -72,7 +80,7 @@ std::optional<Tag> read_tag(string_view text) {
             // In [Site "C:\"] the backslash escapes nothing.
             if (starts_with(rest, "\\\\") || (starts_with(rest, "\\\"") && rest != "\\\"]")) ++at;
         } else if (rest[0] == '"' || !is_ascii(rest[0])) {
-            const size_t closing = quote_length(rest);
+            const size_t closing = length_of(kQuotes, rest);
             const size_t bracket = skip_spaces(text, at + closing);
             if (closing && starts_with(text.substr(bracket), "]")) {
                 tag.length = bracket + 1;
@@ -82,27 +90,6 @@ std::optional<Tag> read_tag(string_view text) {
         tag.value += text[at];
     }
     return std::nullopt;
-}
-
-// One tag-like line may be quoted in a comment; two in a row are the next game.
-bool starts_header(string_view text) {
-    const auto first = read_tag(text);
-    if (!first) return false;
-    const string_view rest = text.substr(skip_spaces(text, first->length));
-    return starts_with(rest, "[") && read_tag(rest);
-}
-
-string_view as_result(string_view word) {
-    if (word == "*") return "*";
-    if (word[0] != '1' && word[0] != '0' && is_ascii(word[0])) return {};
-    if (word.back() == '.' || word.size() < 3) return {};
-    const std::string folded = fold_to_ascii(word);
-    if (folded == "1-0" || folded == "1:0") return "1-0";
-    if (folded == "0-1" || folded == "0:1") return "0-1";
-    if (folded == "1/2-1/2" || folded == "1/2" || folded == "1/2:1/2" || folded == "0.5-0.5") {
-        return "1/2-1/2";
-    }
-    return {};
 }
 
 // Whether text with no tags before it reads as moves ("1. e4", "e2e4") and not as prose.
@@ -121,11 +108,36 @@ bool starts_moves(string_view text) {
     return false;
 }
 
+bool starts_first_move(string_view text) {
+    return starts_with(text, "1.") && !starts_with(text, "1..") && starts_moves(text);
+}
+
+// One tag-like line may be quoted in a comment. With another, or a first move, it is the next game.
+bool starts_header(string_view text) {
+    const auto first = read_tag(text);
+    if (!first) return false;
+    const string_view rest = text.substr(skip_spaces(text, first->length));
+    return starts_with(rest, "[") ? read_tag(rest).has_value() : starts_first_move(rest);
+}
+
 class Lexer {
   public:
     explicit Lexer(string_view text) : text_(text) {}
 
-    Lexed run(bool last) {
+    Lexed run(bool last, size_t most) {
+        tokens_.reserve(text_.size() / kBytesPerToken);
+        Lexed lexed = find_games(last, most);
+        lexed.tokens = std::move(tokens_);
+        const Token* next = lexed.tokens.data();
+        for (RawGame& game : lexed.games) {
+            game.tokens.first = next;
+            next += game.tokens.count;
+        }
+        return lexed;
+    }
+
+  private:
+    Lexed find_games(bool last, size_t most) {
         Lexed lexed;
         while (true) {
             skip_blanks();
@@ -138,11 +150,11 @@ class Lexer {
                 skip_line();
             }
             // Whatever touches the end of the piece may go on in the next.
-            const bool unfinished = !last && skip_spaces(text_, at_) == text_.size();
-            lexed.lines +=
-                size_t(std::count(text_.begin() + lexed.bytes, text_.begin() + start, '\n'));
+            const bool unfinished = !last && skip_spaces(text_, at_) == text_.size() &&
+                                    (game.result.empty() || line_ends(rest()) < 2);
+            lexed.lines += line_ends(text_.substr(lexed.bytes, start - lexed.bytes));
             lexed.bytes = start;
-            if (unfinished || start == text_.size()) return lexed;
+            if (unfinished || start == text_.size() || lexed.games.size() == most) return lexed;
             if (is_game) {
                 game.line = lexed.lines;
                 lexed.games.push_back(std::move(game));
@@ -152,21 +164,30 @@ class Lexer {
         }
     }
 
-  private:
     bool done() const { return at_ >= text_.size(); }
     string_view rest() const { return text_.substr(at_); }
     void skip_line() { at_ = std::min(text_.find('\n', at_), text_.size()); }
 
-    // Spaces, and the lines that PGN escapes with "%".
+    bool at_collections() const { return text_[at_] == '%' && starts_with(rest(), kCollections); }
+
+    // Spaces, a web page's line breaks, and other programs' lines, which PGN escapes with "%".
     void skip_blanks() {
         while (true) {
             at_ = skip_spaces(text_, at_);
-            if (done() || text_[at_] != '%' || (at_ > 0 && text_[at_ - 1] != '\n')) return;
-            skip_line();
+            if (done()) return;
+            if (text_[at_] == '<' && length_of(kHtmlBreaks, rest())) {
+                at_ += length_of(kHtmlBreaks, rest());
+            } else if (text_[at_] == '%' && (at_ == 0 || text_[at_ - 1] == '\n') &&
+                       !at_collections()) {
+                skip_line();
+            } else {
+                return;
+            }
         }
     }
 
     bool starts_game() const {
+        if (at_collections()) return true;
         const string_view line = rest().substr(0, kMaxTagBytes);
         if (line[0] == '[')
             return line.substr(0, line.find('\n')).find('"') != kNone || read_tag(line);
@@ -175,27 +196,41 @@ class Lexer {
     }
 
     void read_game(RawGame& game) {
+        const size_t start = at_, earlier = tokens_.size();
         if (read_tags(game)) read_movetext(game);
+        if (at_ - start > kMaxGameBytes) game.problem = "the game is over 4 MB long";
+        game.tokens.count = tokens_.size() - earlier;
     }
 
     // False if the game ends with its tags, because one of the roster comes a second time.
     bool read_tags(RawGame& game) {
-        for (; !done() && text_[at_] == '['; skip_blanks()) {
+        game.tags.reserve(kTypicalTags);
+        for (; !done() && (text_[at_] == '[' || at_collections()); skip_blanks()) {
+            if (at_collections()) {
+                const size_t list = at_ + kCollections.size() - 1;
+                skip_line();
+                game.collections = since(list);
+                continue;
+            }
             auto tag = read_tag(rest());
-            if (!tag || game.tags.size() == kMaxTags) {
-                note_problem(game, tag ? "it has more than 256 tags"
-                                       : "a tag is not in the form [Name \"value\"], or too long");
+            if (!tag) {
+                note_problem(game, "a tag is not in the form [Name \"value\"], or too long");
                 skip_line();
                 continue;
             }
             const auto earlier = std::find_if(game.tags.begin(), game.tags.end(),
                                               [&](const auto& t) { return t.first == tag->name; });
-            if (earlier == game.tags.end()) {
+            if (earlier == game.tags.end() && game.tags.size() == kMaxTags) {
+                note_problem(game, "it has more than 256 tags");
+            } else if (earlier == game.tags.end()) {
                 game.tags.emplace_back(tag->name, std::move(tag->value));
             } else if (tag->name == "Event" || tag->name == "White") {
                 return false;
             } else if (earlier->second != tag->value) {
                 earlier->second += "; " + tag->value;
+                if (earlier->second.size() > kMaxTagBytes / 2) {
+                    note_problem(game, "a tag is repeated too often");
+                }
             }
             at_ += tag->length;
         }
@@ -203,12 +238,15 @@ class Lexer {
     }
 
     void read_movetext(RawGame& game) {
-        game.tokens.reserve(kTypicalTokens);
+        const bool from_first_move = starts_first_move(rest());
         size_t depth = 0, variation = 0;
-        for (; !done() && game.result.empty(); skip_blanks()) {
+        for (size_t gap = at_; !done(); gap = at_, skip_blanks()) {
             const size_t start = at_;
             const char c = text_[at_];
-            if (c == '[' && read_tag(rest())) break;
+            if ((c == '[' && read_tag(rest())) || at_collections()) break;
+            // In a list of games with neither tags nor results, each starts a paragraph.
+            const bool new_paragraph = start - gap > 1 && line_ends(since(gap)) > 1;
+            if (new_paragraph && from_first_move && depth == 0 && starts_first_move(rest())) break;
             if (c == '[') {
                 note_problem(game, "a [ stands among the moves, outside any comment");
                 skip_line();
@@ -218,47 +256,63 @@ class Lexer {
                 ++at_;
             } else if (c == ')' && depth > 0) {
                 ++at_;
-                if (--depth == 0) game.tokens.push_back({since(variation), true});
+                if (--depth == 0) tokens_.push_back({since(variation), true});
             } else if (c == '{' || c == ';') {
                 skip_comment(game);
-                if (depth == 0) game.tokens.push_back({since(start), true});
+                if (depth == 0) tokens_.push_back({since(start), true});
             } else {
                 skip_word();
                 if (depth > 0) continue;
                 game.result = as_result(since(start));
-                if (game.result.empty()) {
-                    game.tokens.push_back({since(start), false});
-                } else {
-                    read_closing_comment(game);
-                }
+                if (!game.result.empty()) return read_closing_comments(game);
+                tokens_.push_back({since(start), false});
             }
         }
         if (depth > 0) note_problem(game, "a variation is never closed with )");
-        game.ends_the_text = done() && game.result.empty();
+        game.ends_the_text = done();
     }
 
-    // "1-0 {White wins on time}": a comment on the line of the result belongs to that game.
-    void read_closing_comment(RawGame& game) {
-        const size_t start = text_.find_first_not_of(" \t", at_);
-        if (start == kNone || text_[start] != '{') return;
-        at_ = start;
-        skip_comment(game);
-        game.tokens.push_back({since(start), true});
+    // "1-0 {White wins on time}": up to the next blank line, comments belong to that game.
+    void read_closing_comments(RawGame& game) {
+        while (true) {
+            const size_t start = skip_spaces(text_, at_);
+            const size_t lines = line_ends(text_.substr(at_, start - at_));
+            if (start == text_.size() || lines > 1) return;
+            if (text_[start] != '{' && (text_[start] != ';' || lines > 0)) return;
+            at_ = start;
+            skip_comment(game);
+            tokens_.push_back({since(start), true});
+        }
     }
 
     void skip_word() {
         for (++at_; !done(); ++at_) {
             const char c = text_[at_];
-            if (kInWord[static_cast<unsigned char>(c)]) continue;
-            if (is_ascii(c) || space_length(rest())) break;
+            if (is_in_word(c)) continue;
+            if (c == '#' || c == '+') {
+                // "Qxf7#1-0"
+                if (at_ + 1 == text_.size() || !is_digit(text_[at_ + 1])) continue;
+                ++at_;
+                return;
+            }
+            if (is_ascii(c) || space_length(rest())) return;
         }
     }
 
     void skip_comment(RawGame& game) {
-        if (text_[at_] == ';') return skip_line();
         const size_t start = at_;
-        // PGN comments do not nest, but people nest them. An inner "{" holds the comment open only
-        // if a spare "}" follows.
+        if (text_[at_] == ';') {
+            skip_line();
+        } else if (!skip_braces()) {
+            note_problem(game, "a comment is never closed with }");
+        }
+        if (at_ - start > kMaxCommentBytes) note_problem(game, "a comment is over 256 KB long");
+    }
+
+    // PGN comments do not nest, but people nest them. An inner "{" holds the comment open only if
+    // a spare "}" follows.
+    bool skip_braces() {
+        const size_t start = at_;
         size_t inner = 0;
         while (seek_brace()) {
             if (text_[at_++] == '{') {
@@ -272,10 +326,9 @@ class Lexer {
                 continue;
             }
             at_ = closed;
-            if (at_ - start > kMaxCommentBytes) note_problem(game, "a comment is over 256 KB long");
-            return;
+            return true;
         }
-        note_problem(game, "a comment is never closed with }");
+        return false;
     }
 
     // Advances to the next brace. False if the next game or the end of the text comes first.
@@ -283,9 +336,14 @@ class Lexer {
         for (; !done(); ++at_) {
             const char c = text_[at_];
             if (c == '{' || c == '}') return true;
-            if (c == '[' && text_[at_ - 1] == '\n' && starts_header(rest())) return false;
+            if (c == '[' && at_line_start() && starts_header(rest())) return false;
         }
         return false;
+    }
+
+    bool at_line_start() const {
+        const size_t before = text_.find_last_not_of(" \t", at_ - 1);
+        return before == kNone || text_[before] == '\n';
     }
 
     string_view since(size_t start) const { return text_.substr(start, at_ - start); }
@@ -296,10 +354,26 @@ class Lexer {
 
     string_view text_;
     size_t at_ = 0;
+    std::vector<Token> tokens_;
 };
 
 }  // namespace
 
-Lexed lex_pgn(string_view text, bool last) { return Lexer(text).run(last); }
+Lexed lex_pgn(string_view text, bool last, size_t most) { return Lexer(text).run(last, most); }
+
+string_view as_result(string_view word) {
+    if (word == "*") return "*";
+    if (word[0] != '1' && word[0] != '0' && is_ascii(word[0])) return {};
+    if (word.size() < 3 || word.back() == '.' ||
+        (word[0] == '1' && (word[1] == '.' || is_digit(word[1]))))
+        return {};
+    const std::string folded = fold_to_ascii(word);
+    if (folded == "1-0" || folded == "1:0") return "1-0";
+    if (folded == "0-1" || folded == "0:1") return "0-1";
+    if (folded == "1/2-1/2" || folded == "1/2" || folded == "1/2:1/2" || folded == "0.5-0.5") {
+        return "1/2-1/2";
+    }
+    return {};
+}
 
 }  // namespace tabiya::casebase

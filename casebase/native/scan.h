@@ -10,14 +10,6 @@
 
 namespace tabiya::casebase {
 
-// A `Block` in a mapped file. The counts of branches include the closing one.
-struct BlockView {
-    const Branch* centres;
-    const Branch* wings;
-    const Case* cases;
-    std::size_t centre_count, wing_count, case_count;
-};
-
 // The distance is a sum of whole, non-negative costs, which metric.py works out for each query.
 struct Costs {
     std::int32_t centre[8][64], wings[8][64];  // for each byte of `Pawns`, by its value
@@ -31,16 +23,6 @@ struct Hit {
 
     bool operator<(const Hit& other) const {
         return std::tie(distance, game, ply) < std::tie(other.distance, other.game, other.ply);
-    }
-};
-
-// A set of games, as a bit for each id. With no bits it holds every game.
-struct GameSet {
-    const std::uint8_t* bits = nullptr;
-    std::size_t bytes = 0;
-
-    bool contains(std::uint32_t game) const {
-        return !bits || (game / 8 < bytes && bits[game / 8] >> game % 8 & 1);
     }
 };
 

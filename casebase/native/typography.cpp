@@ -23,19 +23,26 @@ constexpr std::pair<std::string_view, std::string_view> kFolds[] = {
 
 }  // namespace
 
-std::size_t space_length(std::string_view text) {
-    if (is_ascii(text[0])) return text[0] <= ' ' ? 1 : 0;
+std::size_t wide_space_length(std::string_view text) {
     for (std::string_view space : kSpaces) {
         if (starts_with(text, space)) return space.size();
     }
     return 0;
 }
 
+std::string_view shortened(std::string_view text, std::size_t bytes) {
+    while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xc0) == 0x80) --bytes;
+    return text.substr(0, bytes);
+}
+
 std::string fold_to_ascii(std::string_view word) {
     std::string folded;
     while (!word.empty()) {
-        const auto fold = std::find_if(std::begin(kFolds), std::end(kFolds),
-                                       [&](const auto& f) { return starts_with(word, f.first); });
+        const auto fold =
+            is_ascii(word[0])
+                ? std::end(kFolds)
+                : std::find_if(std::begin(kFolds), std::end(kFolds),
+                               [&](const auto& f) { return starts_with(word, f.first); });
         const bool known = fold != std::end(kFolds);
         folded += known ? fold->second : word.substr(0, 1);
         word.remove_prefix(known ? fold->first.size() : 1);

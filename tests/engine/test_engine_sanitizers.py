@@ -1,18 +1,11 @@
 """Short searches under the address and undefined-behaviour sanitizers."""
 
-import os
 import subprocess
 from pathlib import Path
 
 import chess
-import pytest
-from engine_support import CARLSBAD, KIWIPETE, PINNED_EN_PASSANT, PROMOTIONS, REPOSITORY
-
-COMPILE = [
-    os.environ.get("CXX", "c++"),
-    *("-std=c++17", "-O0", "-g1", "-pthread", "-D_GLIBCXX_ASSERTIONS", f"-I{REPOSITORY}"),
-    *("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
-]
+from engine_support import CARLSBAD, KIWIPETE, PINNED_EN_PASSANT, PROMOTIONS
+from sanitizers import sanitized
 
 POSITIONS = [
     chess.STARTING_FEN,
@@ -29,15 +22,7 @@ POSITIONS = [
 
 
 def test_the_engine_runs_clean_under_sanitizers(tmp_path):
-    program = tmp_path / "driver"
-    probe = subprocess.run(
-        [*COMPILE, "-xc++", "-", "-o", program], input=b"int main() {}", capture_output=True
-    )
-    if probe.returncode or subprocess.run([program], capture_output=True).returncode:
-        pytest.skip("this compiler's sanitizers are not installed, or cannot run here")
-
-    source = Path(__file__).with_name("sanitized_driver.cpp")
-    subprocess.run([*COMPILE, source, "-o", program], check=True)
+    program = sanitized(Path(__file__).with_name("sanitized_driver.cpp"), tmp_path)
     run = subprocess.run([program, *POSITIONS], capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
     work = [tuple(map(int, line.split())) for line in run.stdout.splitlines()]
