@@ -1,3 +1,4 @@
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -8,11 +9,22 @@ import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from support import CARLSBAD, COMMAND, MINORITY_ATTACK, ROOT, pgn_of, played, run
+from support import (
+    CARLSBAD,
+    COMMAND,
+    INPUTS,
+    MINORITY_ATTACK,
+    ROOT,
+    pgn_of,
+    played,
+    run,
+    tabiya_cases,
+)
 
 import tabiya
 from tabiya.casebase import migrations, schema
 from tabiya.casebase.casebase import CaseBase
+from tabiya.casebase.curated.lookup import disabled_games
 
 
 def execute(path, statement):
@@ -28,6 +40,29 @@ def test_the_migrations_give_the_declared_schema(case_base):
             connection, opts={"version_table": schema.VERSION_TABLE}
         )
         assert compare_metadata(context, schema.metadata) == []
+
+
+@pytest.mark.parametrize("sample", sorted(INPUTS.glob("format-*.sqlite")), ids=lambda p: p.stem)
+def test_a_case_base_of_a_released_format_still_works(sample, any_db, tmp_path):
+    def cases(*arguments):
+        return tabiya_cases(*arguments, "--db", any_db)
+
+    cases("restore", shutil.copy(sample, tmp_path))
+    assert "sound, with 6 games" in cases("check")
+    assert "2 cases, 1 structure, 1 disabled game" in cases("stats")
+    assert "{ The lever. } 12. b4" in " ".join(cases("export", "--collection", "Models").split())
+    assert "Minority attack: Rab1, b4-b5" in cases("export", "--curated")
+    assert "0 games; 1 duplicate;" in cases("import", INPUTS / "pgn" / "cp1251.pgn")
+    with CaseBase(any_db) as case_base:
+        assert len(disabled_games(case_base.database)) == 1
+    precedents = tabiya.advise(CARLSBAD, engine=False, db=any_db).precedents
+    assert "Hübner, Robert" in [precedent.white for precedent in precedents]
+    cases("undo", "5")
+    assert "sound, with 7 games" in cases("check")
+
+
+def test_the_current_format_has_a_sample():
+    assert (INPUTS / f"format-{schema.VERSION}.sqlite").exists()
 
 
 def test_a_newer_format_is_refused_untouched(case_base):
@@ -117,7 +152,8 @@ def test_the_starter_games_are_all_there_and_tidy(starter_db):
     assert (ROOT / "data" / "starter.pgn.zst").stat().st_size <= 15_000_000
     assert execute(starter_db, "SELECT count(*) FROM games")[0][0] > 130_000
     assert execute(starter_db, "SELECT white FROM games WHERE white LIKE '%(%'") == []
+    # The packer lets the moves decide, whatever the names, from 54 plies.
     long_copies = (
-        "SELECT final_key FROM games WHERE length(moves) >= 100 GROUP BY moves HAVING count(*) > 1"
+        "SELECT final_key FROM games WHERE length(moves) >= 108 GROUP BY moves HAVING count(*) > 1"
     )
     assert execute(starter_db, long_copies) == []
