@@ -14,6 +14,7 @@ from tabiya.casebase.curated.checks import MAX_ITEMS
 from tabiya.casebase.curated.entries import ID
 from tabiya.casebase.curated.files import read_text
 from tabiya.casebase.curated.sources import Source, find_games
+from tabiya.casebase.curated.store import has_been_here
 from tabiya.casebase.curated.subjects import IN_A_GAME, Subject, subject_of
 from tabiya.casebase.errors import InputError
 from tabiya.casebase.export import game_to_pgn
@@ -80,7 +81,7 @@ def at_move(subject: Subject, move: str | None) -> Subject:
 
 def _named(connection: sa.Connection, text: str) -> Subject | None:
     """An entry's id must be whole here, since its beginning could be a move."""
-    if IN_A_GAME.fullmatch(text) or (ID.fullmatch(text) and len(text) > len("e2-e4")):
+    if IN_A_GAME.fullmatch(text) or (ID.fullmatch(text) and has_been_here(connection, text)):
         return subject_of(connection, text)
     return None
 
