@@ -1,6 +1,7 @@
 from functools import partial
 
 import pytest
+from chromium import running_browser, watched_page
 from hypothesis import settings
 from postgresql_server import running_server
 from support import SHARED, import_text, run
@@ -76,4 +77,18 @@ def any_db(request, tmp_path):
 @pytest.fixture
 def any_case_base(any_db):
     with CaseBase(any_db, empty=True) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module at a time, since Playwright holds the thread's event loop meanwhile."""
+    with running_browser() as started:
+        yield started
+
+
+@pytest.fixture
+def page(browser):
+    """A Playwright page, 1280 by 900."""
+    with watched_page(browser) as opened:
         yield opened
