@@ -110,6 +110,11 @@ def index_position(
     )
 
 
+def phase_of(board: chess.Board) -> Phase:
+    """Of a legal position, without the rest of its index."""
+    return _PHASES[_native.phase(board.fen())]
+
+
 def measure(fen: str, white_pawns: int, black_pawns: int) -> tuple[Side, Side]:
     """Both sides of a position that is known to be legal, the side to move first."""
     features = _native.features(fen)

@@ -1,0 +1,1 @@
+"""King and pawn against king: the way to the win, and the reasons for the result."""

@@ -1,0 +1,179 @@
+"""The facts that principles are stated in. The side to move is always seen as White."""
+
+from functools import cached_property
+
+import chess
+from chess import BB_FILES, BB_SQUARES, BISHOP, BLACK, KING, KNIGHT, PAWN, WHITE, Bitboard, Square
+
+from tabiya.advisor.notation import in_pawns, surplus
+from tabiya.advisor.routes import reach
+from tabiya.engine.consequences import Consequence, consequences, loot
+
+
+def squares(names: str) -> Bitboard:
+    return sum(BB_SQUARES[chess.parse_square(name)] for name in names.split())
+
+
+def ahead(men: Bitboard) -> Bitboard:
+    """The squares up the board from them."""
+    men |= men << 8
+    men |= men << 16
+    return (men | men << 32) << 8 & chess.BB_ALL
+
+
+def behind(men: Bitboard) -> Bitboard:
+    men |= men >> 8
+    men |= men >> 16
+    return (men | men >> 32) >> 8
+
+
+def beside(men: Bitboard) -> Bitboard:
+    return chess.shift_left(men) | chess.shift_right(men)
+
+
+def passed(pawns: Bitboard, their_pawns: Bitboard) -> Bitboard:
+    return pawns & ~behind(their_pawns | beside(their_pawns) | pawns)
+
+
+def their_passed(pawns: Bitboard, their_pawns: Bitboard) -> Bitboard:
+    return their_pawns & ~ahead(pawns | beside(pawns) | their_pawns)
+
+
+def nearest(square: Square, targets: Bitboard) -> int:
+    """In king's moves; 8 if there is no target."""
+    return min((chess.square_distance(square, t) for t in chess.scan_forward(targets)), default=8)
+
+
+def off_centre(square: Square) -> int:
+    """Files and ranks away from the four centre squares, added up."""
+    rank, file = divmod(square, 8)
+    return max(3 - rank, rank - 4) + max(3 - file, file - 4)
+
+
+class Scene:
+    """A position, and what its last moves were if the board has them."""
+
+    def __init__(self, real: chess.Board) -> None:
+        self.real = real
+        #: Exclusive-or with this turns a real square into ours, and back.
+        self.flip = 0 if real.turn == WHITE else 56
+        self.board = board = real.copy(stack=False)
+        if self.flip:
+            board.apply_mirror()
+        self.ours, self.theirs = board.occupied_co[WHITE], board.occupied_co[BLACK]
+        self.pawns, self.their_pawns = board.pawns & self.ours, board.pawns & self.theirs
+        self.pieces = self.ours & ~board.pawns & ~board.kings
+        self.their_pieces = self.theirs & ~board.pawns & ~board.kings
+        self.bishops = board.bishops & self.ours
+        self.king = chess.lsb(board.kings & self.ours)
+        self.their_king = chess.lsb(board.kings & self.theirs)
+        self.their_pawn_attacks = beside(self.their_pawns >> 8)
+        self.passed = passed(self.pawns, self.their_pawns)
+        self.their_passed = their_passed(self.pawns, self.their_pawns)
+        #: Knights and bishops that stand where they began.
+        self.undeveloped = self.ours & (board.knights & _KNIGHTS | board.bishops & _BISHOPS)
+        self.castling = board.clean_castling_rights() & chess.BB_RANK_1
+        self.in_check = board.is_check()
+        #: In pawns.
+        self.lead = in_pawns(surplus(board, WHITE))
+        self.peril, self.offered = loot(board, BLACK), loot(board, WHITE)
+        self._recall()
+
+    def _recall(self) -> None:
+        stack = self.real.move_stack
+        self.has_history = bool(stack)
+        #: Where the last move of each side went, and where ours came from.
+        self.their_last = self.our_last = self.our_last_source = 0
+        self.just_captured = False
+        if stack and stack[-1]:
+            self.their_last = BB_SQUARES[stack[-1].to_square ^ self.flip]
+            earlier = self.real.copy(stack=1)
+            self.just_captured = earlier.is_capture(earlier.pop())
+        if len(stack) > 1 and stack[-2]:
+            self.our_last = BB_SQUARES[stack[-2].to_square ^ self.flip] & self.ours
+            self.our_last_source = BB_SQUARES[stack[-2].from_square ^ self.flip]
+
+    def looks(self) -> list["Look"]:
+        """At every legal move, in an order that does not depend on the colour."""
+        return [Look(self, each) for each in consequences(self.board)]
+
+
+class Look:
+    """One move. `source` and `target` are sets of one square, to be tested against other sets."""
+
+    def __init__(self, scene: Scene, consequence: Consequence) -> None:
+        move, self.gain, self.check, self.replies, self.exposed, threatened = consequence
+        board = scene.board
+        self.scene = scene
+        self.start, self.end, self.promotion = move.from_square, move.to_square, move.promotion
+        self.move = chess.Move(self.start ^ scene.flip, self.end ^ scene.flip, move.promotion)
+        self.source, self.target = BB_SQUARES[self.start], BB_SQUARES[self.end]
+        self.piece = board.piece_type_at(self.start) or PAWN
+        self.castles = self.piece == KING and abs(self.end - self.start) == 2
+        self.file = BB_FILES[self.end & 7]
+
+        self.taken = self.target & scene.theirs
+        if self.piece == PAWN and not self.taken and not self.source & self.file:
+            self.taken = self.target >> 8
+        self.victim = board.piece_type_at(chess.lsb(self.taken)) if self.taken else None
+        #: The board after the move. A castling rook is left where it was.
+        self.occupied = board.occupied & ~self.source & ~self.taken | self.target
+        self.their_pawns = scene.their_pawns & ~self.taken
+        self.pawns = scene.pawns & ~self.source
+        if self.piece == PAWN and not move.promotion:
+            self.pawns |= self.target
+        self.attacks = reach(move.promotion or self.piece, self.end, self.occupied)
+        self.attacked_before = board.attacks_mask(self.start)
+
+        #: The man is not simply lost where it lands.
+        self.safe = self.gain >= 0
+        self.trades = bool(self.taken) and self.gain == 0
+        self.quiet = self.safe and not self.taken
+        self.fleeing = bool(self.source & scene.peril.squares)
+        self.threats = threatened.squares & ~scene.offered.squares if self.safe else 0
+        #: Our other men that can then be taken at a profit.
+        self.loose = self.exposed.squares & ~self.target
+
+    @property
+    def is_minor(self) -> bool:
+        return self.piece in (KNIGHT, BISHOP)
+
+    @property
+    def has_cause(self) -> bool:
+        """Whether something concrete excuses a move that would otherwise lose time."""
+        scene = self.scene
+        saves = self.exposed.most < scene.peril.most
+        return bool(self.taken or self.fleeing or saves or scene.in_check)
+
+    @cached_property
+    def scope_gained(self) -> int:
+        """How many more squares the piece can go to without a pawn taking it."""
+        barred = self.scene.ours & ~self.source | self.scene.their_pawn_attacks
+        now, before = self.attacks & ~self.source, self.attacked_before & ~self.target
+        return (now & ~barred).bit_count() - (before & ~barred).bit_count()
+
+    def bishops_changed(self, among: Bitboard, sign: int) -> Bitboard:
+        """Our other bishops that gain (1) or lose (-1) two squares or more by the move."""
+        scene, found = self.scene, 0
+        for square in chess.scan_forward(scene.bishops & among & ~self.source):
+            before = scene.board.attacks_mask(square)
+            if before & (self.source | self.target):
+                after = reach(BISHOP, square, self.occupied)
+                ours = scene.ours ^ self.source | self.target
+                change = (after & ~ours).bit_count() - (before & ~scene.ours).bit_count()
+                found |= BB_SQUARES[square] if change * sign >= 2 else 0
+        return found
+
+    def pinned(self) -> Bitboard:
+        """Their pieces that the moved one pins to the king or, if it is cheaper, the queen."""
+        scene, found = self.scene, 0
+        board = scene.board
+        dear = scene.theirs & (board.kings | board.queens * (self.piece != chess.QUEEN))
+        fronts = self.attacks & scene.their_pieces & (board.knights | board.rooks)
+        for front in chess.scan_forward(fronts & ~self.attacked_before):
+            through = reach(self.piece, self.end, self.occupied ^ BB_SQUARES[front])
+            found |= BB_SQUARES[front] if through & ~self.attacks & dear else 0
+        return found
+
+
+_KNIGHTS, _BISHOPS = squares("b1 g1"), squares("c1 f1")

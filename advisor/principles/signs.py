@@ -1,0 +1,65 @@
+"""A principle, and the signs by which a move is seen to follow or break it."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+import chess
+
+from tabiya.advisor.notation import listed, man_on, square_names
+from tabiya.advisor.principles.scene import Look
+
+#: Gives a truth value or, if the sign's words name them, the squares concerned.
+Test = Callable[[Look], int]
+
+ANY = tuple(chess.PIECE_TYPES)
+MINORS = (chess.KNIGHT, chess.BISHOP)
+PIECES = (*MINORS, chess.ROOK, chess.QUEEN)
+
+
+Men = chess.PieceType | Collection[chess.PieceType]
+
+
+@dataclass(frozen=True)
+class Sign:
+    #: Names its weight in data/principles.json.
+    key: str
+    #: The men whose moves it is about.
+    men: Men
+    #: What the move does. It may use {piece}, {victim}, {to}, and the test's {men} or {squares}.
+    words: str
+    test: Test
+    #: It cannot be seen in a bare FEN.
+    needs_history: bool = False
+    #: A weight that is given, not fitted, since masters resign before such positions.
+    weight: float | None = None
+
+    def is_about(self, piece: chess.PieceType) -> bool:
+        return piece == self.men if isinstance(self.men, int) else piece in self.men
+
+    def fact(self, look: Look) -> str:
+        board, flip = look.scene.real, look.scene.flip
+
+        def real(squares: chess.Bitboard) -> chess.Bitboard:
+            return chess.flip_vertical(squares) if flip else squares
+
+        def men(squares: chess.Bitboard) -> str:
+            return listed(f"the {man_on(board, each)}" for each in chess.scan_forward(squares))
+
+        found = real(int(self.test(look)))
+        return self.words.format(
+            piece=chess.piece_name(look.piece),
+            victim=men(real(look.taken)),
+            to=chess.square_name(look.move.to_square),
+            men=men(found),
+            squares=listed(square_names(found)),
+        )
+
+
+@dataclass(frozen=True)
+class Principle:
+    name: str
+    #: As a coach says it.
+    maxim: str
+    #: In each list, the sign that says most comes first: advice quotes only one.
+    followed: Sequence[Sign] = ()
+    broken: Sequence[Sign] = ()
