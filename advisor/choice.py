@@ -28,7 +28,7 @@ def unchecked_move(consultation: Consultation) -> Move:
 
 
 def searched_move(consultation: Consultation, plans: tuple[Plan, ...], decision: Decision) -> Move:
-    """Given the plans of the side to move, with their verdicts."""
+    """Given the plans of the side to move, with their verdicts, or none if tactics come first."""
     board, move = consultation.board, decision.line.moves[0]
     is_candidate = move in consultation.candidates
     if decision.overruled:
@@ -59,12 +59,14 @@ def _from_cases(consultation: Consultation, plans: tuple[Plan, ...], move: chess
     hop = Hop.of(board, move)
     if engine.exchange_gain(board, move) > 0:
         return "It gains material, or takes it back."
-    for plan, draft in zip(plans, consultation.drafts[board.turn], strict=True):
+    for plan, draft in zip(plans, consultation.drafts[board.turn], strict=False):
         verdict = plan.verdict
         if verdict and verdict.status == "refuted":
             continue
         if hop in draft.lead[:1]:
-            return f"It begins the plan {plan.moves}." if len(plan.steps) > 1 else _is(plan)
+            return (
+                f'It {"begins" if len(plan.steps) > 1 else "carries out"} the plan "{plan.name}".'
+            )
         if hop in draft.preparations or (verdict and verdict.preparation[:1] == (san,)):
             return f"It prepares {draft.lead[-1]}."
     if move in consultation.coached_moves:
@@ -73,10 +75,6 @@ def _from_cases(consultation: Consultation, plans: tuple[Plan, ...], move: chess
     share = evidence.shares()[list(precedents_for(evidence, [hop]))].sum()
     how_many = f"{share:.0%}" if share >= NOTABLE_SHARE else "a few"
     return f"It was played in {how_many} of the similar games."
-
-
-def _is(plan: Plan) -> str:
-    return f'It is the plan "{plan.name}".'
 
 
 def _no_cases(consultation: Consultation) -> str:

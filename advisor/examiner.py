@@ -17,7 +17,7 @@ from tabiya.advisor.hops import Hop
 from tabiya.advisor.notation import in_san, numbered, value_on, with_number
 
 #: Steps work if they cost no more centipawns than this, plus this share of either side's lead.
-TOLERANCE = 60
+TOLERANCE = 70
 LEAD_TOLERANCE = 0.15
 
 #: A preparation must save this much, or the two searches may differ by chance.
@@ -83,14 +83,15 @@ class _Walk:
             self.score = engine.Score(-line.score.centipawns, line.score.mate and -line.score.mate)
         self.go_on(1)
 
-    def must_answer(self) -> bool:
+    def must_answer(self, is_sharp: bool) -> bool:
         """Whether the last move forces matters, and the line says how they go on."""
         if not self.moves or len(self.ahead) < 2:
             return False
         board, last = self.board, self.moves[-1].to_square
         attacked = board.attacks_mask(last) & board.occupied_co[board.turn] & ~board.kings
         return (
-            board.is_check()
+            is_sharp
+            or board.is_check()
             or board.is_capture(self.ahead[0])
             or any(
                 value_on(board, square) > value_on(board, last)
@@ -103,8 +104,11 @@ class _Walk:
 class Examiner:
     """The other side's steps are tried after the recommended move."""
 
-    def __init__(self, analyst: Analyst, board: chess.Board, recommended: engine.Line) -> None:
+    def __init__(
+        self, analyst: Analyst, board: chess.Board, recommended: engine.Line, is_sharp: bool
+    ) -> None:
         self._analyst, self._board, self._recommended = analyst, board, recommended
+        self._is_sharp = is_sharp
         self.tolerance = TOLERANCE + LEAD_TOLERANCE * abs(recommended.score.centipawns)
         if recommended.score.mate is not None:
             self.tolerance = 0
@@ -113,15 +117,13 @@ class Examiner:
         self,
         steps: Sequence[Hop],
         preparations: Sequence[Hop] = (),
-        *,
-        is_sharp: bool = False,
         effort: float = 1,
     ) -> Verdict:
         direct = self.attempt(steps, effort=effort)
         if direct.works:
             return self._verdict("playable", direct, steps)
         nearest, tried = direct, steps
-        for before in self._preparations(direct, steps, preparations, is_sharp):
+        for before in self._preparations(direct, steps, preparations):
             prepared = self.attempt([*before, *steps], effort=effort)
             if prepared.cost is None:
                 continue
@@ -129,11 +131,14 @@ class Examiner:
                 direct.cost is None or direct.cost - prepared.cost >= LEAST_GAIN
             ):
                 return self._verdict("prepare", prepared, [*before, *steps], len(before), direct)
-            if nearest.cost is None and len(prepared.played) > len(before):
+            # Unless the steps had a fair trial already, they are refuted after the preparation.
+            is_fairer = self._is_sharp and len(prepared.played) > len(before)
+            if not prepared.works and (
+                nearest.cost is None or (is_fairer and prepared.cost < nearest.cost)
+            ):
                 nearest, tried = prepared, [*before, *steps]
-        first = tried[0]
-        if first.colour == self._board.turn and first.move == self._recommended.moves[0]:
-            return self._begun(nearest, tried)
+        if steps[0].colour == self._board.turn and steps[0].move == self._recommended.moves[0]:
+            return self._begun(direct, steps)
         return self._verdict("refuted", nearest, tried)
 
     def attempt(
@@ -159,7 +164,9 @@ class Examiner:
             least = worth - self.tolerance if hop.colour == colour else -math.inf
             line = self._line(walk, hop, effort)
             for _ in range(INTERRUPTIONS):
-                if (line and line.score.centipawns >= least) or not walk.must_answer():
+                if (line and line.score.centipawns >= least) or not walk.must_answer(
+                    self._is_sharp
+                ):
                     break
                 walk.go_on(2)
                 line = self._line(walk, hop, effort)
@@ -184,10 +191,10 @@ class Examiner:
         return engine.Line((move, *self._analyst.lines(after)[0].moves), line.score)
 
     def _preparations(
-        self, direct: Attempt, steps: Sequence[Hop], own: Sequence[Hop], is_sharp: bool
+        self, direct: Attempt, steps: Sequence[Hop], own: Sequence[Hop]
     ) -> Iterator[Sequence[Hop]]:
         """What might make the steps work, the likeliest first."""
-        board = self._board
+        board, is_sharp = self._board, self._is_sharp
         is_ours = steps[0].colour == board.turn
         best = Hop.of(board, self._recommended.moves[0])
         tactic = (
@@ -235,7 +242,10 @@ class Examiner:
         preparation = tuple(sans[at] for at in attempt.played[:preparing])
         if direct:
             fault = self._fault(direct, steps[preparing:])
-            text = f"Needs preparing by {' and '.join(preparation)}: for now, {fault}."
+            first = " and ".join(preparation)
+            is_tactic = self._is_sharp and steps[0].colour == self._board.turn
+            needs = f"Playable after {first}" if is_tactic else f"Needs preparing by {first}"
+            text = f"{needs}: for now, {fault}."
         elif status == "refuted":
             text = f"Not now: {self._fault(attempt, steps)}."
         else:

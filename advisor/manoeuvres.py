@@ -10,7 +10,14 @@ import chess
 from tabiya.advisor.notation import in_pawns, surplus
 from tabiya.advisor.plan_facts import Goal
 from tabiya.advisor.plan_kinds import PlanKind, kind_of
-from tabiya.advisor.routes import LONGEST_ROUTE, Route, is_passable, reach, shortest_route
+from tabiya.advisor.routes import (
+    LONGEST_ROUTE,
+    Route,
+    is_passable,
+    reach,
+    shortest_route,
+    squares_of,
+)
 from tabiya.advisor.sightings import Aim, Sightings
 
 #: An aim that had less of the vote than this is no plan.
@@ -24,6 +31,9 @@ LEAST_GAMES = 3
 
 #: Each move after the first makes a manoeuvre this much less of a plan for the near future.
 DETOUR = 0.9
+
+#: And so does each piece that must first make way for another.
+CLEARANCE = 0.65
 
 
 @dataclass(frozen=True)
@@ -98,6 +108,8 @@ def _manoeuvre(sightings: Sightings, aim: Aim) -> Manoeuvre | None:
             if aim.piece == chess.PAWN:
                 evidence = support
             worth = kind.interest * evidence * DETOUR ** (len(route) - 2)
+            if aim.piece != chess.PAWN:
+                worth *= CLEARANCE ** (squares_of(way) & board.occupied_co[chess.WHITE]).bit_count()
             # It is named for the most telling square on the way, the further of two equals.
             if best is None or kind.interest >= best.kind.interest:
                 is_apart = best is not None and kind.interest > best.kind.interest

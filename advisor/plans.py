@@ -7,7 +7,6 @@ precedents prepared it with, and after it what they followed it up with.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import chess
 
@@ -16,7 +15,7 @@ from tabiya.advisor.hops import Hop, hops_along, played_alone, spelled
 from tabiya.advisor.manoeuvres import LEAST_GAMES, Manoeuvre, is_free, manoeuvres_in, route_to
 from tabiya.advisor.resemblance import Resemblance
 from tabiya.advisor.reuse import Evidence
-from tabiya.advisor.routes import Route, reach
+from tabiya.advisor.routes import reach, squares_of
 from tabiya.advisor.sightings import NEVER, Aim, Sightings
 from tabiya.advisor.track_record import model_games, score_of
 from tabiya.casebase.preconditions import Need
@@ -44,6 +43,8 @@ FEW = 3
 #: A name is given twice only to plans of this interest, such as two different breaks.
 REPEATABLE = 1.5
 
+_MINORS = chess.KNIGHT, chess.BISHOP
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -53,6 +54,9 @@ class Draft:
     preparations: tuple[Hop, ...]
     #: Up to the main step.
     lead: tuple[Hop, ...]
+    #: The step that it is named for, and whether it is more than a routine move.
+    goal: Hop
+    is_weighty: bool = True
 
 
 @dataclass(frozen=True)
@@ -104,7 +108,8 @@ class _Planner:
         after: list[_Move] = []
         if not self._is_playable(before, lead, after):
             return None
-        for company, early in ((before, True), (after, False)):
+        is_plain = lead.kind.interest < 1 or lead.aim.piece == chess.KING
+        for company, early in () if is_plain else ((before, True), (after, False)):
             for move in self._companions(lead, early):
                 is_full = len(before) >= MOST_PREPARATIONS if early else bool(after)
                 is_new = move.source not in (lead.route[0], *(m.source for m in before + after))
@@ -120,7 +125,8 @@ class _Planner:
         main = len(before) + lead.aims.index(lead.aim)
         aims = [move.aim for move in before] + lead.aims + [move.aim for move in after]
         plan = self._plan(lead, aims, hops, hops[main], len(after))
-        return Draft(plan, hops[: len(before)], hops[len(before) : main + 1])
+        goal = hops[len(hops) - len(after) - 1]
+        return Draft(plan, hops[: len(before)], hops[len(before) : main + 1], goal, not is_plain)
 
     def _hops(self, before: list[_Move], lead: Manoeuvre, after: list[_Move]) -> tuple[Hop, ...]:
         first, last = (
@@ -135,7 +141,7 @@ class _Planner:
     def _clearances(self, lead: Manoeuvre) -> list[_Move]:
         """For each of our pieces in the way, where it most often went first."""
         board, sightings = self._board, self._sightings
-        way = _squares_of(lead.route)
+        way = squares_of(lead.route)
         if lead.aim.piece == chess.KING:
             way |= chess.between(
                 lead.route[0], chess.A1 if lead.aim.square < chess.E1 else chess.H1
@@ -175,7 +181,7 @@ class _Planner:
         for aim in sightings.aims(rates * sure, COMPANY):
             if aim in self._used or aim.piece == chess.KING:
                 continue
-            if not early and aim.piece != chess.PAWN and aim.square in lead.route[:-1]:
+            if not early and aim.piece in _MINORS and aim.square in lead.route[:-1]:
                 # It takes over a square that the lead has left.
                 for source in board.pieces(aim.piece, chess.WHITE):
                     if reach(aim.piece, source, board.pawns) >> aim.square & 1:
@@ -221,14 +227,6 @@ class _Planner:
         )
 
 
-def _squares_of(route: Route) -> chess.Bitboard:
-    """Those that a man crosses or lands on."""
-    squares = 0
-    for source, target in pairwise(route):
-        squares |= chess.between(source, target) | chess.BB_SQUARES[target]
-    return squares & ~chess.BB_SQUARES[route[0]]
-
-
 def _supports(board: chess.Board, aim: Aim, lead: Manoeuvre) -> bool:
     """Whether a man there guards the route, stands behind the pawn, or marches beside it."""
     if board.occupied >> aim.square & 1 or not (
@@ -241,5 +239,7 @@ def _supports(board: chess.Board, aim: Aim, lead: Manoeuvre) -> bool:
             return files_apart == 0
         if aim.piece == chess.PAWN and files_apart == 1 and aim.square >= chess.A4:
             return True
+    elif aim.piece not in (chess.PAWN, *_MINORS):
+        return False
     stops = int(chess.SquareSet(lead.route[1:]))
     return bool(stops & reach(aim.piece, aim.square, board.pawns & ~(1 << lead.route[0])))

@@ -26,8 +26,9 @@ from tabiya.advisor.notation import (
 from tabiya.advisor.plan_facts import is_bad_bishop
 from tabiya.advisor.reuse import as_white, seen_by
 
-#: In centipawns: an attack on the king that is worth this is an asset.
-STRONG_ATTACK = 60
+#: In centipawns: an attack on the king that is worth this is an asset, if it has a queen and
+#: two pieces that reach the squares round the king.
+STRONG_ATTACK = 80
 
 #: A piece holds an outpost if it is still there after this many plies of best play.
 HOLDING_PLIES = 3
@@ -37,7 +38,7 @@ _Test = Callable[[chess.Board, chess.Square, engine.Feature], object]
 
 class _Item(NamedTuple):
     is_asset: bool
-    #: Filled in: {squares}, {file} and {piece}; and {s}, which is "s" for more than one square.
+    #: Filled in: {squares}, {files} and {piece}; and {s}, which is "s" for more than one square.
     text: str
     #: Whether it is worth telling, given the board and the square as White has them.
     counts: _Test = lambda board, square, feature: True
@@ -56,10 +57,24 @@ def _only_ours(board: chess.Board, *_: object) -> bool:
 
 
 def _is_bare(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
-    """At most one pawn shields it, and the other side has a queen."""
+    """At most one pawn shields it, it cannot castle, and the other side has a queen."""
+    if board.has_castling_rights(chess.WHITE):
+        return False
     near = chess.BB_KING_ATTACKS[square]
     shield = (near | chess.shift_up(near)) & board.pieces_mask(chess.PAWN, chess.WHITE)
     return shield.bit_count() <= 1 and bool(board.pieces_mask(chess.QUEEN, chess.BLACK))
+
+
+def _is_attack(board: chess.Board, square: chess.Square, feature: engine.Feature) -> bool:
+    pieces = board.occupied_co[chess.WHITE] & ~board.pawns & ~board.kings
+    near = chess.BB_KING_ATTACKS[square]
+    attackers = sum(bool(board.attacks_mask(piece) & near) for piece in chess.scan_forward(pieces))
+    return feature.centipawns >= STRONG_ATTACK and attackers > 1 and bool(pieces & board.queens)
+
+
+def _is_uncontested(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
+    ours, theirs = (board.pieces_mask(chess.ROOK, c) & _file(square) for c in chess.COLORS)
+    return ours.bit_count() > theirs.bit_count()
 
 
 def _is_cramping(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
@@ -68,23 +83,23 @@ def _is_cramping(board: chess.Board, square: chess.Square, _: engine.Feature) ->
 
 #: By the engine's name for each, in the order in which a coach would mention them.
 _ITEMS = {
-    "king_attack": _Item(
-        True, "attack on the king on {squares}", lambda b, s, it: it.centipawns >= STRONG_ATTACK
-    ),
+    "king_attack": _Item(True, "attack on the king on {squares}", _is_attack),
     "passed_pawn": _Item(True, "passed pawn{s} on {squares}"),
     "outpost": _Item(True, "{piece} on the outpost {squares}"),
     "bishop_pair": _Item(True, "bishop pair", _only_ours),
     "seventh_rank": _Item(True, "rook on the seventh rank at {squares}"),
-    "open_file": _Item(True, "open {file}-file"),
+    "open_file": _Item(True, "rook on the open {files}", _is_uncontested),
     "outpost_in_reach": _Item(True, "outpost on {squares}"),
     "cramping_pawn": _Item(True, "cramping pawn{s} on {squares}", _is_cramping),
-    "half_open_file": _Item(True, "half-open {file}-file"),
-    "long_diagonal": _Item(True, "bishop on the long diagonal at {squares}"),
+    "half_open_file": _Item(True, "half-open {files}"),
+    "long_diagonal": _Item(
+        True, "long diagonal from {squares}", lambda b, square, _: square in (chess.B2, chess.G2)
+    ),
     "king_shelter": _Item(False, "exposed king on {squares}", _is_bare),
     "isolated_pawn": _Item(False, "isolated pawn{s} on {squares}"),
     "hanging_pawns": _Item(False, "hanging pawns on {squares}"),
     "backward_pawn": _Item(False, "backward pawn{s} on {squares}", _is_exposed),
-    "doubled_pawn": _Item(False, "doubled {file}-pawns"),
+    "doubled_pawn": _Item(False, "doubled pawns on the {files}"),
     "bad_bishop": _Item(False, "bad bishop on {squares}", lambda b, s, it: is_bad_bishop(b, s)),
     "trapped_rook": _Item(
         False,
@@ -136,26 +151,33 @@ def _account(
         ]
         for is_asset in (True, False)
     )
-    if in_pawns(men := surplus(board, colour)) > 0:
+    if in_pawns(men := surplus(board, colour)) > 0 and not _is_about_to_lose(board, colour):
         words = material_words(men)
         assets.insert(0, Point("material", (), words if " for " in words else f"{words} up"))
     return Account(tuple(assets), tuple(weaknesses))
 
 
+def _is_about_to_lose(board: chess.Board, colour: chess.Color) -> bool:
+    """In the middle of an exchange, a count of the material says nothing."""
+    captures = board.generate_legal_captures() if board.turn != colour else ()
+    return any(engine.exchange_gain(board, move) > 0 for move in captures)
+
+
 def _points(board: chess.Board, name: str, squares: chess.Bitboard) -> Iterator[Point]:
     text = _ITEMS[name].text
-    if "{file}" in text:
-        groups = [squares & file for file in chess.BB_FILES if squares & file]
-    elif "pawn" in text or not squares:
+    if "pawn" in text or "half-open" in text or not squares:
         groups = [squares]
+    elif "{files}" in text:
+        groups = [squares & file for file in chess.BB_FILES if squares & file]
     else:
         groups = [1 << square for square in chess.scan_forward(squares)]
     for group in groups:
         first = chess.lsb(group or 1)
+        files = sorted({f"{square[0]}-" for square in square_names(group)})
         words = text.format(
             squares=listed(square_names(group)),
             s="s" * (group.bit_count() > 1),
-            file=chess.FILE_NAMES[chess.square_file(first)],
+            files=f"{listed(files)}file{'s' * (len(files) > 1)}",
             piece=chess.piece_name(board.piece_type_at(first) or chess.PAWN),
         )
         yield Point(name, square_names(group), words)

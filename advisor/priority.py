@@ -61,21 +61,22 @@ def race(
     """
     if not ours or not theirs:
         return None
-    rival = f"{side(not board.turn)}'s {theirs[0].lead[-1]}"
-    own = next((d for d in ours if d.plan.verdict and d.plan.verdict.status != "refuted"), None)
-    verdict = own and own.plan.verdict
-    is_ready = _is_ready(analyst, examiner, board, theirs[0].lead[0])
-    stopper = _stopper(analyst, examiner, board, recommended, theirs[0].lead) if is_ready else None
+    threat = next((draft for draft in theirs if draft.is_weighty), theirs[0])
+    rival = f"{side(not board.turn)}'s {threat.goal}"
+    is_ready = _is_ready(analyst, examiner, board, threat.lead[0])
+    stopper = _stopper(analyst, examiner, board, recommended, threat.lead) if is_ready else None
 
-    if own and verdict:
-        go = f"Go ahead with the plan of {own.lead[-1]}"
-        is_begun = verdict.line.moves[0] == board.san(recommended.moves[0])
+    san = board.san(recommended.moves[0])
+    working = [(d, v) for d in ours if (v := d.plan.verdict) and v.status != "refuted"]
+    begun = [(draft, verdict) for draft, verdict in working if verdict.line.moves[0] == san]
+    for own, verdict in (begun or working)[:1]:
+        go = f"Go ahead and play for {own.goal}"
         if not is_ready:
             return Priority("go ahead", f"{go}: {rival} is not ready.")
         if stopper is None:
             return Priority("go ahead", f"{go}: no good move stops {rival}.")
         is_better = stopper.score.centipawns - verdict.line.centipawns >= CLEARLY
-        if is_begun or not (is_better or stopper is recommended):
+        if begun or not (is_better or stopper is recommended):
             return Priority("go ahead", f"{go}: stopping {rival} gains no more.")
     if stopper:
         move = examiner.named(stopper.moves[0])

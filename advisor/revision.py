@@ -55,7 +55,7 @@ class Revision:
         )
         self._threats = threats_on(analyst, board, line.score.centipawns)
         self._tactic = tactic_in(board, line, self._threats)
-        self._examiner = Examiner(analyst, board, line)
+        self._examiner = Examiner(analyst, board, line, is_sharp=bool(self._tactic))
 
     def applied_to(self, advice: Advice) -> Advice:
         board, drafts = self._consultation.board, self._consultation.drafts
@@ -73,7 +73,9 @@ class Revision:
             advice,
             plans=plans,
             steps=self._steps,
-            move=searched_move(self._consultation, plans.of(board.turn), self._decision),
+            move=searched_move(
+                self._consultation, () if self._tactic else plans.of(board.turn), self._decision
+            ),
             point_count=settled(advice.point_count, board, self._examiner),
             threats=tuple(threat for threat, _ in self._threats),
             priority=priority,
@@ -83,8 +85,8 @@ class Revision:
         """Ask it last. A step that was searched for a plan is not searched again, so they agree."""
         drafts = self._consultation.drafts[idea[0].colour]
         usual = next((d.preparations for d in drafts if d.lead[0] == idea[0]), ())
-        return self._examiner.judge(idea, usual, is_sharp=bool(self._tactic), effort=IDEA_EFFORT)
+        return self._examiner.judge(idea, usual, IDEA_EFFORT)
 
     def _judged(self, draft: Draft) -> Draft:
-        verdict = self._examiner.judge(draft.lead, draft.preparations, is_sharp=bool(self._tactic))
+        verdict = self._examiner.judge(draft.lead, draft.preparations)
         return replace(draft, plan=replace(draft.plan, verdict=verdict))

@@ -48,10 +48,16 @@ def shortest_route(board: chess.Board, piece: chess.PieceType, goal: chess.Squar
 
 def is_passable(board: chess.Board, route: Route) -> bool:
     """Whether a route that was taken in another game crosses no pawn and meets none here."""
-    crossed = 0
+    is_short = len(set(route)) == len(route) <= LONGEST_ROUTE + 1
+    return is_short and not squares_of(route) & board.pawns
+
+
+def squares_of(route: Route) -> chess.Bitboard:
+    """Those that a man crosses or lands on."""
+    squares = 0
     for source, target in pairwise(route):
-        crossed |= chess.between(source, target) | chess.BB_SQUARES[target]
-    return len(set(route)) == len(route) <= LONGEST_ROUTE + 1 and not crossed & board.pawns
+        squares |= chess.between(source, target) | chess.BB_SQUARES[target]
+    return squares & ~chess.BB_SQUARES[route[0]]
 
 
 def reach(piece: chess.PieceType, square: chess.Square, blockers: chess.Bitboard) -> chess.Bitboard:

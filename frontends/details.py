@@ -24,7 +24,7 @@ _MODELS_OF_AN_IDEA = 2
 _NEAREST = 5
 
 #: In centipawns. A greater cost is that of a mate, missed or allowed.
-_DECISIVE = 10_000
+DECISIVE = 10_000
 
 _Rows = Iterable[tuple[str, Sequence[str]]]
 
@@ -116,7 +116,7 @@ def _cost(board: chess.Board, verdict: Verdict | None) -> list[str]:
     if verdict is None or verdict.cost is None:
         return []
     cost = f"{verdict.cost / 100:.2f} against the recommended move" if verdict.cost else "Nothing"
-    if verdict.cost > _DECISIVE or (verdict.cost and verdict.line.mate is not None):
+    if verdict.cost > DECISIVE or (verdict.cost and verdict.line.mate is not None):
         cost = "A mate is at stake"
     prepared = ", once prepared" if verdict.preparation else ""
     answer = f" The best answer is {verdict.answer}:" if verdict.answer else ""

@@ -9,9 +9,9 @@ import chess
 from rich.console import Console
 from rich.text import Text
 
-from tabiya.advisor.advice import Advice, Line, Move, Plan, Precedent, Verdict
+from tabiya.advisor.advice import Account, Advice, Line, Move, Plan, Precedent, Verdict
 from tabiya.advisor.notation import numbered, side
-from tabiya.frontends.details import trial_lines
+from tabiya.frontends.details import DECISIVE, trial_lines
 from tabiya.frontends.diagram import diagram
 from tabiya.frontends.layout import MARGIN, folded, hanging, show
 from tabiya.frontends.streams import printable
@@ -84,36 +84,38 @@ def _summary(advice: Advice, board: chess.Board, width: int) -> list[Text]:
     elif advice.precedents:
         lines.append(Text("The pawns form no named structure."))
 
-    # What there is most need of takes its lines first; then they are put in order, side by side.
-    sentences = {}
-    for colour in (board.turn, not board.turn):
-        name = side(colour)
-        outlook = structure and getattr(structure, name.lower())
-        if outlook and outlook.objectives:
-            sentences[name, 0] = f"{name} wants {printable(outlook.objectives[0])}."
-    for colour in (board.turn, not board.turn):
-        account = getattr(advice.point_count, side(colour).lower())
-        assets = [f"+ {point.text}" for point in account.assets if point.holds is not False]
-        weaknesses = [f"- {point.text}" for point in account.weaknesses]
-        if points := [*filter(None, chain.from_iterable(zip_longest(assets, weaknesses)))]:
-            sentences[side(colour), 1] = f"{side(colour)}: " + "  ".join(points)
-    shown = {}
-    left = _BOARD_ROWS - len(lines)
-    for number, (key, sentence) in enumerate(sentences.items()):
-        room = min(2, left - (len(sentences) - number - 1))
-        if room > 0:
-            shown[key] = _cut(sentence, width, room, key[0])
-            left -= len(shown[key])
-    if left > 0 and shown:
-        lines.append(Text())
-    return lines + list(chain.from_iterable(shown.values()))
+    colours = board.turn, not board.turn
+    outlooks = [(side(c), getattr(structure, side(c).lower(), None)) for c in colours]
+    aims = [(n, printable(o.objectives[0])) for n, o in outlooks if o and o.objectives]
+    accounts = [(side(c), getattr(advice.point_count, side(c).lower())) for c in colours]
+    accounts = [(name, each) for name, each in accounts if each.assets or each.weaknesses]
+    # Each has a line. Of those that are left, the aims have first pick.
+    spare = _BOARD_ROWS - len(lines) - len(aims) - len(accounts)
+    body: list[Text] = []
+    for name, aim in aims:
+        told = folded(f"{name} wants {aim}.", width, name, most=1 + (spare > 0))
+        body, spare = body + told, spare - len(told) + 1
+    for number, (name, account) in enumerate(accounts):
+        told = _points(name, account, width, 1 + max(spare, 0) // (len(accounts) - number))
+        body, spare = body + told, spare - len(told) + 1
+    return lines + [Text()] * (spare > 0) + body
 
 
-def _cut(sentence: str, width: int, most: int, bold: str) -> list[Text]:
-    """A list of points loses whole points from its end."""
-    while "  " in sentence and len(folded(sentence, width)) > most:
-        sentence = sentence.rpartition("  ")[0]
-    return folded(sentence, width, bold, most)
+def _points(name: str, account: Account, width: int, most: int) -> list[Text]:
+    """As many of the first assets and weaknesses as fit, each in one piece."""
+    assets = [f"+ {point.text}" for point in account.assets if point.holds is not False]
+    weaknesses = [f"- {point.text}" for point in account.weaknesses]
+    in_turn = [*filter(None, chain.from_iterable(zip_longest(assets, weaknesses)))]
+    while True:
+        lines: list[str] = []
+        for point in sorted(in_turn, key=lambda each: each[0]):
+            if lines and len(lines[-1]) + 2 + len(point) <= width - MARGIN:
+                lines[-1] += f"  {point}"
+            else:
+                lines.append(point[: width - MARGIN])
+        if len(lines) <= most:
+            return list(hanging(name, map(Text, lines)))
+        in_turn.pop()
 
 
 def _body(advice: Advice, board: chess.Board, room: _Room, width: int) -> Iterator[Text]:
@@ -137,7 +139,10 @@ def _body(advice: Advice, board: chess.Board, room: _Room, width: int) -> Iterat
 
 
 def _plans(advice: Advice, board: chess.Board, room: _Room, width: int) -> Iterator[Text]:
-    by_colour = {c: advice.plans.of(c)[: room.plans] for c in (board.turn, not board.turn)}
+    by_colour = {c: list(advice.plans.of(c)[: room.plans]) for c in (board.turn, not board.turn)}
+    for plan in advice.plans.of(board.turn)[room.plans :]:
+        if advice.move and advice.move.uci in plan.route[:1] and plan.name in advice.move.reason:
+            by_colour[board.turn][-1] = plan
     games = _games_shown(advice, list(by_colour.values()), room.games)
     is_checked = bool(advice.move and advice.move.checked)
     heading = f"played games{'  verdict' if is_checked else '':{_VERDICT + 2 if is_checked else 0}}"
@@ -168,7 +173,7 @@ def _plan(plan: Plan, games: list[Precedent], width: int, with_idea: bool) -> It
     title = plan_title(plan)
     if len(title) >= width and not with_idea:
         title = printable(f"{plan.name}: {plan.moves}")
-    first, *rest = folded(title, width - 1, bold=plan.moves, most=2)
+    first, *rest = folded(title, width - 1, bold=plan.moves.partition(", then ")[0], most=2)
     numbers = ",".join(str(n) for n, game in enumerate(games, 1) if game.id in plan.precedents)
     played = "coach" if plan.curated else f"{plan.support:.0%}"
     figures = f"{played:>6} {f'[{numbers}]' if numbers else '':7}"
@@ -184,7 +189,11 @@ def _verdict(verdict: Verdict | None) -> Text:
     elif verdict.status == "prepare":
         words = f"after {verdict.preparation[0]}"
     else:
-        words = f"fails: {verdict.answer}" if verdict.answer else "not now"
+        words = "not now"
+        if verdict.answer and not set("x+#").isdisjoint(verdict.answer):
+            words = f"fails: {verdict.answer}"
+        elif verdict.cost and verdict.line.mate is None and verdict.cost < DECISIVE:
+            words = f"costs {verdict.cost / 100:.1f}"
     return Text(words, _VERDICT_STYLES[verdict.status])
 
 

@@ -36,7 +36,9 @@ def case_title(precedent: Precedent) -> str:
 
 
 def plan_title(plan: Plan) -> str:
-    return printable(f"{plan.name}: {plan.moves}{', ' * bool(plan.idea)}{plan.idea}")
+    """The idea is that of the lead, so it comes before what follows."""
+    lead, then, rest = plan.moves.partition(", then ")
+    return printable(f"{plan.name}: {lead}{', ' * bool(plan.idea)}{plan.idea}{then}{rest}")
 
 
 def track_record(record: Score, side: str) -> str:
