@@ -91,6 +91,10 @@ def advise(
     details: Annotated[
         bool, typer.Option("--details", help="Show every plan with all its evidence.")
     ] = False,
+    svg: Annotated[
+        Path | None,
+        typer.Option(metavar="OUT", help="Also write a diagram with the plans' arrows."),
+    ] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the whole evaluation beside a precedent's.")
     ] = False,
@@ -138,13 +142,16 @@ def advise(
     printer = Printer(as_json, details, precedent or (1 if explain else None), metric)
     with Advisor(db, progress=ProgressBar()) as advisor:
         if batch is None:
-            printer.advice(
-                advisor.answer(position_from(position, Place(game, move)), settings, idea)
-            )
+            advice = advisor.answer(position_from(position, Place(game, move)), settings, idea)
+            if svg:
+                from tabiya.frontends.svg import write_advice_svg
+
+                write_advice_svg(advice, svg)
+            printer.advice(advice)
             return
-        if position or move or game is not None or idea is not None:
+        if position or svg or {move, game, idea} != {None}:
             raise InputError(
-                "--batch reads its positions from a file: give no POSITION, --move, --game or --try"
+                "--batch cannot be used with a POSITION, --move, --game, --try or --svg"
             )
         from tabiya.frontends.batch import positions_in
 

@@ -12,6 +12,7 @@ from tabiya.advisor.advice import Advice, Candidate, Trial
 from tabiya.advisor.analyst import Analyst
 from tabiya.advisor.choice import unchecked_move
 from tabiya.advisor.consultation import Consultation
+from tabiya.advisor.curated_advice import among
 from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
 from tabiya.advisor.evaluation import describe_index, describe_structure
 from tabiya.advisor.ideas import read_idea
@@ -120,13 +121,15 @@ class Advisor:
 def _from_cases(consultation: Consultation, position: Position, scope: Scope) -> Advice:
     board, index, plans = consultation.board, consultation.index, consultation.plans
     notices = [*position.notices, *_state_of_game(board)]
-    if consultation.applies and not consultation.ballot:
+    if consultation.applies and not consultation.ballot and not consultation.coachings:
         notices.append(
             "The case base has no middlegames: add some with `tabiya cases import`."
             if scope == EVERY_GAME
             else "No middlegame in the case base is within those limits."
         )
-    sureness = confidence(consultation.evidence, plans.of(board.turn))
+    sureness = confidence(
+        consultation.evidence, [d.plan for d in consultation.mined_drafts[board.turn]]
+    )
     return Advice(
         fen=board.fen(),
         phase=index.phase,
@@ -139,7 +142,7 @@ def _from_cases(consultation: Consultation, position: Position, scope: Scope) ->
         steps=consultation.steps,
         candidates=tuple(Candidate(m.uci(), board.san(m)) for m in consultation.candidates),
         move=None if board.is_game_over() else unchecked_move(consultation),
-        has_precedent=sureness >= LOW_CONFIDENCE,
+        has_precedent=sureness >= LOW_CONFIDENCE or bool(consultation.coachings),
         point_count=count_points(board),
     )
 
@@ -150,7 +153,7 @@ def _with_precedents(advice: Advice, consultation: Consultation, trial: Trial | 
     }
     models.update(model.id for model in (trial.models if trial else ()))
     precedents = listed_precedents(consultation.retrieved, consultation.evidence, models)
-    return replace(advice, precedents=tuple(precedents), trial=trial)
+    return replace(advice, precedents=among(precedents, consultation.coachings), trial=trial)
 
 
 def _state_of_game(board: chess.Board) -> list[str]:

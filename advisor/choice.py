@@ -7,8 +7,8 @@ from tabiya.advisor.advice import Move, Plan, Source
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.guard import Decision
 from tabiya.advisor.hops import Hop
-from tabiya.advisor.notation import written
-from tabiya.advisor.trials import precedents_for
+from tabiya.advisor.notation import man_on, written
+from tabiya.advisor.track_record import precedents_for
 
 #: A move that fewer of the precedents made is not said to be theirs in numbers.
 NOTABLE_SHARE = 0.05
@@ -58,15 +58,18 @@ def _from_cases(consultation: Consultation, plans: tuple[Plan, ...], move: chess
     board, san = consultation.board, consultation.board.san(move)
     hop = Hop.of(board, move)
     if engine.exchange_gain(board, move) > 0:
-        return "It gains material, or takes it back."
-    for plan, draft in zip(plans, consultation.drafts[board.turn], strict=False):
+        is_taken = board.color_at(move.to_square) is not None
+        return (
+            f"It takes the {man_on(board, move.to_square)}." if is_taken else "It gains material."
+        )
+    for number, plan in enumerate(plans):
+        draft = consultation.drafts[board.turn][number]
         verdict = plan.verdict
         if verdict and verdict.status == "refuted":
             continue
         if hop in draft.lead[:1]:
-            return (
-                f'It {"begins" if len(plan.steps) > 1 else "carries out"} the plan "{plan.name}".'
-            )
+            verb = "begins" if len(plan.steps) > 1 else "carries out"
+            return f'It {verb} the plan "{plan.name}".'
         if hop in draft.preparations or (verdict and verdict.preparation[:1] == (san,)):
             return f"It prepares {draft.lead[-1]}."
     if move in consultation.coached_moves:

@@ -5,10 +5,12 @@ from functools import cached_property
 import chess
 
 from tabiya.advisor.advice import Plans, Step
+from tabiya.advisor.coaching import coached
+from tabiya.advisor.curated_advice import with_curated
 from tabiya.advisor.plans import Draft, draft_plans
 from tabiya.advisor.reuse import Evidence
 from tabiya.advisor.settings import Settings
-from tabiya.advisor.steps import Ballot
+from tabiya.advisor.steps import MAX_CANDIDATES, Ballot
 from tabiya.casebase.case import Cases
 from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.costs import costs_of
@@ -36,7 +38,11 @@ class Consultation:
             case_base.require_scope(settings.scope)
             self.retrieved = Retrieved(Cases(()), metric.compare(self.index.snapshot[:0]))
         self.evidence = Evidence.of(board, self.retrieved)
-        self.coached_moves: list[chess.Move] = []
+        #: The curated cases that apply, best first.
+        self.coachings = (
+            coached(case_base, board, self.index, metric, settings.scope) if self.applies else []
+        )
+        self.coached_moves = [move for coaching in self.coachings for move in coaching.moves]
 
     @cached_property
     def ballot(self) -> Ballot | None:
@@ -45,15 +51,23 @@ class Consultation:
     @cached_property
     def candidates(self) -> list[chess.Move]:
         """The root constraint."""
-        return self.ballot.candidates() if self.ballot else []
+        mined = self.ballot.candidates() if self.ballot else []
+        return list(dict.fromkeys(self.coached_moves + mined))[:MAX_CANDIDATES]
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         return self.ballot.likely_steps() if self.ballot else ()
 
     @cached_property
-    def drafts(self) -> dict[chess.Color, list[Draft]]:
+    def mined_drafts(self) -> dict[chess.Color, list[Draft]]:
         return {colour: draft_plans(self.evidence, colour) for colour in chess.COLORS}
+
+    @cached_property
+    def drafts(self) -> dict[chess.Color, list[Draft]]:
+        return {
+            colour: with_curated(mined, self.coachings, self.evidence, colour)
+            for colour, mined in self.mined_drafts.items()
+        }
 
     @cached_property
     def plans(self) -> Plans:

@@ -13,12 +13,12 @@ import chess
 from tabiya import engine
 from tabiya.advisor.advice import Line, Status, Verdict
 from tabiya.advisor.analyst import Analyst
-from tabiya.advisor.hops import Hop
+from tabiya.advisor.hops import Hop, after
 from tabiya.advisor.notation import in_san, numbered, value_on, with_number
 
 #: Steps work if they cost no more centipawns than this, plus this share of either side's lead.
 TOLERANCE = 70
-LEAD_TOLERANCE = 0.15
+LEAD_TOLERANCE = 0.2
 
 #: A preparation must save this much, or the two searches may differ by chance.
 LEAST_GAIN = 25
@@ -53,35 +53,34 @@ class Attempt:
 
     @property
     def answer(self) -> chess.Move | None:
-        after = self.moves[self.played[-1] + 1 :] if self.played else ()
-        return after[0] if after else None
+        rest = self.moves[self.played[-1] + 1 :] if self.played else ()
+        return rest[0] if rest else None
 
 
+@dataclass(frozen=True)
 class _Walk:
-    """A way through the position, with the engine's line from where it has got to."""
+    """A way from the position, with the engine's line from where it has got to."""
 
-    def __init__(self, board: chess.Board, line: engine.Line) -> None:
-        self.board, self._mover = board.copy(), board.turn
-        self.moves: list[chess.Move] = []
-        self.ahead = line.moves
-        #: For the side that was to move at the start.
-        self.score = line.score
+    board: chess.Board
+    moves: tuple[chess.Move, ...]
+    ahead: tuple[chess.Move, ...]
+    #: For the side that was to move at the start.
+    score: engine.Score
 
     def seen_by(self, colour: chess.Color) -> int:
-        return self.score.centipawns if colour == self._mover else -self.score.centipawns
+        is_mover = (colour == self.board.turn) == (len(self.moves) % 2 == 0)
+        return self.score.centipawns if is_mover else -self.score.centipawns
 
-    def go_on(self, plies: int) -> None:
-        for move in self.ahead[:plies]:
-            self.board.push(move)
-            self.moves.append(move)
-        self.ahead = self.ahead[plies:]
+    def going_on(self, plies: int) -> "_Walk":
+        played = self.ahead[:plies]
+        return _Walk(after(self.board, played), self.moves + played, self.ahead[plies:], self.score)
 
-    def take(self, line: engine.Line) -> None:
-        """Plays the first move of another line."""
-        self.ahead, self.score = line.moves, line.score
-        if self.board.turn != self._mover:
-            self.score = engine.Score(-line.score.centipawns, line.score.mate and -line.score.mate)
-        self.go_on(1)
+    def taking(self, line: engine.Line) -> "_Walk":
+        """With the first move of another line played."""
+        score = line.score
+        if len(self.moves) % 2:
+            score = engine.Score(-score.centipawns, score.mate and -score.mate)
+        return _Walk(self.board, self.moves, line.moves, score).going_on(1)
 
     def must_answer(self, is_sharp: bool) -> bool:
         """Whether the last move forces matters, and the line says how they go on."""
@@ -147,7 +146,7 @@ class Examiner:
         """A step of the other colour stands in for the engine's answer. If the first is not of the
         side to move, the first move of `opening` comes before it."""
         opening = opening or self._recommended
-        walk = _Walk(self._board, opening)
+        walk = _Walk(self._board, (), opening.moves, opening.score)
         colour, played = steps[0].colour, list[int]()
         worth = walk.seen_by(colour)
 
@@ -158,25 +157,29 @@ class Examiner:
 
         for hop in steps:
             if hop.colour != walk.board.turn:
-                walk.go_on(1)
+                walk = walk.going_on(1)
             if walk.board.is_game_over():
                 return outcome(works=bool(played), is_legal=bool(played))
             least = worth - self.tolerance if hop.colour == colour else -math.inf
-            line = self._line(walk, hop, effort)
-            for _ in range(INTERRUPTIONS):
-                if (line and line.score.centipawns >= least) or not walk.must_answer(
-                    self._is_sharp
-                ):
-                    break
-                walk.go_on(2)
-                line = self._line(walk, hop, effort)
-            if line is None:
+            tries = list(self._tries(walk, hop, least, effort))
+            if not tries:
                 return outcome(works=False, is_legal=False)
-            played.append(len(walk.moves))
-            walk.take(line)
-            if line.score.centipawns < least:
+            walk = max(tries, key=lambda each: each.seen_by(hop.colour))
+            played.append(len(walk.moves) - 1)
+            if walk.seen_by(hop.colour) < least:
                 return outcome(works=False)
         return outcome(works=True)
+
+    def _tries(self, walk: _Walk, hop: Hop, least: float, effort: float) -> Iterator[_Walk]:
+        """The step played at once; and while that fails, after each forced answer."""
+        for _ in range(INTERRUPTIONS + 1):
+            if line := self._line(walk, hop, effort):
+                yield walk.taking(line)
+                if line.score.centipawns >= least:
+                    return
+            if not walk.must_answer(self._is_sharp):
+                return
+            walk = walk.going_on(2)
 
     def _line(self, walk: _Walk, hop: Hop, effort: float) -> engine.Line | None:
         """None if the step is not legal there."""
@@ -186,9 +189,9 @@ class Examiner:
         line = self._analyst.line_of(board, move, effort * (1 if walk.moves else FIRST_STEP_EFFORT))
         if len(line.moves) > 1:
             return line
-        after = board.copy()  # A search that had next to no time gives no answer.
-        after.push(move)
-        return engine.Line((move, *self._analyst.lines(after)[0].moves), line.score)
+        # A search that had next to no time gives no answer.
+        answer = self._analyst.lines(after(board, [move]))[0]
+        return engine.Line((move, *answer.moves), line.score)
 
     def _preparations(
         self, direct: Attempt, steps: Sequence[Hop], own: Sequence[Hop]
@@ -208,7 +211,7 @@ class Examiner:
             yield tactic
         if direct.cost is None or direct.answer is None or (is_sharp and is_ours):
             return
-        before = self._after(direct.moves[: direct.played[0]])
+        before = after(board, direct.moves[: direct.played[0]])
         failed = direct.moves[direct.played[-1]]
         movers = {step.source for step in steps}
         remedies = [
@@ -222,12 +225,6 @@ class Examiner:
             )
             if worth >= -self.tolerance:
                 yield [Hop.of(before, line.moves[0])]
-
-    def _after(self, moves: Sequence[chess.Move]) -> chess.Board:
-        board = self._board.copy()
-        for move in moves:
-            board.push(move)
-        return board
 
     def _verdict(
         self,
@@ -264,8 +261,8 @@ class Examiner:
         if attempt.cost is None:
             stuck = steps[len(attempt.played)]
             is_at_once = not attempt.played and stuck.colour == self._board.turn
-            after = "yet" if is_at_once else f"after {self._quoted(attempt, 1)}"
-            return f"{stuck} cannot be played {after}"
+            when = "yet" if is_at_once else f"after {self._quoted(attempt, 1)}"
+            return f"{stuck} cannot be played {when}"
         sign = 1 if steps[0].colour == self._board.turn else -1
         if sign * (attempt.score.mate or 0) < 0:
             harm = "ends in mate"

@@ -66,6 +66,14 @@ def hops_to(
     return hops_along(colour, piece, route or ())
 
 
+def after(board: chess.Board, moves: Iterable[chess.Move]) -> chess.Board:
+    """A copy, with the moves played."""
+    board = board.copy()
+    for move in moves:
+        board.push(move)
+    return board
+
+
 def with_turn(board: chess.Board, colour: chess.Color) -> chess.Board:
     """A copy, in which the other side has passed if it was to move."""
     board = board.copy(stack=False)

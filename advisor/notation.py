@@ -83,7 +83,8 @@ def material_words(men: Sequence[int]) -> str:
         ][::-1]
 
     pawns, minors, rooks, queens = men
-    exchange = ["the exchange"] if (minors, rooks) == (-1, 1) else []
-    rest = (pawns, 0, 0, queens) if exchange else men
-    more, fewer = exchange + named(rest), named(-count for count in rest)
+    more, fewer = named(men), named(-count for count in men)
+    if (minors, rooks) == (-1, 1):
+        more = [*named((0, 0, 0, queens)), "the exchange", *named((pawns, 0, 0, 0))]
+        fewer = named((-pawns, 0, 0, -queens))
     return f"{listed(more)} for {listed(fewer)}" if fewer else listed(more)

@@ -151,13 +151,13 @@ def _account(
         ]
         for is_asset in (True, False)
     )
-    if in_pawns(men := surplus(board, colour)) > 0 and not _is_about_to_lose(board, colour):
+    if in_pawns(men := surplus(board, colour)) > 0 and not is_about_to_lose(board, colour):
         words = material_words(men)
         assets.insert(0, Point("material", (), words if " for " in words else f"{words} up"))
     return Account(tuple(assets), tuple(weaknesses))
 
 
-def _is_about_to_lose(board: chess.Board, colour: chess.Color) -> bool:
+def is_about_to_lose(board: chess.Board, colour: chess.Color) -> bool:
     """In the middle of an exchange, a count of the material says nothing."""
     captures = board.generate_legal_captures() if board.turn != colour else ()
     return any(engine.exchange_gain(board, move) > 0 for move in captures)

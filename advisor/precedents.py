@@ -5,9 +5,12 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from tabiya.advisor.advice import Plan, Precedent
+from tabiya.advisor.notation import in_pawns, surplus
+from tabiya.advisor.points import is_about_to_lose
 from tabiya.advisor.ranker import Features, chance, ranker
 from tabiya.advisor.reuse import Evidence
 from tabiya.advisor.votes import closeness
+from tabiya.casebase.indexer import SideFeatures
 from tabiya.casebase.notes import comment_at
 from tabiya.casebase.retrieval import Retrieved
 
@@ -19,6 +22,9 @@ FIRST_PLANS = 3
 
 #: Below this confidence there is no good precedent.
 LOW_CONFIDENCE = 0.5
+
+#: A side that is this many pawns further ahead than in the precedents is in another game.
+LOPSIDED = 2.75
 
 #: A game with a comment on its position is listed if it is among this many.
 COMMENTED = 30
@@ -40,7 +46,17 @@ def confidence(evidence: Evidence, plans: Sequence[Plan]) -> float:
     """Given the mined plans of the side to move."""
     if not plans:
         return 0.0
-    return round(float(chance(ranker("confidence").odds(grounds_of(evidence, plans)))[0]), 2)
+    sureness = float(chance(ranker("confidence").odds(grounds_of(evidence, plans)))[0])
+    # Master games have too few of these two cases to calibrate on.
+    sureness *= min(len(evidence.cases) / LISTED, 1)
+    return round(sureness / 2 if _is_lopsided(evidence) else sureness, 2)
+
+
+def _is_lopsided(evidence: Evidence) -> bool:
+    board, value = evidence.board, SideFeatures._fields.index("value")
+    ours, theirs = evidence.cases.snapshots["features"][:LISTED, :, value].mean(axis=0).tolist()
+    excess = in_pawns(surplus(board, board.turn)) - (ours - theirs)
+    return abs(excess) >= LOPSIDED and not is_about_to_lose(board, board.turn == (excess > 0))
 
 
 def grounds_of(evidence: Evidence, plans: Sequence[Plan]) -> Features:

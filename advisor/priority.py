@@ -11,12 +11,14 @@ from tabiya.advisor.examiner import Examiner, counters
 from tabiya.advisor.hops import Hop, with_turn
 from tabiya.advisor.notation import in_pawns, material_words, side, surplus
 from tabiya.advisor.plans import Draft
+from tabiya.advisor.precedents import FIRST_PLANS
 from tabiya.advisor.threats import spoils
 
 #: A threat of this many centipawns must be seen to before any plan.
 GRAVE = 150
 
-#: A line that wins material is a tactic if it also beats the position's looks by this much.
+#: A line that wins material is a tactic if it also beats the position's looks by this much, and
+#: by more where one side is far ahead anyway.
 WINDFALL = 120
 
 #: Prevention is advised in place of going ahead only if it is this much better.
@@ -32,7 +34,8 @@ def tactic_in(
     """None if the position is quiet."""
     mover, move = side(board.turn), board.san(line.moves[0])
     won = spoils(board, line.moves)
-    is_windfall = line.score.centipawns - engine.evaluate(board) >= WINDFALL
+    looks = engine.evaluate(board)
+    is_windfall = line.score.centipawns - looks >= WINDFALL + abs(looks) / 2
     if (mate := line.score.mate) is not None:
         text = f"{side(board.turn == (mate > 0))} mates in {abs(mate)}"
     elif won and (is_windfall or engine.exchange_gain(board, line.moves[0]) > 0):
@@ -69,7 +72,7 @@ def race(
     san = board.san(recommended.moves[0])
     working = [(d, v) for d in ours if (v := d.plan.verdict) and v.status != "refuted"]
     begun = [(draft, verdict) for draft, verdict in working if verdict.line.moves[0] == san]
-    for own, verdict in (begun or working)[:1]:
+    for own, verdict in (begun or [pair for pair in working if pair[0] in ours[:FIRST_PLANS]])[:1]:
         go = f"Go ahead and play for {own.goal}"
         if not is_ready:
             return Priority("go ahead", f"{go}: {rival} is not ready.")
@@ -82,7 +85,7 @@ def race(
         move = examiner.named(stopper.moves[0])
         return Priority("prevent", f"Prevent first: {move} makes {rival} fail.")
     move = examiner.named(recommended.moves[0])
-    return Priority("go ahead", f"Go ahead with {move}: none of the plans works yet.")
+    return Priority("go ahead", f"Go ahead with {move}: none of the first plans works yet.")
 
 
 def _is_ready(analyst: Analyst, examiner: Examiner, board: chess.Board, first: Hop) -> bool:

@@ -22,7 +22,8 @@ from tabiya.advisor.threats import threats_on
 MOVE_SHARE, LONE_MOVE_SHARE = 0.5, 0.9
 
 #: The move that begins the first plan gets this share, and is played if it is no more than these
-#: centipawns behind. Searches differ by as much from one depth to the next.
+#: centipawns behind. Searches differ by as much from one depth to the next. A curated plan's
+#: move has the whole margin.
 PLAN_MOVE_SHARE = 0.1
 PLAN_BONUS = 15
 
@@ -31,7 +32,7 @@ IDEA_EFFORT = 5
 
 
 def decide(analyst: Analyst, consultation: Consultation, margin: int) -> Decision:
-    share = MOVE_SHARE if consultation.ballot else LONE_MOVE_SHARE
+    share = MOVE_SHARE if consultation.applies else LONE_MOVE_SHARE
     return analyst.decide(consultation.board, consultation.candidates, margin, share)
 
 
@@ -44,9 +45,10 @@ class Revision:
         self._decision = decide(analyst, consultation, margin)
         for draft in consultation.drafts[board.turn][:1]:
             first = draft.lead[0].move
+            bonus = margin if draft.plan.curated else min(margin, PLAN_BONUS)
             if first in consultation.candidates and first != self._decision.line.moves[0]:
                 self._decision = analyst.reconsider(
-                    board, self._decision, first, min(margin, PLAN_BONUS), PLAN_MOVE_SHARE
+                    board, self._decision, first, bonus, PLAN_MOVE_SHARE
                 )
         line = self._decision.line
         ballot = consultation.ballot

@@ -42,15 +42,25 @@ def threats_on(analyst: Analyst, board: chess.Board, worth: int) -> list[tuple[T
         return []
     passed = with_turn(board, not board.turn)
     before = max(worth, engine.evaluate(board))
-    found: list[tuple[Threat, int]] = []
-    for line in analyst.lines(passed, SHARE, LINES):
+    lines = list(analyst.lines(passed, SHARE, LINES))
+    # A plain capture may rank below several ways of putting it off.
+    firsts = {line.moves[0] for line in lines if line.moves}
+    plain = [m for m in passed.generate_legal_captures() if engine.exchange_gain(passed, m) > 0]
+    if plain and firsts.isdisjoint(plain):
+        lines += analyst.lines(passed, among=plain)
+    threats = []
+    for line in lines:
         gain = line.score.centipawns + before
-        threat = _mate(passed, line) or (gain >= LEAST_GAIN and _robbery(passed, line.moves))
+        if threat := _mate(passed, line) or (gain >= LEAST_GAIN and _robbery(passed, line.moves)):
+            threats.append((threat, gain))
+    found: list[tuple[Threat, int]] = []
+    for threat, gain in sorted(threats, key=lambda pair: pair[0].kind == "combination"):
         # The lesser lines often get to the same end after a check or an exchange.
-        if threat and not any(
+        is_told = (
             threat.kind in (other.kind, "combination") or set(threat.squares) & set(other.squares)
             for other, _ in found
-        ):
+        )
+        if not any(is_told):
             found.append((threat, gain))
     return found
 

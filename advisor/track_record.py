@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import chess
 import numpy as np
 
 from tabiya.advisor.advice import ModelGame, Score
+from tabiya.advisor.hops import Hop
 from tabiya.advisor.notation import with_number
-from tabiya.advisor.reuse import Evidence
+from tabiya.advisor.reuse import Evidence, step_number, step_numbers
 from tabiya.advisor.sightings import Games
 
 MODEL_GAMES = 3
@@ -21,6 +23,44 @@ LEAST_TO_COMPARE = 3
 
 #: The spread of one game's result is taken to be at least this, however alike a few results are.
 LEAST_SPREAD = 0.3
+
+
+class Record(NamedTuple):
+    """These are as in a `Plan`."""
+
+    support: float
+    games: int
+    score: Score | None
+    models: tuple[ModelGame, ...]
+
+
+def record_of(evidence: Evidence, steps: Sequence[Hop]) -> Record:
+    """Of the games in which a side made all these steps, in order."""
+    colour, shown = steps[0].colour, precedents_for(evidence, steps)
+    games = np.isin(np.arange(len(evidence.cases)), list(shown))
+    return Record(
+        round(float(evidence.shares() @ games), 3),
+        len(shown),
+        score_of(evidence, colour, games),
+        tuple(model_games(evidence, colour, shown).values()),
+    )
+
+
+def precedents_for(evidence: Evidence, steps: Sequence[Hop]) -> dict[int, list[int]]:
+    """For each case in which a side made its steps in order, the actions that made them."""
+    actions, board = evidence.cases.actions, evidence.board
+    ours = (actions["side"] == (steps[0].colour != board.turn)) & evidence.applies
+    numbers = step_numbers(actions)
+    shown: dict[int, list[int]] = {case: [] for case in range(len(evidence.cases))}
+    for count, hop in enumerate(steps):
+        fits = ours & (numbers == step_number(hop.piece, hop.target, board.turn))
+        if hop.piece == chess.PAWN:
+            fits &= actions["source"] % 8 == hop.source % 8
+        for action in np.flatnonzero(fits).tolist():
+            made = shown[int(actions["case"][action])]
+            if len(made) == count and action > max(made, default=-1):
+                made.append(action)
+    return {case: made for case, made in shown.items() if len(made) == len(steps)}
 
 
 def score_of(evidence: Evidence, colour: chess.Color, games: Games) -> Score | None:

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 import chess
-import numpy as np
 
 from tabiya.advisor.advice import Aftermath, Trial, Verdict
 from tabiya.advisor.hops import Hop, played_alone, spelled, with_turn
 from tabiya.advisor.notation import side
 from tabiya.advisor.points import count_points
-from tabiya.advisor.reuse import Evidence, seen_by, step_number, step_numbers
-from tabiya.advisor.track_record import model_games, score_of
+from tabiya.advisor.reuse import Evidence
+from tabiya.advisor.track_record import record_of
 from tabiya.casebase.indexer import index_position
 from tabiya.fuzzy_tables.structures import Structure
 
@@ -22,36 +21,14 @@ def trial_of(
 ) -> Trial:
     board = evidence.board
     steps = [hop for hop in hops if hop.colour == board.turn]
-    shown = precedents_for(evidence, steps)
-    games = np.isin(np.arange(len(evidence.cases)), list(shown))
     return Trial(
         moves=spelled(board, hops),
         steps=tuple(hop.step for hop in steps),
         route=tuple(hop.move.uci() for hop in steps),
         verdict=verdict,
-        support=round(float(evidence.shares() @ games), 3),
-        games=len(shown),
-        score=score_of(evidence, board.turn, games),
-        models=tuple(model_games(evidence, board.turn, shown).values()),
         becomes=_aftermath(board, _end_of(board, hops, verdict), own),
+        **record_of(evidence, steps)._asdict(),
     )
-
-
-def precedents_for(evidence: Evidence, steps: Sequence[Hop]) -> dict[int, list[int]]:
-    """For each case in which a side made its steps in order, the actions that made them."""
-    actions, board = evidence.cases.actions, evidence.board
-    ours = (actions["side"] == (steps[0].colour != board.turn)) & evidence.applies
-    numbers = step_numbers(actions)
-    shown: dict[int, list[int]] = {case: [] for case in range(len(evidence.cases))}
-    for count, hop in enumerate(steps):
-        fits = ours & (numbers == step_number(hop.piece, hop.target, board.turn))
-        if hop.piece == chess.PAWN:
-            fits &= actions["source"] % 8 == seen_by(board.turn, hop.source) % 8
-        for action in np.flatnonzero(fits).tolist():
-            made = shown[int(actions["case"][action])]
-            if len(made) == count and action > max(made, default=-1):
-                made.append(action)
-    return {case: made for case, made in shown.items() if len(made) == len(steps)}
 
 
 def _end_of(board: chess.Board, hops: Sequence[Hop], verdict: Verdict | None) -> chess.Board:

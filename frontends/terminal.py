@@ -130,7 +130,7 @@ def _body(advice: Advice, board: chess.Board, room: _Room, width: int) -> Iterat
         yield from hanging("Move", _move(advice.move, board, room, width))
     if advice.trial:
         yield from trial_lines(advice, advice.trial, width + MARGIN)
-    elif advice.precedents:
+    elif advice.precedents and not (advice.move and advice.move.line and advice.move.line.mate):
         yield from _plans(advice, board, room, width)
     if advice.priority and not is_sharp and not advice.trial:
         yield from hanging("Now", folded(advice.priority.text, width))
