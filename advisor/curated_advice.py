@@ -6,6 +6,7 @@ import chess
 
 from tabiya.advisor.advice import Plan, Precedent
 from tabiya.advisor.coaching import Coaching, Recommendation
+from tabiya.advisor.hops import spelled
 from tabiya.advisor.plan_facts import Goal
 from tabiya.advisor.plan_kinds import kind_of
 from tabiya.advisor.plans import MAX_PLANS, MAX_STEPS, Draft
@@ -46,9 +47,10 @@ def _draft(coaching: Coaching, recommendation: Recommendation, evidence: Evidenc
     squares = (seen_by(colour, square) for square in (start, goal.target))
     kind = kind_of(Goal(as_white(evidence.board, colour), goal.piece, *squares))
     record = record_of(evidence, hops[main : main + 1])
+    is_whole = goal.step == recommendation.steps[-1]
     plan = Plan(
         name=recommendation.name or (kind.name if kind else "Curated plan"),
-        moves=recommendation.moves,
+        moves=spelled(evidence.board, hops) if is_whole else recommendation.moves,
         idea=recommendation.idea,
         steps=recommendation.steps[:MAX_STEPS],
         route=tuple(hop.move.uci() for hop in hops),
@@ -66,7 +68,6 @@ def _draft(coaching: Coaching, recommendation: Recommendation, evidence: Evidenc
 
 def _precedent(coaching: Coaching) -> Precedent:
     game = coaching.game
-    by = f" ({coaching.author})" if coaching.author and coaching.note else ""
     return Precedent(
         id=coaching.id,
         white=game.white if game else UNKNOWN_PLAYER,
@@ -79,7 +80,7 @@ def _precedent(coaching: Coaching) -> Precedent:
         reversed=coaching.reversed,
         similarity=round(coaching.similarity, 3),
         parts=coaching.parts,
-        comment=coaching.note + by or None,
+        comment=coaching.note or None,
         title=coaching.title or None,
         curated=True,
     )

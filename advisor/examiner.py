@@ -246,7 +246,8 @@ class Examiner:
         elif status == "refuted":
             text = f"Not now: {self._fault(attempt, steps)}."
         else:
-            text = f"Playable now: {self._quoted(attempt, 1)}."
+            takes = "x" in "".join(sans[attempt.played[-1] + 1 :][:1])
+            text = f"Playable now: {self._quoted(attempt, PLIES_QUOTED + 1 if takes else 1)}."
         reply = attempt.played[preparing if attempt.works else -1] + 1 if attempt.played else 0
         answer = sans[reply] if attempt.cost is not None and reply < len(sans) else None
         return Verdict(status, text, line, attempt.cost, preparation, answer)

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from tabiya.advisor.advice import Account, Advice, Line, Move, Plan, Precedent, Verdict
 from tabiya.advisor.notation import numbered, side
+from tabiya.advisor.precedents import LOW_CONFIDENCE
 from tabiya.frontends.details import DECISIVE, trial_lines
 from tabiya.frontends.diagram import diagram
 from tabiya.frontends.layout import MARGIN, folded, hanging, show
@@ -70,7 +71,7 @@ def _summary(advice: Advice, board: chess.Board, width: int) -> list[Text]:
     if advice.move is None:
         return folded(advice.notices[-1], width, bold=advice.notices[-1])
     opening = f"{side(board.turn)} to move in the {advice.phase}."
-    if advice.precedents and advice.has_precedent:
+    if advice.confidence >= LOW_CONFIDENCE:
         opening += f" Confidence {advice.confidence:.2f}."
     lines = folded(opening, width)
     if advice.precedents and not advice.has_precedent:

@@ -1,4 +1,5 @@
 from functools import partial
+from itertools import islice
 
 import pytest
 from chromium import running_browser, watched_page
@@ -40,6 +41,21 @@ def starter_db(tmp_path_factory):
 def advisor(starter_db):
     with tabiya.Advisor(starter_db) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def master_moves(starter_db):
+    """Thousands of middlegame positions from the starter games, each with the move played."""
+    with CaseBase(starter_db) as starter:
+        games = [game for game in islice(starter.games(), 0, 120_000, 150) if game.plies > 60]
+    pairs = []
+    for game in games[:500]:
+        board = game.board(60)
+        for ply in range(59, 23, -1):
+            move = board.pop()
+            if ply % 5 == 0:
+                pairs.append((board.copy(stack=False), move))
+    return pairs
 
 
 @pytest.fixture
