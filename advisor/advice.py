@@ -94,14 +94,16 @@ class Verdict:
 
     status: Status
     text: str
-    #: From this position, through the steps that were tried.
+    #: From this position, through the preparation and the steps that were tried.
     line: Line
-    #: Centipawns given up against the recommended move. None if a step could not be played at all.
+    #: In centipawns against the recommended move, with no preparation. None if a step could not
+    #: be played at all.
     cost: int | None
-    #: In SAN: what has to come first, and the best answer to the step that fails, or else
-    #: to the first.
+    #: In SAN: the best answer to the step that fails with no preparation, or else to the first.
+    answer: str | None
+    #: What has to come first, and what goes wrong without it.
     preparation: tuple[str, ...] = ()
-    answer: str | None = None
+    unprepared: Line | None = None
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ line of the recommended move.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import chess
 
 from tabiya import engine
-from tabiya.advisor.advice import Line, Status, Verdict
+from tabiya.advisor.advice import Verdict
 from tabiya.advisor.analyst import Analyst
-from tabiya.advisor.hops import Hop, after
-from tabiya.advisor.notation import in_san, numbered, value_on, with_number
+from tabiya.advisor.hops import Hop, after, with_turn
+from tabiya.advisor.notation import in_san, numbered, value_on, with_number, written
 
 #: Steps work if they cost no more centipawns than this, plus this share of either side's lead.
 TOLERANCE = 70
@@ -120,7 +120,7 @@ class Examiner:
     ) -> Verdict:
         direct = self.attempt(steps, effort=effort)
         if direct.works:
-            return self._verdict("playable", direct, steps)
+            return self._verdict(direct, steps)
         nearest, tried = direct, steps
         for before in self._preparations(direct, steps, preparations):
             prepared = self.attempt([*before, *steps], effort=effort)
@@ -129,7 +129,7 @@ class Examiner:
             if prepared.works and (
                 direct.cost is None or direct.cost - prepared.cost >= LEAST_GAIN
             ):
-                return self._verdict("prepare", prepared, [*before, *steps], len(before), direct)
+                return self._prepared(direct, steps, prepared, len(before))
             # Unless the steps had a fair trial already, they are refuted after the preparation.
             is_fairer = self._is_sharp and len(prepared.played) > len(before)
             if not prepared.works and (
@@ -138,7 +138,7 @@ class Examiner:
                 nearest, tried = prepared, [*before, *steps]
         if steps[0].colour == self._board.turn and steps[0].move == self._recommended.moves[0]:
             return self._begun(direct, steps)
-        return self._verdict("refuted", nearest, tried)
+        return self._verdict(nearest, tried)
 
     def attempt(
         self, steps: Sequence[Hop], opening: engine.Line | None = None, effort: float = 1
@@ -219,6 +219,8 @@ class Examiner:
             for move in counters(before, direct.answer, guarding=failed.to_square)
             if move.from_square not in movers and [Hop.of(before, move)] != list(own)
         ]
+        if direct.answer.to_square == failed.to_square:  # Its man is simply taken.
+            remedies = [move for move in remedies if _makes_safe(before, move, failed)] or remedies
         for line in self._analyst.lines(before, count=REMEDIES, among=remedies) if remedies else ():
             worth = (
                 line.score.centipawns - (1 if is_ours else -1) * self._recommended.score.centipawns
@@ -226,37 +228,37 @@ class Examiner:
             if worth >= -self.tolerance:
                 yield [Hop.of(before, line.moves[0])]
 
-    def _verdict(
-        self,
-        status: Status,
-        attempt: Attempt,
-        steps: Sequence[Hop],
-        preparing: int = 0,
-        direct: Attempt | None = None,
-    ) -> Verdict:
-        sans = in_san(self._board, attempt.moves)
-        line = Line(sans, attempt.score.centipawns, attempt.score.mate)
-        preparation = tuple(sans[at] for at in attempt.played[:preparing])
-        if direct:
-            fault = self._fault(direct, steps[preparing:])
-            first = " and ".join(preparation)
-            is_tactic = self._is_sharp and steps[0].colour == self._board.turn
-            needs = f"Playable after {first}" if is_tactic else f"Needs preparing by {first}"
-            text = f"{needs}: for now, {fault}."
-        elif status == "refuted":
+    def _verdict(self, attempt: Attempt, steps: Sequence[Hop]) -> Verdict:
+        line = written(self._board, engine.Line(attempt.moves, attempt.score))
+        reply = attempt.played[0 if attempt.works else -1] + 1 if attempt.played else 0
+        answer = line.moves[reply] if attempt.cost is not None and reply < len(line.moves) else None
+        if not attempt.works:
             text = f"Not now: {self._fault(attempt, steps)}."
-        else:
-            takes = "x" in "".join(sans[attempt.played[-1] + 1 :][:1])
-            text = f"Playable now: {self._quoted(attempt, PLIES_QUOTED + 1 if takes else 1)}."
-        reply = attempt.played[preparing if attempt.works else -1] + 1 if attempt.played else 0
-        answer = sans[reply] if attempt.cost is not None and reply < len(sans) else None
-        return Verdict(status, text, line, attempt.cost, preparation, answer)
+            return Verdict("refuted", text, line, attempt.cost, answer)
+        is_taken = "x" in "".join(line.moves[attempt.played[-1] + 1 :][:1])
+        cost = attempt.cost or 0
+        though = f", though it costs {cost / 100:.1f}" if cost > self.tolerance / 2 else ""
+        text = (
+            f"Playable now{though}: {self._quoted(attempt, PLIES_QUOTED + 1 if is_taken else 1)}."
+        )
+        return Verdict("playable", text, line, cost, answer)
+
+    def _prepared(
+        self, direct: Attempt, steps: Sequence[Hop], prepared: Attempt, preparing: int
+    ) -> Verdict:
+        now = self._verdict(direct, steps)
+        line = written(self._board, engine.Line(prepared.moves, prepared.score))
+        first = tuple(line.moves[at] for at in prepared.played[:preparing])
+        is_tactic = self._is_sharp and steps[0].colour == self._board.turn
+        needs = f"{'Playable after' if is_tactic else 'Needs preparing by'} {' and '.join(first)}"
+        text = f"{needs}: for now, {self._fault(direct, steps)}."
+        unprepared = None if now.cost is None else now.line
+        return Verdict("prepare", text, line, now.cost, now.answer, first, unprepared)
 
     def _begun(self, attempt: Attempt, steps: Sequence[Hop]) -> Verdict:
         """Steps that start with the recommended move, and fail later."""
-        first = self._verdict("playable", self.attempt(steps[:1]), steps[:1])
         text = f"The first step is playable, but the rest must wait: {self._fault(attempt, steps)}."
-        return Verdict("playable", text, first.line, first.cost, (), first.answer)
+        return replace(self._verdict(self.attempt(steps[:1]), steps[:1]), text=text)
 
     def _fault(self, attempt: Attempt, steps: Sequence[Hop]) -> str:
         if attempt.cost is None:
@@ -281,6 +283,14 @@ class Examiner:
     def named(self, move: chess.Move) -> str:
         """Of the side to move."""
         return with_number(self._board.ply(), self._board.san(move))
+
+
+def _makes_safe(board: chess.Board, remedy: chess.Move, move: chess.Move) -> bool:
+    board = after(board, [remedy])
+    if board.is_check():
+        return False
+    board = with_turn(board, not board.turn)
+    return board.is_legal(move) and engine.exchange_gain(board, move) >= 0
 
 
 def counters(

@@ -6,7 +6,7 @@ import chess
 from rich.console import Console
 from rich.text import Text
 
-from tabiya.advisor.advice import Advice, ModelGame, Plan, Point, Trial, Verdict
+from tabiya.advisor.advice import Advice, Line, ModelGame, Plan, Point, Trial, Verdict
 from tabiya.advisor.notation import listed, numbered, side
 from tabiya.frontends.layout import MARGIN, folded, hanging, show
 from tabiya.frontends.streams import printable
@@ -67,7 +67,13 @@ def trial_lines(advice: Advice, trial: Trial, width: int) -> Iterator[Text]:
         if trial.score:
             tried = [track_record(trial.score, side(board.turn))]
         tried += _models(advice, trial.models[:_MODELS_OF_AN_IDEA])
-    rows = ("Cost", _cost(board, verdict)), ("Tried", tried), ("Pawns", [_pawns(advice, trial)])
+    later = [_line(board, verdict.line)] if verdict and verdict.preparation else []
+    rows = (
+        ("Cost", _cost(board, verdict)),
+        ("Later", later),
+        ("Tried", tried),
+        ("Pawns", [_pawns(advice, trial)]),
+    )
     yield from _rows(rows, width, MARGIN)
 
 
@@ -89,7 +95,7 @@ def _plan(advice: Advice, plan: Plan, name: str) -> _Rows:
     if plan.verdict:
         yield "Verdict", [plan.verdict.text]
         if plan.verdict.status == "prepare":
-            yield "", [_line(board, plan.verdict)]
+            yield "", [_line(board, plan.verdict.line)]
     if plan.curated:
         yield "Curated", [game_title(p) for p in advice.precedents if p.id == plan.precedents[0]]
     yield "Played", [played] if advice.steps else []
@@ -108,19 +114,19 @@ def _models(advice: Advice, models: Sequence[ModelGame]) -> list[str]:
     ]
 
 
-def _line(board: chess.Board, verdict: Verdict) -> str:
-    return f"{numbered(board, verdict.line.moves)} ({score(board, verdict.line)})"
+def _line(board: chess.Board, line: Line) -> str:
+    return f"{numbered(board, line.moves)} ({score(board, line)})"
 
 
 def _cost(board: chess.Board, verdict: Verdict | None) -> list[str]:
     if verdict is None or verdict.cost is None:
         return []
+    line = verdict.unprepared or verdict.line
     cost = f"{verdict.cost / 100:.2f} against the recommended move" if verdict.cost else "Nothing"
-    if verdict.cost > DECISIVE or (verdict.cost and verdict.line.mate is not None):
+    if verdict.cost > DECISIVE or (verdict.cost and line.mate is not None):
         cost = "A mate is at stake"
-    prepared = ", once prepared" if verdict.preparation else ""
     answer = f" The best answer is {verdict.answer}:" if verdict.answer else ""
-    return [f"{cost}{prepared}.{answer} {_line(board, verdict)}"]
+    return [f"{cost}.{answer} {_line(board, line)}"]
 
 
 def _pawns(advice: Advice, trial: Trial) -> str:

@@ -14,8 +14,8 @@ from tabiya.advisor.points import count_points, settled
 from tabiya.advisor.threats import threats_on
 from tabiya.engine import Engine
 
-#: The Carlsbad with the a-pawn at home and no rook on b1, so that b4 drops the pawn.
-B4_HANGS = "r2qrnk1/1p2bpp1/p1p1bn1p/3p4/3P3B/2NBPN1P/PPQ2PP1/R4RK1 w - - 1 14"
+#: A Maroczy bind, in which b5 would leave the knight on c6 loose.
+B5_TOO_SOON = "r1bq1rk1/1p2ppbp/p1np1np1/8/2PNP3/2N1B3/PP2BPPP/R2Q1RK1 b - - 0 10"
 
 
 def analysis(fen):
@@ -56,17 +56,11 @@ def test_in_a_sharp_position_the_tactic_comes_first(advisor):
     assert advice.plans.white[0].verdict.preparation[:1] == (advice.move.san,)
 
 
-def test_a_step_that_loses_a_pawn_is_prepared_by_guarding_it():
-    verdict = judged(B4_HANGS, "b4")
-    assert verdict.status == "prepare" and verdict.preparation[0] in (
-        "a3",
-        "Rab1",
-        "Rfb1",
-        "Qb3",
-        "Qb1",
-        "Qb2",
-    )
-    assert "14.b4 Bxb4" in verdict.text
+def test_when_one_reply_refutes_a_step_a_move_is_found_that_prevents_it():
+    verdict = judged(B5_TOO_SOON, "b5")
+    assert verdict.status == "prepare" and verdict.preparation[0] in ("Bd7", "Qc7", "Nxd4")
+    assert verdict.cost > 200 and verdict.unprepared.moves[:2] == ("b5", "Nxc6")
+    assert verdict.line.moves[:1] == verdict.preparation and "b5" in verdict.line.moves
 
 
 def test_a_step_that_nothing_can_save_is_refuted_by_its_line():
@@ -158,8 +152,8 @@ def test_a_bad_idea_is_refused_with_the_cause(idea, cause, home):
 
 
 def test_try_and_details_on_the_command_line(starter_db):
-    question = "advise", B4_HANGS, "--time", "0.3", "--db", starter_db
-    shown = run(*question, "--try", "b4", "--details", env={"COLUMNS": "80"}).stdout
-    for part in ("Idea   b4  Needs preparing", "Cost", "Tried", "Pawns", "interval", "Shared"):
+    question = "advise", B5_TOO_SOON, "--time", "0.5", "--db", starter_db
+    shown = run(*question, "--try", "b5", "--details", env={"COLUMNS": "80"}).stdout
+    for part in ("Idea   b5", "10...b5 11.Nxc6", "Cost", "Tried", "Pawns", "interval", "Shared"):
         assert part in " ".join(shown.split("\n"))
-    assert json.loads(run(*question, "--try", "b4", "--json").stdout)["trial"]["route"] == ["b2b4"]
+    assert json.loads(run(*question, "--try", "b5", "--json").stdout)["trial"]["route"] == ["b7b5"]
