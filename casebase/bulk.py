@@ -1,9 +1,9 @@
 """SQL for many rows at once, in each database's quickest form."""
 
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from importlib import import_module
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -40,10 +40,11 @@ def listed(
     if is_sqlite(connection):
         as_json = orjson.dumps(sorted(values)).decode()
         return sa.func.json_each(as_json).table_valued("value").c.value
-    return sa.func.unnest(sa.literal(sorted(values), sa.ARRAY(like.type)))
+    array = sa.literal(sorted(values), sa.ARRAY(like.type))
+    return sa.func.unnest(array).table_valued("value").render_derived().c.value
 
 
-def insert_missing(connection: sa.Connection, table: sa.Table, rows: sa.Select[Any, Any]) -> None:
+def insert_missing(connection: sa.Connection, table: sa.Table, rows: "sa.Select[Any, Any]") -> None:
     """Those of the rows whose keys are not in the table yet."""
     dialect = import_module(f"sqlalchemy.dialects.{connection.dialect.name}")
     # Without a WHERE, SQLite would take the ON CONFLICT for part of a join.
@@ -51,14 +52,20 @@ def insert_missing(connection: sa.Connection, table: sa.Table, rows: sa.Select[A
     connection.execute(statement.on_conflict_do_nothing())
 
 
-def numbers(connection: sa.Connection, query: sa.Select[Any]) -> NDArray[np.int64]:
-    """A column of whole numbers. As one text, they come ten times faster than as rows."""
-    (column,) = query.subquery().columns
-    text = connection.scalar(sa.select(sa.func.aggregate_strings(sa.cast(column, sa.Text), ",")))
-    return np.fromstring(text or "", dtype=np.int64, sep=",")
+def numbers(connection: sa.Connection, query: sa.SelectBase) -> NDArray[np.int64]:
+    """An array for each column of integers. As text, they come ten times faster than as rows."""
+    joined = (sa.func.aggregate_strings(sa.cast(c, sa.Text), ",") for c in query.subquery().columns)
+    texts = connection.execute(sa.select(*joined)).one()
+    return np.array([np.fromstring(text or "", dtype=np.int64, sep=",") for text in texts])
 
 
-def insert(connection: sa.Connection, table: sa.Table, rows: Sequence[Sequence[Any]]) -> None:
+def tuples(connection: sa.Connection, query: sa.Executable) -> list[Any]:
+    """The driver's own rows, for columns of numbers, texts and bytes, which need no converting."""
+    with connection.execute(query) as result:
+        return list(result.cursor.fetchall())
+
+
+def insert(connection: sa.Connection, table: sa.Table, rows: Iterable[Sequence[Any]]) -> None:
     """Each row has a value for every column, in the table's order."""
     if not is_sqlite(connection):
         from tabiya.casebase.postgresql import copy_rows
@@ -70,8 +77,8 @@ def insert(connection: sa.Connection, table: sa.Table, rows: Sequence[Sequence[A
     # SQLite saving each page that a statement touches: on an error all is rolled back anyway.
     columns = ",".join(f'"{column.name}"' for column in table.columns)
     one_row = f"({','.join('?' * len(table.columns))})"
-    for start in range(0, len(rows), _ROWS_PER_INSERT):
-        some = rows[start : start + _ROWS_PER_INSERT]
+    remaining = iter(rows)
+    while some := list(islice(remaining, _ROWS_PER_INSERT)):
         connection.exec_driver_sql(
             f'INSERT OR FAIL INTO "{table.name}" ({columns}) '
             f"VALUES {','.join([one_row] * len(some))}",

@@ -14,8 +14,9 @@ from tabiya.casebase.location import File, Location
 #: How long a writer waits for another to commit.
 BUSY_SECONDS = 120
 
-#: Enough page cache for the key indexes, which an import writes all over.
-WRITE_CACHE_KB = 65536
+#: An import writes all over the key indexes. So keep their pages in 64 MB of cache, and let the
+#: log grow as large before they are copied from it.
+_WRITE_SETTINGS = ("PRAGMA cache_size = -65536", "PRAGMA wal_autocheckpoint = 16384")
 
 
 class Database:
@@ -33,7 +34,7 @@ class Database:
         if isinstance(location, File):
             self._engine = _sqlite_engine(location.path)
             self._begin_reading = ("BEGIN",)
-            self._begin_writing = (f"PRAGMA cache_size = -{WRITE_CACHE_KB}", "BEGIN IMMEDIATE")
+            self._begin_writing = (*_WRITE_SETTINGS, "BEGIN IMMEDIATE")
             self._driver_error = sqlite3.Error
         else:
             from tabiya.casebase import postgresql

@@ -24,7 +24,7 @@ LONG_GAME = 60
 NEARLY_ALL = 0.8
 
 #: However they are ordered, copies share this much of their moves: a quick first test.
-MOST_MOVES = 0.7
+MOST_MOVES = 0.8
 
 #: Different games may end in the same bare position, but do not share this much on the way.
 NO_COINCIDENCE = 0.3

@@ -16,8 +16,10 @@ from tabiya.casebase.fen import quoted, read_fen
 from tabiya.casebase.game import Game
 from tabiya.casebase.textfiles import DamagedFileError, text_pieces
 
-#: Text is read this much at a time, and no game may be longer.
 MAX_GAME_BYTES = 4_000_000
+
+#: Text is read this much at a time, so that its tokens stay in the processor's cache.
+_PIECE_BYTES = 500_000
 
 NOT_PGN = "this is not PGN: it has no tags and no moves"
 
@@ -48,9 +50,9 @@ Reader = Callable[[Iterator[str], str], Iterator[Batch]]
 
 
 def read_pgn(stream: BinaryIO, name: str, reader: Reader | None = None) -> Iterator[Batch]:
-    """The games of a plain or compressed file, in order, a few thousand at a time."""
+    """The games of a plain or compressed file, in order, some hundreds at a time."""
     try:
-        for member, pieces in text_pieces(stream, MAX_GAME_BYTES):
+        for member, pieces in text_pieces(stream, _PIECE_BYTES):
             yield from (reader or read_pieces)(pieces, f"{name}:{member}" if member else name)
     except DamagedFileError as error:
         yield [Skipped(name, 1, str(error))]

@@ -37,7 +37,7 @@ def games_by_id(connection: sa.Connection, ids: Collection[int]) -> dict[int, Ga
 
 
 def games_where(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> dict[int, Game]:
-    rows = connection.execute(sa.select(games.c.id, *_FIELDS).where(*conditions)).all()
+    rows = bulk.tuples(connection, sa.select(games.c.id, *_FIELDS).where(*conditions))
     return {row[0]: Game._make(row[1:]) for row in rows}
 
 
@@ -48,24 +48,17 @@ def games_sharing_a_key(
 
     See `duplicates.CROWD`.
     """
-    found: list[int] = []
-    crowded = {}
+    found, crowded = [], {}
     for name, values in keys.items():
-        shared = bulk.among(connection, games.c[name], np.sort(values).tolist())
-        present = bulk.numbers(connection, sa.select(games.c[name]).where(shared))
-        present, times = np.unique(present, return_counts=True)
-        crowded[name] = np.isin(values, present[times > crowd])
-        found += _ids_with(connection, {name: present[times <= crowd].tolist()})
+        wanted = bulk.listed(connection, games.c[name], np.unique(values).tolist())
+        query = sa.select(games.c.id, games.c[name]).where(games.c[name] == wanted)
+        ids, present = bulk.numbers(connection, query)
+        _, which, times = np.unique(present, return_inverse=True, return_counts=True)
+        found.append(ids[times[which] <= crowd])
+        crowded[name] = ids[times[which] > crowd]
     # An exact copy must be found even in a crowd.
-    hidden = crowded["opening_key"] & crowded["final_key"]
-    ends = {name: keys[name][hidden].tolist() for name in ("opening_key", "final_key")}
-    return games_by_id(connection, {*found, *_ids_with(connection, ends)})
-
-
-def _ids_with(connection: sa.Connection, keys: Mapping[str, Collection[int]]) -> list[int]:
-    conditions = (bulk.among(connection, games.c[name], values) for name, values in keys.items())
-    ids: list[int] = bulk.numbers(connection, sa.select(games.c.id).where(*conditions)).tolist()
-    return ids
+    found.append(np.intersect1d(crowded["opening_key"], crowded["final_key"]))
+    return games_by_id(connection, set(np.concatenate(found).tolist()))
 
 
 def filed_games(
@@ -89,7 +82,7 @@ def block_moves(connection: sa.Connection, number: int) -> list[tuple[int, str |
     query = sa.select(games.c.id, games.c.start_fen, games.c.moves).where(
         games.c.id.between(first, first + GAMES_PER_BLOCK - 1)
     )
-    return [tuple(row) for row in connection.execute(query.order_by(games.c.id)).all()]
+    return bulk.tuples(connection, query.order_by(games.c.id))
 
 
 def next_id(connection: sa.Connection) -> int:
@@ -109,7 +102,7 @@ def set_counters(connection: sa.Connection, last_game_id: int, edition: int) -> 
 
 def insert_games(connection: sa.Connection, new: Mapping[int, Game]) -> None:
     """The caller must also `file_games` them."""
-    bulk.insert(connection, games, [(game_id, *game) for game_id, game in new.items()])
+    bulk.insert(connection, games, ((game_id, *game) for game_id, game in new.items()))
     restamp(connection, new)
     last = max(new, default=0)
     raised = counters.update().where(counters.c.last_game_id < last).values(last_game_id=last)

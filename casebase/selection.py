@@ -59,7 +59,7 @@ def within(connection: sa.Connection, scope: Scope) -> list[sa.ColumnElement[boo
 def bitmap(connection: sa.Connection, scope: Scope, disabled: Collection[int]) -> NDArray[np.uint8]:
     """The games in the scope, less the disabled ones, for the scan."""
     if conditions := within(connection, scope):
-        ids = bulk.numbers(connection, sa.select(games.c.id).where(*conditions))
+        (ids,) = bulk.numbers(connection, sa.select(games.c.id).where(*conditions))
     else:
         ids = np.arange(records.next_id(connection))
     return as_bitmap(ids[~np.isin(ids, list(disabled))])

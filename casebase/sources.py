@@ -5,10 +5,10 @@ import re
 import stat
 import sys
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+from tabiya.casebase.background import SOON, background_threads
 from tabiya.casebase.errors import InputError
 from tabiya.casebase.game import Game
 from tabiya.casebase.pgn import Batch, Reader, Skipped, read_pgn
@@ -66,10 +66,9 @@ def read_batches(
     """The games in order. The next batch is read on other cores while the caller stores one."""
     sizes = list(map(_size, files))
     total = None if None in sizes else sum(size or 0 for size in sizes)
-    # A pipe may stall: what it has brought is stored at once, and by this thread, since another
-    # that waited on it could not be interrupted.
-    parts = _parts(files, reader)
-    batches = parts if total is None else _ahead(_gathered(parts))
+    batches = _gathered(_parts(files, reader))
+    if total is not None:  # A thread that waited on a pipe could not be interrupted.
+        batches = _ahead(batches)
     done = 0
     with progress.task(label, total) as advance:
         for batch, reached in batches:
@@ -107,7 +106,7 @@ def _gathered(parts: Iterator[tuple[Batch, int]]) -> Iterator[tuple[Batch, int]]
 
 
 def _ahead(items: Iterator[_T]) -> Iterator[_T]:
-    with ThreadPoolExecutor(1) as thread:
+    with background_threads(1, SOON) as thread:
         coming = thread.submit(next, items, None)
         while (item := coming.result()) is not None:
             coming = thread.submit(next, items, None)

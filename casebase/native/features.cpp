@@ -162,10 +162,13 @@ TABIYA_WIDE_IF_POSSIBLE Phase phase_of(const Position& position) {
 
     // A FEN often comes with no true move number, so the board must be able to decide alone.
     static const Position start;
-    int developed = 0;
-    for (Square square : Squares(start.occupied())) {
-        developed += position.piece_on(square) != start.piece_on(square);
+    Bitboard at_home = 0;
+    for (PieceType type : {Pawn, Knight, Bishop, Rook, Queen, King}) {
+        for (Color color : {White, Black}) {
+            at_home |= position.pieces(color, type) & start.pieces(color, type);
+        }
     }
+    const int developed = popcount(start.occupied() & ~at_home);
     return developed < kDevelopedMen ? Phase::Opening : Phase::Middlegame;
 }
 
