@@ -27,7 +27,7 @@ def exhaustive(blocks: list[Block], metric: Metric, count: int) -> list[tuple[in
     """The distance to every case, in NumPy, with no bound."""
     found: list[tuple[int, int, int]] = []
     for block in blocks:
-        centres, wings, cases = block[0].view(BRANCH), block[1].view(BRANCH), block[2].view(CASE)
+        centres, wings, cases = block[1].view(BRANCH), block[2].view(BRANCH), block[3].view(CASE)
         pawn_cost = np.zeros(len(centres) - 1, dtype=np.int64)
         for branches, files in ((centres, CENTRE_FILES), (wings, WING_FILES)):
             table = metric.pawn_costs[:, files].reshape(8, -1)

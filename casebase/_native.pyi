@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-_Block = tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.uint8]]
+_Block = tuple[NDArray[np.uint8], ...]
 
 def read_games(
     text: bytes, last: bool, most: int, check_setup: Callable[[str], tuple[str, str]], /

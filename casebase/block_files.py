@@ -1,12 +1,13 @@
 """The file of one block of the search index.
 
-It has the sizes of the three arrays of native/block.h as 64-bit numbers, then a checksum of each
+It has the sizes of the four arrays of native/block.h as 64-bit numbers, then a checksum of each
 game's moves, then the arrays. By the checksums, an out-of-date file still serves for the games that
 have not changed, so a few new games cost little more than a copy of the file.
 """
 
 import os
 import zlib
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,12 +17,12 @@ from numpy.typing import NDArray
 from tabiya.casebase import _native
 from tabiya.casebase.schema import GAMES_PER_BLOCK
 
-_SIZES_BYTES = 24
+_SIZES_BYTES = 32
 _HEADER_BYTES = _SIZES_BYTES + 4 * GAMES_PER_BLOCK
 _CASE_BYTES = 48
 
-#: The centres, wings and cases, as bytes.
-Block = tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.uint8]]
+#: The fronts, centres, wings and cases, as bytes.
+Block = tuple[NDArray[np.uint8], ...]
 
 #: The id, start and moves of each game.
 Games = list[tuple[int, str | None, bytes]]
@@ -34,7 +35,7 @@ class BlockFile(NamedTuple):
 
 
 def count_cases(block: Block) -> int:
-    return block[2].size // _CASE_BYTES
+    return block[-1].size // _CASE_BYTES
 
 
 def read(path: Path) -> BlockFile | None:
@@ -42,13 +43,12 @@ def read(path: Path) -> BlockFile | None:
     try:
         whole = np.asarray(np.memmap(path, dtype=np.uint8, mode="r"))
         sizes = [int(size) for size in whole[:_SIZES_BYTES].view(np.uint64)]
-        centres, wings, _ = sizes
     except (OSError, ValueError):
         return None
-    if _HEADER_BYTES + sum(sizes) != whole.size or not (centres and wings):
+    if _HEADER_BYTES + sum(sizes) != whole.size or not all(sizes[:-1]):
         return None
-    body = whole[_HEADER_BYTES:]
-    block = body[:centres], body[centres : centres + wings], body[centres + wings :]
+    ends = accumulate(sizes, initial=_HEADER_BYTES)
+    block = tuple(whole[start:end] for start, end in pairwise(ends))
     return BlockFile(block, whole[_SIZES_BYTES:_HEADER_BYTES].view(np.uint32))
 
 

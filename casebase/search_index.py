@@ -10,6 +10,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ from tabiya.casebase.metric import Metric
 from tabiya.casebase.progress import Progress, exclusive
 
 #: Raise this when the layout of a file, a feature or the choice of positions changes.
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 
 #: The files whose pawns are in each half of a `Pawns` key; see native/features.h.
 CENTRE_FILES = [2, 3, 4, 5]
@@ -33,8 +34,6 @@ WING_FILES = [0, 1, 6, 7]
 _MAX_BUILDERS = 6
 
 __all__ = ["CENTRE_FILES", "WING_FILES", "Block", "SearchIndex", "nearest"]
-
-_Writer = Callable[[Path, Games, Path | None], None]
 
 
 class SearchIndex:
@@ -70,23 +69,26 @@ class SearchIndex:
         It only saves time. So it takes no lock, which advice would have to wait for, and it leaves
         any error for `blocks` to meet.
         """
-        begun: set[int] = set()
+        from concurrent.futures import Future
+
+        from tabiya.casebase.background import LATER, background_threads
+
+        begun: dict[int, Future[None]] = {}
 
         def write(path: Path, games: Games, earlier: Path | None) -> None:
             with suppress(OSError, ValueError, TypeError):
                 self.folder.mkdir(parents=True, exist_ok=True)
                 block_files.write(path, games, earlier)
 
-        with _builders(write) as build:
+        def keep_up(connection: sa.Connection) -> None:
+            paths = self._paths(connection)
+            due = (n for n in sorted(paths)[:-1] if n not in begun and not paths[n].exists())
+            room = _cores() - sum(not future.done() for future in begun.values())
+            for n in list(islice(due, room)):
+                games = records.block_moves(connection, n)
+                begun[n] = pool.submit(write, paths[n], games, self._any_file(n))
 
-            def keep_up(connection: sa.Connection) -> None:
-                paths = self._paths(connection)
-                for number in sorted(paths.keys() - begun)[:-1]:
-                    begun.add(number)
-                    if not paths[number].exists():
-                        games = records.block_moves(connection, number)
-                        build(paths[number], games, self._any_file(number))
-
+        with background_threads(_cores(), LATER) as pool:
             yield keep_up
 
     def _build(
@@ -96,7 +98,7 @@ class SearchIndex:
         if earlier:
             with (
                 self._progress.task("Indexing positions", len(earlier)) as advance,
-                _builders(block_files.write) as build,
+                _builders() as build,
             ):
                 # The last has the new games, and takes longest.
                 for number in reversed(earlier):
@@ -158,22 +160,26 @@ def nearest(
 
 
 @contextmanager
-def _builders(write: _Writer) -> Iterator[_Writer]:
-    """A function that has `write` called on another core. It waits while all cores are busy."""
+def _builders() -> Iterator[Callable[[Path, Games, Path | None], None]]:
+    """A function that has a block written on another core. It waits while all cores are busy."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    cores = min(os.cpu_count() or 1, _MAX_BUILDERS)
+    cores = _cores()
     running: deque[Future[None]] = deque()
     with ThreadPoolExecutor(cores) as pool:
 
         def build(path: Path, games: Games, earlier: Path | None) -> None:
-            running.append(pool.submit(write, path, games, earlier))
+            running.append(pool.submit(block_files.write, path, games, earlier))
             if len(running) > cores:
                 running.popleft().result()
 
         yield build
         for future in running:
             future.result()
+
+
+def _cores() -> int:
+    return min(os.cpu_count() or 1, _MAX_BUILDERS)
 
 
 def _checksum(path: Path) -> int | None:

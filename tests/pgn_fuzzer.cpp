@@ -93,12 +93,14 @@ bool survives_writing(const RawGame& game, const Record& record) {
 
 // The scan and the merge must stay inside an index whose file was damaged.
 void scan_damaged(Block block, Vandal& vandal) {
-    block.centres[vandal.below(block.centres.size())].first = vandal.below(size_t(1) << 20);
-    block.wings[vandal.below(block.wings.size())].first = vandal.below(size_t(1) << 20);
+    for (auto* level : {&block.fronts, &block.centres, &block.wings}) {
+        (*level)[vandal.below(level->size())].first = vandal.below(size_t(1) << 20);
+    }
     static const Costs costs{};
     const std::uint8_t first_game = 1;
-    const BlockView view{block.centres.data(), block.wings.data(), block.cases.data(),
-                         block.centres.size(), block.wings.size(), block.cases.size()};
+    const BlockView view{block.fronts.data(), block.centres.data(), block.wings.data(),
+                         block.cases.data(),  block.fronts.size(),  block.centres.size(),
+                         block.wings.size(),  block.cases.size()};
     nearest({view}, costs, 3, {&first_game, 1});
     merge_blocks(view, {&first_game, 1}, view);
 }

@@ -30,7 +30,7 @@ using StartFen = std::optional<std::string>;
 template <typename T>
 using Array = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Bytes = Array<std::uint8_t>;
-using BlockArrays = std::tuple<Bytes, Bytes, Bytes>;
+using BlockArrays = std::tuple<Bytes, Bytes, Bytes, Bytes>;
 
 string_view view(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 nb::bytes to_bytes(const Features& features) { return nb::bytes(features.data(), features.size()); }
@@ -52,21 +52,20 @@ nb::ndarray<nb::numpy, std::uint8_t> release_as_bytes(std::vector<T>& items) {
 }
 
 nb::tuple as_arrays(Block& block) {
-    return nb::make_tuple(release_as_bytes(block.centres), release_as_bytes(block.wings),
-                          release_as_bytes(block.cases));
+    return nb::make_tuple(release_as_bytes(block.fronts), release_as_bytes(block.centres),
+                          release_as_bytes(block.wings), release_as_bytes(block.cases));
 }
 
 BlockView as_view(const BlockArrays& arrays) {
-    const auto& [centres, wings, cases] = arrays;
-    if (centres.size() < sizeof(Branch) || wings.size() < sizeof(Branch)) {
-        throw nb::value_error("a block has no closing branch");
-    }
-    return {reinterpret_cast<const Branch*>(centres.data()),
-            reinterpret_cast<const Branch*>(wings.data()),
-            reinterpret_cast<const Case*>(cases.data()),
-            centres.size() / sizeof(Branch),
-            wings.size() / sizeof(Branch),
-            cases.size() / sizeof(Case)};
+    const auto& [fronts, centres, wings, cases] = arrays;
+    const auto first = [](const Bytes& level) {
+        if (level.size() < sizeof(Branch)) throw nb::value_error("a block has no closing branch");
+        return reinterpret_cast<const Branch*>(level.data());
+    };
+    const auto count = [](const Bytes& level) { return level.size() / sizeof(Branch); };
+    return {
+        first(fronts), first(centres), first(wings), reinterpret_cast<const Case*>(cases.data()),
+        count(fronts), count(centres), count(wings), cases.size() / sizeof(Case)};
 }
 
 nb::tuple merged_block(const BlockArrays& old, const Bytes& kept, const BlockArrays& fresh) {

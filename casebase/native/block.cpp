@@ -52,7 +52,10 @@ class Builder {
     }
 
     void add(Pawns pawns, const Case& one) {
-        auto& [centres, wings, cases] = block_;
+        auto& [fronts, centres, wings, cases] = block_;
+        const std::uint64_t front = pawns.centre >> 32;
+        if (fronts.empty() || fronts.back().pawns != front)
+            fronts.push_back({front, centres.size()});
         const bool new_centre = centres.empty() || centres.back().pawns != pawns.centre;
         if (new_centre) centres.push_back({pawns.centre, wings.size()});
         if (new_centre || wings.back().pawns != pawns.wings) {
@@ -62,6 +65,7 @@ class Builder {
     }
 
     Block finish() {
+        block_.fronts.push_back({0, block_.centres.size()});
         block_.centres.push_back({0, block_.wings.size()});
         block_.wings.push_back({0, block_.cases.size()});
         return std::move(block_);
@@ -98,15 +102,23 @@ class Cursor {
 
 Block index_games(const std::vector<StoredGame>& games) {
     constexpr std::size_t kCasesPerGame = 48;  // a little over the average
-    std::vector<Case> cases;
-    std::vector<Run> runs;
+    // A builder's thread keeps these for its next block, since fresh memory is slow to come by.
+    thread_local std::vector<Case> kept_cases;
+    thread_local std::vector<Run> kept_runs;
+    std::vector<Case>& cases = kept_cases;
+    std::vector<Run>& runs = kept_runs;
+    cases.clear();
+    runs.clear();
     cases.reserve(kCasesPerGame * games.size());
     runs.reserve(kCasesPerGame * games.size());
     for (const StoredGame& game : games) add_game(game, cases, runs);
     std::sort(runs.begin(), runs.end());
 
     Builder builder(cases.size(), runs.size());
-    for (const Run& run : runs) {
+    for (std::size_t at = 0; at < runs.size(); ++at) {
+        constexpr std::size_t kAhead = 8;
+        if (at + kAhead < runs.size()) __builtin_prefetch(&cases[runs[at + kAhead].first]);
+        const Run& run = runs[at];
         for (std::uint32_t i = 0; i < run.count; ++i) {
             builder.add(run.pawns, cases[run.first + 2 * i]);
         }

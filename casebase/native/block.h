@@ -1,8 +1,8 @@
-// One block of the search index: the cases of some games, as a tree of two levels.
+// One block of the search index: the cases of some games, as a tree of three levels.
 //
-// Cases with the same centre pawns lie together, and among them those with the same wing pawns.
-// The scan prices the pawns once for a whole branch, and leaves it unread if they alone cost too
-// much.
+// Cases lie together if the side not to move has the same centre pawns; among them, those with all
+// the same centre pawns; and among those, the ones with the same wing pawns. The scan prices the
+// pawns once for a whole branch, and leaves it unread if they alone cost too much.
 #pragma once
 
 #include <cstddef>
@@ -28,16 +28,17 @@ struct Branch {
 };
 
 struct Block {
-    std::vector<Branch> centres, wings;
+    std::vector<Branch> fronts, centres, wings;
     std::vector<Case> cases;
 };
 
 // A `Block` in a mapped file. The counts of branches include the closing one.
 struct BlockView {
+    const Branch* fronts;
     const Branch* centres;
     const Branch* wings;
     const Case* cases;
-    std::size_t centre_count, wing_count, case_count;
+    std::size_t front_count, centre_count, wing_count, case_count;
 };
 
 // A set of games, as a bit for each id. With no bits it holds every game.

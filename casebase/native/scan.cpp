@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <limits>
 #include <unordered_set>
 
@@ -45,9 +46,11 @@ class Shortlist {
     int32_t limit_ = std::numeric_limits<int32_t>::max();
 };
 
-int32_t pawn_cost(const int32_t (&table)[8][64], std::uint64_t pawns) {
+// Of the first `kFiles` bytes of `pawns`, by as many rows of a table.
+template <int kFiles>
+int32_t pawn_cost(const int32_t (*table)[64], std::uint64_t pawns) {
     int32_t cost = 0;
-    for (int i = 0; i < 8; ++i) cost += table[i][pawns >> (8 * i) & 63];
+    for (int i = 0; i < kFiles; ++i) cost += table[i][pawns >> (8 * i) & 63];
     return cost;
 }
 
@@ -60,52 +63,98 @@ int32_t feature_cost(const Costs& costs, const Features& features) {
     return cost;
 }
 
-// Ends are clamped to the arrays, so that a damaged file cannot lead the scan out of them.
-TABIYA_WIDE_IF_POSSIBLE void scan_centre(const BlockView& block, size_t centre, int32_t centre_cost,
-                                         const Costs& costs, GameSet allowed, Shortlist& best) {
-    const size_t last_wing =
-        std::min<size_t>(block.centres[centre + 1].first, block.wing_count - 1);
-    for (size_t wing = block.centres[centre].first; wing < last_wing; ++wing) {
-        const int32_t pawns = centre_cost + pawn_cost(costs.wings, block.wings[wing].pawns);
-        if (pawns > best.limit()) continue;
-        const size_t last_case = std::min<size_t>(block.wings[wing + 1].first, block.case_count);
-        for (size_t i = block.wings[wing].first; i < last_case; ++i) {
-            const Case& one = block.cases[i];
-            if (!allowed.contains(one.game)) continue;
-            const int32_t distance = pawns + feature_cost(costs, one.features);
-            if (distance <= best.limit()) best.offer({distance, one.game, one.ply});
-        }
-    }
+// A branch that is worth a look, and what its pawns cost so far.
+struct Lead {
+    size_t branch;
+    int32_t cost;
+};
+
+// Where a branch's children end. It is clamped, so that a damaged file cannot lead out of them.
+size_t end_of(const Branch* level, size_t branch, size_t children) {
+    return std::min<size_t>(level[branch + 1].first, children);
 }
+
+// Goes down a block a level at a time, so that memory can be fetched before it is needed.
+class Scan {
+  public:
+    Scan(const Costs& costs, GameSet allowed, Shortlist& best)
+        : costs_(costs), allowed_(allowed), best_(best) {}
+
+    // The cases whose centre pawns cost from `low` to `high`.
+    TABIYA_WIDE_IF_POSSIBLE void band(const BlockView& block, int32_t low, int32_t high) {
+        constexpr size_t kLeadsAtOnce = 64;
+        for (size_t front = 0; front + 1 < block.front_count; ++front) {
+            const int32_t most = std::min(high, best_.limit());
+            const int32_t theirs = pawn_cost<4>(costs_.centre + 4, block.fronts[front].pawns);
+            if (theirs > most) continue;
+            const size_t end = end_of(block.fronts, front, block.centre_count - 1);
+            for (size_t centre = block.fronts[front].first; centre < end; ++centre) {
+                const auto& [pawns, first_wing] = block.centres[centre];
+                const int32_t cost = theirs + pawn_cost<4>(costs_.centre, pawns);
+                if (cost < low || cost > most) continue;
+                __builtin_prefetch(block.wings + std::min<size_t>(first_wing, block.wing_count));
+                centres_.push_back({centre, cost});
+            }
+            if (centres_.size() >= kLeadsAtOnce) follow_centres(block);
+        }
+        follow_centres(block);
+    }
+
+  private:
+    void follow_centres(const BlockView& block) {
+        for (const Lead& centre : centres_) {
+            const size_t end = end_of(block.centres, centre.branch, block.wing_count - 1);
+            for (size_t wing = block.centres[centre.branch].first; wing < end; ++wing) {
+                const auto& [pawns, first_case] = block.wings[wing];
+                const int32_t cost = centre.cost + pawn_cost<8>(costs_.wings, pawns);
+                if (cost > best_.limit()) continue;
+                __builtin_prefetch(block.cases + std::min<size_t>(first_case, block.case_count));
+                wings_.push_back({wing, cost});
+            }
+        }
+        centres_.clear();
+        follow_wings(block);
+    }
+
+    void follow_wings(const BlockView& block) {
+        for (const Lead& wing : wings_) {
+            if (wing.cost > best_.limit()) continue;
+            const size_t end = end_of(block.wings, wing.branch, block.case_count);
+            for (size_t i = block.wings[wing.branch].first; i < end; ++i) {
+                const Case& one = block.cases[i];
+                if (!allowed_.contains(one.game)) continue;
+                const int32_t distance = wing.cost + feature_cost(costs_, one.features);
+                if (distance <= best_.limit()) best_.offer({distance, one.game, one.ply});
+            }
+        }
+        wings_.clear();
+    }
+
+    const Costs& costs_;
+    GameSet allowed_;
+    Shortlist& best_;
+    std::vector<Lead> centres_, wings_;
+};
 
 }  // namespace
 
 std::vector<Hit> nearest(const std::vector<BlockView>& blocks, const Costs& costs, size_t count,
                          GameSet allowed) {
     if (count == 0) return {};
-    std::vector<int32_t> centre_costs;
-    for (const BlockView& block : blocks) {
-        for (size_t i = 0; i + 1 < block.centre_count; ++i) {
-            centre_costs.push_back(pawn_cost(costs.centre, block.centres[i].pawns));
-        }
+    int32_t cheapest = 0, dearest = 0;
+    for (const auto& file : costs.centre) {
+        cheapest += *std::min_element(std::begin(file), std::end(file));
+        dearest += *std::max_element(std::begin(file), std::end(file));
     }
-    if (centre_costs.empty()) return {};
-    const auto [cheapest, dearest] = std::minmax_element(centre_costs.begin(), centre_costs.end());
 
     // The likeliest centres go first, in ever wider bands, so that the limit falls early.
-    constexpr int kFirstBandShare = 32;
+    constexpr int kFirstBandShare = 64, kWidening = 4;
     Shortlist best(count);
-    int32_t width = (*dearest - *cheapest) / kFirstBandShare + 1;
-    for (int32_t low = *cheapest; low <= std::min(*dearest, best.limit());
-         low += width, width *= 2) {
-        const int32_t* cost = centre_costs.data();
-        for (const BlockView& block : blocks) {
-            for (size_t i = 0; i + 1 < block.centre_count; ++i, ++cost) {
-                if (*cost >= low && *cost - low < width && *cost <= best.limit()) {
-                    scan_centre(block, i, *cost, costs, allowed, best);
-                }
-            }
-        }
+    Scan scan(costs, allowed, best);
+    int32_t width = (dearest - cheapest) / kFirstBandShare + 1;
+    for (int32_t low = cheapest; low <= std::min(dearest, best.limit());
+         low += width, width *= kWidening) {
+        for (const BlockView& block : blocks) scan.band(block, low, low + width - 1);
         best.trim();
     }
     return best.trim();
