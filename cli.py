@@ -15,7 +15,7 @@ from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
 from tabiya.casebase.errors import InputError, TabiyaError
 from tabiya.casebase.textfiles import open_input
 from tabiya.commands.groups import LazyGroups
-from tabiya.commands.options import BAD_INPUT, FAILURE, Db, Json
+from tabiya.commands.options import BAD_INPUT, FAILURE, Db, Json, Syzygy
 from tabiya.frontends.progress_bar import ProgressBar
 from tabiya.frontends.streams import notify, prepare_streams
 
@@ -125,6 +125,7 @@ def advise(
         int | None,
         typer.Option(metavar="ELO", help="Draw only on games with both players rated so."),
     ] = None,
+    syzygy: Syzygy = None,
     db: Db = None,
 ) -> None:
     """Say what the plans are, who played them, and which move to play."""
@@ -137,7 +138,7 @@ def advise(
 
     scope = Scope(collection, player, min_rating)
     settings = Settings(
-        time, not no_engine, margin, _weights(weight or []), structure, metric, scope
+        time, not no_engine, margin, _weights(weight or []), structure, metric, scope, syzygy
     )
     printer = Printer(as_json, details, precedent or (1 if explain else None), metric)
     with Advisor(db, progress=ProgressBar()) as advisor:

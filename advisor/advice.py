@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal
 
+from tabiya.advisor.kpk.goals import Explanation
+from tabiya.advisor.principles.remarks import Assessment
 from tabiya.casebase.indexer import Phase
 
 Source = Literal["cases", "principles", "bitbase", "search"]
@@ -206,6 +208,8 @@ class Trial:
     score: Score | None
     models: tuple[ModelGame, ...]
     becomes: Aftermath
+    #: Of its first move, in an opening or an ending.
+    principles: Assessment | None = None
 
 
 @dataclass(frozen=True)
@@ -254,6 +258,9 @@ class Advice:
     threats: tuple[Threat, ...] = ()
     priority: Priority | None = None
     trial: Trial | None = None
+    #: Of the recommended move, in an opening or an ending.
+    principles: Assessment | None = None
+    kpk: Explanation | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """What `tabiya advise --json` prints."""

@@ -76,6 +76,7 @@ class Advisor:
         player: str | None = None,
         min_rating: int | None = None,
         idea: str | None = None,
+        syzygy: str | os.PathLike[str] | None = None,
     ) -> Advice:
         """Advise on a board, or on a FEN, EPD, analysis link, list of moves or PGN text.
 
@@ -83,7 +84,7 @@ class Advisor:
         case base is.
         """
         scope = Scope(collection, player, min_rating)
-        settings = Settings(time, engine, margin, weights or {}, structure, metric, scope)
+        settings = Settings(time, engine, margin, weights or {}, structure, metric, scope, syzygy)
         return self.answer(read_position(position), settings, idea)
 
     def answer(self, position: Position, settings: Settings, idea: str | None = None) -> Advice:
@@ -101,7 +102,7 @@ class Advisor:
         trial = None
         if steps:
             trial = trial_of(consultation.evidence, steps, verdict, consultation.structures)
-        return _with_precedents(advice, consultation, trial)
+        return _with_principles(_with_precedents(advice, consultation, trial), consultation)
 
     def consult(self, board: chess.Board, settings: Settings) -> Consultation:
         """Not public."""
@@ -154,6 +155,16 @@ def _with_precedents(advice: Advice, consultation: Consultation, trial: Trial | 
     models.update(model.id for model in (trial.models if trial else ()))
     precedents = listed_precedents(consultation.retrieved, consultation.evidence, models)
     return replace(advice, precedents=among(precedents, consultation.coachings), trial=trial)
+
+
+def _with_principles(advice: Advice, consultation: Consultation) -> Advice:
+    guidance, trial = consultation.guidance, advice.trial
+    if guidance is None or advice.move is None:
+        return advice
+    if trial:
+        trial = replace(trial, principles=guidance.assess(chess.Move.from_uci(trial.route[0])))
+    principles = guidance.assess(chess.Move.from_uci(advice.move.uci))
+    return replace(advice, principles=principles, kpk=guidance.kpk, trial=trial)
 
 
 def _state_of_game(board: chess.Board) -> list[str]:

@@ -30,13 +30,18 @@ class Analyst:
         self._known: dict[tuple[str, chess.Move], Line] = {}
 
     def decide(
-        self, board: chess.Board, candidates: Sequence[chess.Move], margin: int, share: float
+        self,
+        board: chess.Board,
+        candidates: Sequence[chess.Move],
+        margin: int,
+        share: float,
+        allowed: Sequence[chess.Move] | None = None,
     ) -> Decision:
         """What it finds of a move stands for the rest of the answer, so that no part of that
         contradicts another."""
         limits = self._limits(share)
         seconds = limits.seconds or 0
-        decision = choose_move(self._engine, board, candidates, seconds, margin, limits.nodes)
+        decision = choose_move(self._engine, board, candidates, seconds, margin, limits.nodes, allowed)
         for line in filter(None, (decision.best, decision.overruled, decision.line)):
             self._known[board.fen(), line.moves[0]] = line
         return decision

@@ -3,7 +3,7 @@
 import chess
 
 from tabiya import engine
-from tabiya.advisor.advice import Move, Plan, Source
+from tabiya.advisor.advice import Move, Plan
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.guard import Decision
 from tabiya.advisor.hops import Hop
@@ -13,45 +13,61 @@ from tabiya.advisor.track_record import precedents_for
 #: A move that fewer of the precedents made is not said to be theirs in numbers.
 NOTABLE_SHARE = 0.05
 
+_NO_CASES = "No precedent offers a move here."
+
 
 def unchecked_move(consultation: Consultation) -> Move:
     board = consultation.board
-    source: Source
     if consultation.candidates:
-        move, source = consultation.candidates[0], "cases"
-        why = _from_cases(consultation, consultation.plans.of(board.turn), move)
+        move = consultation.candidates[0]
+        why = _why(consultation, consultation.plans.of(board.turn), move)
     else:
-        move, source = max(board.legal_moves, key=lambda each: _glance(board, each)), "search"
-        why = _no_cases(consultation)
-    reason = f"{why} The move is unchecked: no search ran, so it may be a blunder."
+        move, why = max(board.legal_moves, key=lambda each: _glance(board, each)), _NO_CASES
+    source = consultation.source_of(move)
+    risk = "." if source == "bitbase" else ", so it may be a blunder."
+    reason = f"{why} The move is unchecked: no search ran{risk}"
     return Move(move.uci(), board.san(move), source, reason, checked=False)
 
 
 def searched_move(consultation: Consultation, plans: tuple[Plan, ...], decision: Decision) -> Move:
     """Given the plans of the side to move, with their verdicts, or none if tactics come first."""
     board, move = consultation.board, decision.line.moves[0]
-    is_candidate = move in consultation.candidates
+    source = consultation.source_of(move)
     if decision.overruled:
         planned = board.san(decision.overruled.moves[0])
         fault = _fault(decision.overruled, decision.line)
-        reason = f"The search overrules {planned}, the best move from the precedents, {fault}."
-    elif not is_candidate:
-        reason = f"{_no_cases(consultation)} This is the search's choice."
+        whose = "by the principles" if consultation.guidance else "from the precedents"
+        reason = f"The search overrules {planned}, the best move {whose}, {fault}."
+    elif source == "search":
+        reason = f"{_NO_CASES} This is the search's choice."
+    elif source == "bitbase":
+        reason = _why(consultation, plans, move)
     else:
-        gap = decision.best.score.centipawns - decision.line.score.centipawns
-        rival = f"rates {board.san(decision.best.moves[0])} {gap / 100:.2f} higher"
-        why = _from_cases(consultation, plans, move)
-        reason = f"{why} The search {rival if gap > 0 else 'finds nothing better'}."
+        reason = f"{_why(consultation, plans, move)} {search_verdict(board, decision)}"
     return Move(
         move.uci(),
         board.san(move),
-        "cases" if is_candidate else "search",
+        source,
         reason,
         checked=True,
         depth=decision.depth,
         line=written(board, decision.line),
         overruled=written(board, decision.overruled) if decision.overruled else None,
     )
+
+
+def search_verdict(board: chess.Board, decision: Decision) -> str:
+    """Of a move that the guard let stand."""
+    gap = decision.best.score.centipawns - decision.line.score.centipawns
+    if gap <= 0:
+        return "The search finds nothing better."
+    return f"The search rates {board.san(decision.best.moves[0])} {gap / 100:.2f} higher."
+
+
+def _why(consultation: Consultation, plans: tuple[Plan, ...], move: chess.Move) -> str:
+    if consultation.guidance:
+        return consultation.guidance.assess(move).reason
+    return _from_cases(consultation, plans, move)
 
 
 def _from_cases(consultation: Consultation, plans: tuple[Plan, ...], move: chess.Move) -> str:
@@ -78,12 +94,6 @@ def _from_cases(consultation: Consultation, plans: tuple[Plan, ...], move: chess
     share = evidence.shares()[list(precedents_for(evidence, [hop]))].sum()
     how_many = f"{share:.0%}" if share >= NOTABLE_SHARE else "a few"
     return f"It was played in {how_many} of the similar games."
-
-
-def _no_cases(consultation: Consultation) -> str:
-    if (phase := consultation.index.phase) == "middlegame":
-        return "No precedent offers a move here."
-    return f"Precedents are for the middlegame, and this is an {phase}."
 
 
 def _fault(candidate: engine.Line, best: engine.Line) -> str:

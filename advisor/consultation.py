@@ -1,10 +1,11 @@
-"""All that the cases say of one position, before any search. Each part is worked out on demand."""
+"""All that cases and principles say of a position before any search, each part on demand."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import chess
 
-from tabiya.advisor.advice import Plans, Step
+from tabiya.advisor.advice import Plans, Source, Step
 from tabiya.advisor.coaching import coached
 from tabiya.advisor.curated_advice import with_curated
 from tabiya.advisor.plans import Draft, draft_plans
@@ -20,10 +21,13 @@ from tabiya.casebase.metric import Metric
 from tabiya.casebase.retrieval import Retrieved, retrieve
 from tabiya.casebase.weights import weights_for
 
+if TYPE_CHECKING:
+    from tabiya.advisor.principles.guidance import Guidance
+
 
 class Consultation:
     def __init__(self, case_base: CaseBase, board: chess.Board, settings: Settings) -> None:
-        self.board = board
+        self.board, self._syzygy = board, settings.syzygy
         self.structures = own_structures(case_base.database)
         self.index = index_position(
             board, settings.structure_among(self.structures), self.structures
@@ -45,12 +49,33 @@ class Consultation:
         self.coached_moves = [move for coaching in self.coachings for move in coaching.moves]
 
     @cached_property
+    def guidance(self) -> "Guidance | None":
+        """None in the middlegame, and when the game is over."""
+        if self.index.phase == "middlegame" or self.board.is_game_over():
+            return None
+        from tabiya.advisor.principles.guidance import guidance
+
+        return guidance(self.board, self.index.phase, self._syzygy)
+
+    @property
+    def allowed(self) -> list[chess.Move] | None:
+        """What the guard may choose from, if not every legal move."""
+        return self.guidance.allowed if self.guidance else None
+
+    def source_of(self, move: chess.Move) -> Source:
+        if move not in self.candidates:
+            return "search"
+        return self.guidance.source if self.guidance else "cases"
+
+    @cached_property
     def ballot(self) -> Ballot | None:
         return Ballot(self.evidence) if len(self.evidence.cases) else None
 
     @cached_property
     def candidates(self) -> list[chess.Move]:
         """The root constraint."""
+        if self.guidance:
+            return self.guidance.moves
         mined = self.ballot.candidates() if self.ballot else []
         return list(dict.fromkeys(self.coached_moves + mined))[:MAX_CANDIDATES]
 

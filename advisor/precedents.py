@@ -21,7 +21,7 @@ LISTED = 10
 FIRST_PLANS = 3
 
 #: Below this confidence there is no good precedent.
-LOW_CONFIDENCE = 0.5
+LOW_CONFIDENCE = 0.6
 
 #: A side that is this many pawns further ahead than in the precedents is in another game.
 LOPSIDED = 2.75

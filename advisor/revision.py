@@ -33,7 +33,7 @@ IDEA_EFFORT = 5
 
 def decide(analyst: Analyst, consultation: Consultation, margin: int) -> Decision:
     share = MOVE_SHARE if consultation.applies else LONE_MOVE_SHARE
-    return analyst.decide(consultation.board, consultation.candidates, margin, share)
+    return analyst.decide(consultation.board, consultation.candidates, margin, share, consultation.allowed)
 
 
 class Revision:
@@ -87,7 +87,14 @@ class Revision:
         """Ask it last. A step that was searched for a plan is not searched again, so they agree."""
         drafts = self._consultation.drafts[idea[0].colour]
         usual = next((d.preparations for d in drafts if d.lead[0] == idea[0]), ())
-        return self._examiner.judge(idea, usual, IDEA_EFFORT)
+        verdict = self._examiner.judge(idea, usual, IDEA_EFFORT)
+        guidance, first = self._consultation.guidance, idea[0].move
+        if guidance and guidance.result in ("win", "draw") and first not in guidance.allowed:
+            # A table outranks a search, which may not see that far.
+            text = guidance.assess(first).reason
+            line = verdict.unprepared or verdict.line
+            return Verdict("refuted", text, line, verdict.cost, verdict.answer)
+        return verdict
 
     def _judged(self, draft: Draft) -> Draft:
         verdict = self._examiner.judge(draft.lead, draft.preparations)

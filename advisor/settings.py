@@ -1,5 +1,6 @@
 """The options of a question, checked once."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -25,6 +26,8 @@ class Settings:
     structure: str | None = None
     metric: str = "learned"
     scope: Scope = EVERY_GAME
+    #: Folders of Syzygy tables. None is what TABIYA_SYZYGY names.
+    syzygy: str | os.PathLike[str] | None = None
 
     def __post_init__(self) -> None:
         if not 0 < self.time <= MAX_TIME:
@@ -38,6 +41,10 @@ class Settings:
             raise InputError(f"the metric is {names}, not {quoted(self.metric)}")
         if (self.scope.min_rating or 0) < 0:
             raise InputError(f"the least rating must be 0 or more, not {self.scope.min_rating}")
+        if self.syzygy:
+            from tabiya.advisor.principles.tables import open_tables
+
+            open_tables(self.syzygy)
         object.__setattr__(self, "weights", checked_overrides(self.weights))
 
     def structure_among(self, own: Sequence[Structure]) -> Structure | None:

@@ -15,3 +15,7 @@ Db = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Syzygy = Annotated[
+    str | None,
+    typer.Option(metavar="FOLDER", help="Syzygy tables for endings, in place of TABIYA_SYZYGY."),
+]

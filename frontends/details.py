@@ -8,6 +8,7 @@ from rich.text import Text
 
 from tabiya.advisor.advice import Advice, Line, ModelGame, Plan, Point, Trial, Verdict
 from tabiya.advisor.notation import listed, numbered, side
+from tabiya.advisor.principles.remarks import Assessment
 from tabiya.frontends.layout import MARGIN, folded, hanging, show
 from tabiya.frontends.streams import printable
 from tabiya.frontends.wording import (
@@ -38,6 +39,8 @@ def show_details(advice: Advice, console: Console) -> None:
             lines.extend([Text(), *folded(title, width, bold=title), *body])
 
     section("Threats", [(threat.kind.capitalize(), [threat.text]) for threat in advice.threats])
+    if advice.move and advice.principles:
+        section(f"The principles on {advice.move.san}", _principles(advice.principles))
     for colour in (board.turn, not board.turn):
         name = side(colour)
         account = getattr(advice.point_count, name.lower())
@@ -75,6 +78,8 @@ def trial_lines(advice: Advice, trial: Trial, width: int) -> Iterator[Text]:
         ("Pawns", [_pawns(advice, trial)]),
     )
     yield from _rows(rows, width, MARGIN)
+    if trial.principles and not (verdict and verdict.text == trial.principles.reason):
+        yield from _rows([("Rules", [trial.principles.reason])], width, MARGIN)
 
 
 def _rows(rows: _Rows, width: int, label_width: int = _INDENTED_LABEL) -> Iterator[Text]:
@@ -82,6 +87,11 @@ def _rows(rows: _Rows, width: int, label_width: int = _INDENTED_LABEL) -> Iterat
         room = max(label_width, len(label) + 1)
         body = (line for text in texts for line in folded(printable(text), width - room))
         yield from hanging(label, body, room)
+
+
+def _principles(assessment: Assessment) -> _Rows:
+    for label, remarks in (("Follows", assessment.follows), ("Breaks", assessment.breaks)):
+        yield label, [f"{each.principle.capitalize()}: it {each.fact}." for each in remarks]
 
 
 def _point(point: Point) -> str:

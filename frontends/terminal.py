@@ -133,6 +133,12 @@ def _body(advice: Advice, board: chess.Board, room: _Room, width: int) -> Iterat
         yield from trial_lines(advice, advice.trial, width + MARGIN)
     elif advice.precedents and not (advice.move and advice.move.line and advice.move.line.mate):
         yield from _plans(advice, board, room, width)
+    elif advice.kpk:
+        lines = (folded(sentence, width) for sentence in advice.kpk.lines)
+        yield from hanging("Goals", chain.from_iterable(lines))
+    elif advice.principles and len(advice.candidates) > 1:
+        moves = ", ".join(candidate.san for candidate in advice.candidates)
+        yield from hanging("Moves", folded(f"The principles allow {moves}.", width, most=2))
     if advice.priority and not is_sharp and not advice.trial:
         yield from hanging("Now", folded(advice.priority.text, width))
     if advice.move and not is_sharp:

@@ -33,6 +33,7 @@ def advise(
     player: str | None = None,
     min_rating: int | None = None,
     idea: str | None = None,
+    syzygy: str | os.PathLike[str] | None = None,
     db: str | os.PathLike[str] | None = None,
 ) -> "Advice":
     """Ask one question; see `Advisor.advise`. For many, keep an `Advisor` open."""
@@ -50,7 +51,7 @@ def advise(
             collection=collection,
             player=player,
             min_rating=min_rating,
-            idea=idea,
+            idea=idea, syzygy=syzygy,
         )
 
 

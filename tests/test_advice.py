@@ -129,7 +129,8 @@ def test_a_mate_comes_before_any_plan(advisor):
 @pytest.mark.parametrize("engine", [True, False])
 def test_openings_and_endings_get_a_legal_move(advisor, position, phase, engine):
     advice = advisor.advise(position, time=0.05, engine=engine)
-    assert (advice.phase, advice.move.source, advice.move.checked) == (phase, "search", engine)
+    assert (advice.phase, advice.move.source, advice.move.checked) == (phase, "principles", engine)
+    assert advice.move.uci in [each.uci for each in advice.candidates] and advice.principles.reason
     assert chess.Board(advice.fen).parse_san(advice.move.san).uci() == advice.move.uci
 
 
