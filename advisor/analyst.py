@@ -41,7 +41,9 @@ class Analyst:
         contradicts another."""
         limits = self._limits(share)
         seconds = limits.seconds or 0
-        decision = choose_move(self._engine, board, candidates, seconds, margin, limits.nodes, allowed)
+        decision = choose_move(
+            self._engine, board, candidates, seconds, margin, limits.nodes, allowed
+        )
         for line in filter(None, (decision.best, decision.overruled, decision.line)):
             self._known[board.fen(), line.moves[0]] = line
         return decision

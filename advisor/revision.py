@@ -33,7 +33,9 @@ IDEA_EFFORT = 5
 
 def decide(analyst: Analyst, consultation: Consultation, margin: int) -> Decision:
     share = MOVE_SHARE if consultation.applies else LONE_MOVE_SHARE
-    return analyst.decide(consultation.board, consultation.candidates, margin, share, consultation.allowed)
+    return analyst.decide(
+        consultation.board, consultation.candidates, margin, share, consultation.allowed
+    )
 
 
 class Revision:

@@ -16,6 +16,9 @@ from tabiya.fuzzy_tables.structures import Camp, Fit, Structure, best_fit, close
 Phase = Literal["opening", "middlegame", "endgame"]
 _PHASES: tuple[Phase, ...] = ("opening", "middlegame", "endgame")
 
+#: With fewer pawns than this, an ending no longer has a structure.
+STRUCTURE_IN_ENDING = 10
+
 
 class SideFeatures(NamedTuple):
     """One side, measured from its own end of the board by native/features.cpp."""
@@ -99,11 +102,13 @@ def index_position(
     fen = board.fen()
     ours, theirs = measure(fen, *(board.pieces_mask(chess.PAWN, colour) for colour in chess.COLORS))
     pawns = ours.pawns, theirs.pawns
-    named = best_fit(*pawns, [structure]) if structure else naming_fit(*pawns, own)
+    phase = _PHASES[_native.phase(fen)]
+    is_bare = phase == "endgame" and board.pawns.bit_count() < STRUCTURE_IN_ENDING
+    named = None if is_bare else naming_fit(*pawns, own)
+    named = best_fit(*pawns, [structure]) if structure else named
     camps = (
         (named.ours, named.theirs) if named else (closest_camp(pawns[0]), closest_camp(pawns[1]))
     )
-    phase = _PHASES[_native.phase(fen)]
     chosen = structure is not None
     return PositionIndex(
         board.turn, phase, (ours, theirs), camps, named, chosen, snapshots_of([fen])

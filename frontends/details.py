@@ -75,7 +75,7 @@ def trial_lines(advice: Advice, trial: Trial, width: int) -> Iterator[Text]:
         ("Cost", _cost(board, verdict)),
         ("Later", later),
         ("Tried", tried),
-        ("Pawns", [_pawns(advice, trial)]),
+        ("Pawns", _pawns(advice, trial)),
     )
     yield from _rows(rows, width, MARGIN)
     if trial.principles and not (verdict and verdict.text == trial.principles.reason):
@@ -139,13 +139,14 @@ def _cost(board: chess.Board, verdict: Verdict | None) -> list[str]:
     return [f"{cost}.{answer} {_line(board, line)}"]
 
 
-def _pawns(advice: Advice, trial: Trial) -> str:
-    before, after = advice.structure and advice.structure.name, trial.becomes.structure
-    if after == before:
-        name = f"The structure is still {after}" if after else "They still form no named structure"
-    else:
-        name = f"The structure becomes {after}" if after else f"It is no longer {before}"
-    return "; ".join([name, *trial.becomes.changes]) + "."
+def _pawns(advice: Advice, trial: Trial) -> list[str]:
+    before, now = advice.structure and advice.structure.name, trial.becomes.structure
+    told = list(trial.becomes.changes)
+    if now:
+        told.insert(0, f"the structure {'is still' if now == before else 'becomes'} {now}")
+    elif before:
+        told.insert(0, f"the structure is no longer {before}")
+    return [_sentence("; ".join(told))] if told else []
 
 
 def _sentence(text: str) -> str:

@@ -88,6 +88,7 @@ def _summary(advice: Advice, board: chess.Board, width: int) -> list[Text]:
     colours = board.turn, not board.turn
     outlooks = [(side(c), getattr(structure, side(c).lower(), None)) for c in colours]
     aims = [(n, printable(o.objectives[0])) for n, o in outlooks if o and o.objectives]
+    aims = [] if advice.phase == "endgame" else aims
     accounts = [(side(c), getattr(advice.point_count, side(c).lower())) for c in colours]
     accounts = [(name, each) for name, each in accounts if each.assets or each.weaknesses]
     # Each has a line. Of those that are left, the aims have first pick.

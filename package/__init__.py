@@ -51,7 +51,8 @@ def advise(
             collection=collection,
             player=player,
             min_rating=min_rating,
-            idea=idea, syzygy=syzygy,
+            idea=idea,
+            syzygy=syzygy,
         )
 
 

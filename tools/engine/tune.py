@@ -17,8 +17,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from samples import REPOSITORY, sampler
-from scipy.sparse import csr_array  # type: ignore[import-untyped]
-from scipy.special import expit  # type: ignore[import-untyped]
+from scipy.sparse import csr_array
+from scipy.special import expit
 from weights_file import Term, read_weights, write_weights
 
 Floats = NDArray[np.float32]
