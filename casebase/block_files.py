@@ -71,7 +71,8 @@ def write(path: Path, games: Games, earlier: Path | None = None) -> None:
     try:
         with partial.open("wb") as file:
             file.write(np.array([array.size for array in arrays], dtype=np.uint64).data)
-            for array in (checksums, *arrays):
+            file.write(checksums.data)
+            for array in arrays:
                 file.write(array.data)
         partial.replace(path)
     finally:
