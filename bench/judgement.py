@@ -3,6 +3,7 @@
 python bench/judgement.py ../shared/data/games/test-positions.jsonl
 """
 
+import math
 import os
 import shutil
 from collections import Counter, defaultdict
@@ -13,6 +14,7 @@ import numpy as np
 from measures import calibration, interval, parser_for, precision, report, rows_for, step_outcomes
 
 from tabiya import Advisor
+from tabiya.advisor import analyst
 from tabiya.advisor.advice import PlanStep
 from tabiya.advisor.defaults import DEFAULT_TIME
 from tabiya.advisor.hops import Hop
@@ -45,7 +47,12 @@ def loss(peer: chess.engine.SimpleEngine, board: chess.Board, move: chess.Move) 
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--time", type=float, default=DEFAULT_TIME)
+    parser.add_argument(
+        "--busy", action="store_true", help="let each search have its nodes, however long they take"
+    )
     options = parser.parse_args()
+    if options.busy:
+        analyst.SLACK = math.inf
     program = shutil.which("stockfish", path=f"{os.environ['PATH']}{os.pathsep}/usr/games")
     if program is None:
         raise SystemExit("stockfish is not installed")
