@@ -7,9 +7,10 @@ import chess
 from tabiya import engine
 from tabiya.advisor.advice import Priority, Threat
 from tabiya.advisor.analyst import Analyst
-from tabiya.advisor.examiner import Examiner, counters
+from tabiya.advisor.counters import counters
+from tabiya.advisor.examiner import Examiner
 from tabiya.advisor.hops import Hop, with_turn
-from tabiya.advisor.notation import in_pawns, material_words, side, surplus
+from tabiya.advisor.notation import in_pawns, material_words, side, surplus, with_number
 from tabiya.advisor.plans import Draft
 from tabiya.advisor.precedents import FIRST_PLANS
 from tabiya.advisor.threats import spoils
@@ -82,9 +83,9 @@ def race(
         if begun or not (is_better or stopper is recommended):
             return Priority("go ahead", f"{go}: stopping {rival} gains no more.")
     if stopper:
-        move = examiner.named(stopper.moves[0])
+        move = with_number(board.ply(), board.san(stopper.moves[0]))
         return Priority("prevent", f"Prevent first: {move} makes {rival} fail.")
-    move = examiner.named(recommended.moves[0])
+    move = with_number(board.ply(), san)
     return Priority("go ahead", f"Go ahead with {move}: none of the first plans works yet.")
 
 
