@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import chess
 import chess.svg
 
-from tabiya.advisor.advice import Advice
+from tabiya.advisor.advice import Advice, Plan, Trial
 from tabiya.advisor.notation import numbered, side
 from tabiya.casebase.curated.files import replace_text
 from tabiya.casebase.errors import InputError
@@ -38,6 +38,8 @@ _SQUARES = {
 _SQUARE = chess.svg.SQUARE_SIZE
 _BOARD = 8 * _SQUARE
 _FONT = 'font-family="system-ui, sans-serif"'
+_SOLID = 'fill="{}" opacity=".85" stroke="#fff" stroke-width=".6"'
+_HOLLOW = 'fill="#fff" fill-opacity=".4" stroke="{}" stroke-width="1.2" stroke-dasharray="3 1.5"'
 
 #: Pixels to a unit of the drawing, in a file of its own.
 _SCALE = 1.5
@@ -54,6 +56,8 @@ class Arrow(NamedTuple):
     colour: Colour = "green"
     #: A character or two on the shaft.
     label: str = ""
+    #: For what does not work.
+    hollow: bool = False
 
 
 def route_squares(route: Iterable[str]) -> list[tuple[chess.Square, chess.Square]]:
@@ -61,10 +65,10 @@ def route_squares(route: Iterable[str]) -> list[tuple[chess.Square, chess.Square
     return [(move.from_square, move.to_square) for move in map(chess.Move.from_uci, route)]
 
 
-def route_arrows(route: Sequence[str], colour: Colour) -> list[Arrow]:
+def route_arrows(route: Sequence[str], colour: Colour, hollow: bool = False) -> list[Arrow]:
     """Numbered, if there are several."""
     return [
-        Arrow(tail, head, colour, str(number) if len(route) > 1 else "")
+        Arrow(tail, head, colour, str(number) if len(route) > 1 else "", hollow)
         for number, (tail, head) in enumerate(route_squares(route), 1)
     ]
 
@@ -85,7 +89,7 @@ def advice_svg(advice: Advice) -> str:
     """Each side's first plan, or the idea that was tried, and the move, with a key below."""
     board = chess.Board(advice.fen)
     parts = list(_parts(advice, board))
-    arrows = [arrow for colour, route, _ in parts for arrow in route_arrows(route, colour)]
+    arrows = [arrow for _, some, _ in parts for arrow in some]
     heading = _heading(advice, board)
     caption, y = [], _BOARD + 5
     for colour, text in [(None, heading), *((colour, text) for colour, _, text in parts)]:
@@ -134,11 +138,11 @@ def _heading(advice: Advice, board: chess.Board) -> str:
     return heading
 
 
-def _parts(advice: Advice, board: chess.Board) -> Iterator[tuple[Colour, Sequence[str], str]]:
-    """Each is a colour, the moves to draw in it, and its line in the key."""
+def _parts(advice: Advice, board: chess.Board) -> Iterator[tuple[Colour, list[Arrow], str]]:
+    """Each is a colour, the arrows in it, and its line in the key."""
     if trial := advice.trial:
         verdict = trial.verdict.text if trial.verdict else "Unchecked."
-        yield PLAN_COLOURS[board.turn], trial.route, f"Idea: {trial.moves}. {verdict}"
+        yield _part(board.turn, trial, f"Idea: {trial.moves}. {verdict}")
         drawn = [*trial.route]
     else:
         drawn = []
@@ -148,13 +152,18 @@ def _parts(advice: Advice, board: chess.Board) -> Iterator[tuple[Colour, Sequenc
                 if plan.verdict and plan.verdict.status != "playable":
                     text += f" {plan.verdict.text}"
                 drawn += plan.route
-                yield PLAN_COLOURS[colour], plan.route, text
+                yield _part(colour, plan, text)
     if move := advice.move:
         text = f"{numbered(board, [move.san])}. {move.reason}"
         if move.uci in drawn:
-            yield PLAN_COLOURS[board.turn], (), text
+            yield PLAN_COLOURS[board.turn], [], text
         else:
-            yield "yellow", [move.uci], text
+            yield "yellow", route_arrows([move.uci], "yellow"), text
+
+
+def _part(player: chess.Color, plan: Plan | Trial, text: str) -> tuple[Colour, list[Arrow], str]:
+    is_refuted = plan.verdict is not None and plan.verdict.status == "refuted"
+    return PLAN_COLOURS[player], route_arrows(plan.route, PLAN_COLOURS[player], is_refuted), text
 
 
 def _document(body: str, title: str, height: int, size: str = "") -> str:
@@ -191,9 +200,10 @@ def _drawing(
             shapes.append(f'<circle class="ring" {ring} stroke="{ink}"/>')
             continue
         angle = math.degrees(math.atan2(to_y - y, to_x - x))
+        paint = (_HOLLOW if arrow.hollow else _SOLID).format(ink)
         shapes.append(
-            f'<path class="arrow" d="{_outline(length)}" fill="{ink}" opacity=".85" stroke="#fff" '
-            f'stroke-width=".6" transform="translate({x} {y}) rotate({angle:.1f})"/>'
+            f'<path class="arrow" d="{_outline(length)}" {paint} '
+            f'transform="translate({x} {y}) rotate({angle:.1f})"/>'
         )
         if arrow.label:
             along = (length - 3) / 2 / length

@@ -47,6 +47,10 @@ def test_an_idea_takes_the_place_of_the_plans(advisor):
     assert "Black's plan" not in words
 
 
+def test_an_idea_that_is_refuted_is_drawn_hollow(advisor):
+    assert advice_svg(advisor.advise(CARLSBAD, time=0.1, idea="Bxa6")).count("dasharray") == 1
+
+
 def test_a_finished_game_has_its_result_and_no_arrow(advisor):
     svg = advice_svg(advisor.advise("1.f3 e5 2.g4 Qh4#"))
     assert "Black has won" in words_of(svg)
