@@ -1,0 +1,1 @@
+"""`tabiya serve`: the advice on a board, in a browser. See docs/web.md."""

@@ -1,0 +1,119 @@
+"""The JSON routes. They are public, and docs/web.md lists their fields."""
+
+import re
+from typing import Any
+
+from flask import Blueprint, request
+
+from tabiya.advisor.defaults import DEFAULT_TIME
+from tabiya.advisor.positions import Place, read_position
+from tabiya.advisor.settings import Settings
+from tabiya.advisor.typed_moves import read_move
+from tabiya.casebase.curated import actions
+from tabiya.casebase.curated.checks import doubts
+from tabiya.casebase.curated.lookup import own_structures
+from tabiya.casebase.curated.sources import Source, find_games
+from tabiya.casebase.curated.subjects import with_game
+from tabiya.casebase.errors import InputError
+from tabiya.casebase.scope import Scope
+from tabiya.frontends.case_data import structure_data, subject_data
+from tabiya.frontends.web.bodies import COUNT, FLAG, NUMBER, NUMBERS, TEXT, TEXTS, read_body
+from tabiya.frontends.web.desk import Desk
+from tabiya.frontends.web.frames import frame_after, game_frames
+from tabiya.frontends.web.limits import MAX_SECONDS
+from tabiya.frontends.web.opening import open_text, text_of_file
+from tabiya.frontends.web.view import view_of
+from tabiya.fuzzy_tables.structures import structures
+
+Data = dict[str, Any]
+
+#: No form can send this type either.
+_FILE_TYPE = "application/octet-stream"
+
+_POSITION = {"position": TEXT}
+_SETTINGS = {
+    "time": NUMBER,
+    "engine": FLAG,
+    "margin": COUNT,
+    "weights": NUMBERS,
+    "structure": TEXT,
+    "metric": TEXT,
+}
+_SCOPE = {"collection": TEXT, "player": TEXT, "min_rating": COUNT}
+_FACTS = {
+    "title": TEXT,
+    "white": TEXTS,
+    "black": TEXTS,
+    "note": TEXT,
+    "tags": TEXTS,
+    "collection": TEXT,
+    "weight": NUMBER,
+}
+
+
+def routes(desk: Desk) -> Blueprint:
+    api = Blueprint("api", __name__, url_prefix="/api")
+    database = desk.case_base.database
+
+    @api.post("/advice")
+    def advice() -> Data:
+        others = {"move": TEXT, "game": COUNT, "idea": TEXT, "view": FLAG}
+        body = read_body(_POSITION, _SETTINGS | _SCOPE | others)
+        if not 0 < body.get("time", DEFAULT_TIME) <= MAX_SECONDS:
+            raise InputError(f"the time must be above 0 and at most {MAX_SECONDS} seconds")
+        scope = Scope(**{name: body[name] for name in _SCOPE if name in body})
+        settings = Settings(**{name: body[name] for name in _SETTINGS if name in body}, scope=scope)
+        position = read_position(body["position"], Place(body.get("game"), body.get("move")))
+        has_left = request.environ.get("waitress.client_disconnected", lambda: False)
+        answer = desk.answer(position, settings, body.get("idea"), has_left)
+        return answer.to_dict() | ({"view": view_of(answer)} if body.get("view") else {})
+
+    @api.post("/game")
+    def open_game() -> Data:
+        body: Data
+        if request.mimetype == _FILE_TYPE:
+            body = {"position": text_of_file(request.get_data()), "game": _number_in_query("game")}
+        else:
+            body = read_body(_POSITION, {"game": COUNT, "reversed": FLAG})
+        opened = open_text(database, body["position"], body.get("game"))
+        return game_frames(opened, body.get("reversed", False))
+
+    @api.post("/move")
+    def move() -> Data:
+        body = read_body(_POSITION | {"move": TEXT}, {})
+        board = read_position(body["position"]).board
+        return frame_after(board, read_move(board, body["move"]))
+
+    @api.get("/structures")
+    def every_structure() -> Data:
+        every = (*own_structures(database), *structures())
+        return {"structures": [structure_data(structure) for structure in every]}
+
+    @api.post("/cases")
+    def add_case() -> tuple[Data, int]:
+        body = read_body(_POSITION, _FACTS | {"game": COUNT, "ply": COUNT})
+        opened = open_text(database, body["position"], body.get("game"))
+        board = opened.board_at(body.get("ply", opened.ply))
+        facts = {name: body[name] for name in _FACTS if name in body}
+        facts["tag"] = facts.pop("tags", [])
+        if "weight" in facts:
+            facts["weight"] = f"{facts['weight']:.2f}"
+        game = opened.game if opened.is_named else None
+        if game and "collection" not in facts:
+            with database.reading() as connection:
+                for game_id in find_games(connection, [Source.of(game)]).values():
+                    facts["collection"] = actions.first_collection(connection, game_id)
+        entry, is_new = actions.add(database, actions.new_case(board, game, facts))
+        with database.reading() as connection:
+            subject = with_game(connection, entry)
+        case = subject_data(subject, own_structures(database))
+        return {"case": case, "new": is_new, "notices": doubts(entry)}, 201 if is_new else 200
+
+    return api
+
+
+def _number_in_query(name: str) -> int | None:
+    text = request.args.get(name)
+    if text is not None and not re.fullmatch("[0-9]{1,6}", text):
+        raise InputError(f"{name} must be {COUNT.name}")
+    return None if text is None else int(text)

@@ -1,0 +1,59 @@
+"""The Flask application: the page, its pictures, the routes, and errors as JSON."""
+
+from typing import Any
+
+import chess
+import chess.svg
+from flask import Flask, Response, render_template
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from tabiya.casebase.curated.checks import FactError
+from tabiya.casebase.errors import InputError, TabiyaError
+from tabiya.casebase.passwords import without_passwords
+from tabiya.frontends.web.api import routes
+from tabiya.frontends.web.desk import Desk
+from tabiya.frontends.web.guard import refuse_strangers, with_protection
+from tabiya.frontends.web.limits import MAX_REQUEST_BYTES, MAX_SECONDS
+
+_Refusal = tuple[dict[str, Any], int]
+
+_TOO_LARGE = f"the request is over {MAX_REQUEST_BYTES // 10**6} MB long"
+
+
+def create_app(desk: Desk) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    vars(app.json)["sort_keys"] = False
+    app.before_request(refuse_strangers)
+    app.after_request(with_protection)
+    app.register_blueprint(routes(desk))
+    app.add_url_rule("/", view_func=_page)
+    app.add_url_rule("/pieces/<any(w,b):colour><any(k,q,r,b,n,p):letter>.svg", view_func=_piece)
+    app.register_error_handler(TabiyaError, _own_error)
+    app.register_error_handler(HTTPException, _http_error)
+    return app
+
+
+def _page() -> str:
+    return render_template("page.html", max_bytes=MAX_REQUEST_BYTES, max_seconds=MAX_SECONDS)
+
+
+def _piece(colour: str, letter: str) -> Response:
+    piece = chess.Piece.from_symbol(letter.upper() if colour == "w" else letter)
+    headers = {
+        "Cache-Control": "max-age=86400",
+        "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+    }
+    return Response(chess.svg.piece(piece), mimetype="image/svg+xml", headers=headers)
+
+
+def _own_error(error: TabiyaError) -> _Refusal:
+    refusal = {"error": without_passwords(str(error))}
+    if isinstance(error, FactError):
+        refusal["field"] = "tags" if error.key == "tag" else error.key
+    return refusal, 400 if isinstance(error, InputError) else 500
+
+
+def _http_error(error: HTTPException) -> _Refusal:
+    message = _TOO_LARGE if isinstance(error, RequestEntityTooLarge) else error.description
+    return {"error": message}, error.code or 500

@@ -1,0 +1,12 @@
+"""What one request may cost."""
+
+MAX_REQUEST_BYTES = 2_000_000
+
+#: In characters, of a file once it is unpacked.
+MAX_TEXT = 4_000_000
+MAX_GAMES = 5_000
+
+MAX_SECONDS = 10
+
+#: Questions of one kind, with a search or without, that may be in hand or waiting.
+MAX_QUESTIONS = 6

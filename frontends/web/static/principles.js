@@ -1,0 +1,68 @@
+// What stands in place of plans in an opening or an ending: principles, and the goals of KPK.
+
+import { byId, el, facts, fill } from "./dom.js";
+import { previewing } from "./evidence.js";
+import { state, update, watch } from "./state.js";
+import { capital, sentence } from "./words.js";
+
+/** The principles that a move follows and breaks. */
+export function remarks(assessment) {
+  const rows = ["follows", "breaks"].map((kind) =>
+    (assessment?.[kind] ?? []).map(({ maxim, fact }) =>
+      el(
+        `li.remark.${kind}`,
+        {},
+        el("span.unseen", {}, `${capital(kind)}: `),
+        el("strong", {}, sentence(maxim)),
+        ` It ${fact}.`,
+      ),
+    ),
+  );
+  return rows.flat().length > 0 && el("ul", {}, rows);
+}
+
+function goal({ status, text, because, subgoals }) {
+  return el(
+    "li.goal",
+    {},
+    el("p", {}, text, " ", el("span.tag", {}, status)),
+    because.length > 0 && el("p.quiet", {}, `Because ${because.join("; ")}.`),
+    subgoals.length > 0 && el("ul", {}, subgoals.map(goal)),
+  );
+}
+
+function kingAndPawn({ summary, key_squares, goal: primary }) {
+  return [
+    el("h3", {}, "King and pawn against king"),
+    el("p", {}, el("strong", {}, summary)),
+    el("ul", {}, goal(primary)),
+    facts(["Key squares", key_squares.join(", ")]),
+  ];
+}
+
+/** A click tests one as an idea. */
+function candidates(advice) {
+  const buttons = advice.candidates.map(({ uci, san }) => {
+    const onclick = () => update({ idea: san, tab: "idea", preview: null });
+    return el(
+      "button",
+      { onclick, "data-key": uci, ...previewing({ routes: { yellow: [uci] } }) },
+      san,
+    );
+  });
+  const title = advice.phase === "middlegame" ? "Moves from the precedents" : "Moves to consider";
+  return [el("h3", {}, title, el("span", {}, "click to test")), el("div.chips", {}, buttons)];
+}
+
+watch("advice searching", () => {
+  const { advice, searching } = state;
+  if (!advice) return;
+  // The search may yet choose another move.
+  const said = (advice.move?.checked || !searching) && remarks(advice.principles);
+  fill(
+    byId("principles"),
+    advice.kpk && kingAndPawn(advice.kpk),
+    advice.candidates.length > 1 && candidates(advice),
+    said && [el("h3", {}, "The move and the principles"), said],
+  );
+});
