@@ -1,19 +1,29 @@
-"""The system's Chromium, driven by Playwright, for tests of the page and of reports."""
+"""The system's Chromium, driven by Playwright, for tests of the page and of reports.
 
+They skip without it, unless TABIYA_TEST_CHROMIUM is set, as it is in CI.
+"""
+
+import os
 import shutil
 from contextlib import contextmanager
+from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 import pytest
+
+PATIENCE_MS = 20_000
 
 
 @contextmanager
 def running_browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        pytest.skip("needs Chromium (apt-get install chromium)")
-    api = pytest.importorskip("playwright.sync_api", reason="needs Playwright, of the dev extra")
-    with api.sync_playwright() as playwright:
+    if program is None or find_spec("playwright") is None:
+        give_up = pytest.fail if os.environ.get("TABIYA_TEST_CHROMIUM") else pytest.skip
+        give_up("needs Chromium (apt-get install chromium), and Playwright from the dev extra")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
         yield browser
         browser.close()
@@ -23,7 +33,7 @@ def running_browser():
 def watched_page(browser):
     """Fails the test if a script throws, a dialog opens, or another machine is called on."""
     context = browser.new_context(viewport={"width": 1280, "height": 900})
-    context.set_default_timeout(20_000)
+    context.set_default_timeout(PATIENCE_MS)
     faults = []
 
     def is_foreign(url):
