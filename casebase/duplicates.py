@@ -39,6 +39,8 @@ ALIKE_SPELLING = 0.75
 #: Tags that tell two games of the same players apart.
 _OCCASION_TAGS = ("Date", "Round", "UTCTime", "StartTime", "EndTime", "Link", "GameId")
 
+_NUMBER = re.compile(r"\d+")
+
 #: Letters that transliterations of one name disagree on.
 _SOUNDS = (("tsch", "ch"), ("sch", "sh"), ("ue", "u"), ("oe", "o"), ("ae", "a"), ("ff", "v"))
 _LETTERS = str.maketrans("wjyc", "viik")
@@ -64,7 +66,7 @@ def players_in_common(one: Game, other: Game) -> int:
 
 
 def stored_keys(game: Game) -> tuple[Hashable, ...]:
-    return (game.opening_key, game.final_key), game.opening_key, game.middle_key, game.final_key
+    return (game.final_key, game.tags_json), game.opening_key, game.middle_key, game.final_key
 
 
 class Shelf:
@@ -122,11 +124,14 @@ def _alike(one: str, other: str) -> bool:
     if one == other or UNKNOWN_PLAYER in (one, other):
         return True
     ours, theirs = _surnames(one), _surnames(other)
+    numbers = _NUMBER.findall(one), _NUMBER.findall(other)
+    if all(numbers) and numbers[0] != numbers[1]:  # "Pupil 1" is not "Pupil 2".
+        return False
     return bool(ours & theirs) or any(_spelled_alike(a, b) for a in ours for b in theirs)
 
 
 def _spelled_alike(one: str, other: str) -> bool:
-    """Not for account names: "pupil1" is not "pupil2"."""
+    """Not for account names, in which every character counts."""
     at_most = 2 * sum(map(other.__contains__, one)) / len(one + other)
     return (
         at_most >= ALIKE_SPELLING

@@ -74,6 +74,10 @@ def test_the_same_short_game_on_another_occasion_is_another_game(add, other):
     assert add(pgn_of(mate, **tags) + pgn_of(mate, **tags | other)).imported == 2
 
 
+def test_numbered_players_are_different_people(add):
+    assert add("".join(pgn_of(first(20), White=f"Pupil {n}") for n in (1, 2, 1))).imported == 2
+
+
 def test_a_game_downloaded_in_two_time_zones_is_one(add):
     tags = {"White": "pupil1", "Black": "pupil2", "EndTime": "22:07:11 PST"}
     copies = (pgn_of(first(20), Date=day, **tags) for day in ("2024.02.13", "2024.02.14"))
@@ -139,7 +143,7 @@ def test_a_copy_fills_in_what_the_stored_one_does_not_know(add, case_base):
 def test_a_crowd_of_like_games_is_not_compared_pair_by_pair(add, monkeypatch):
     """As in an engine match: the same names, year and opening throughout."""
     games = []
-    for seed in range(3 * CROWD):
+    for seed in range(10 * CROWD):
         board, chooser = first(8), random.Random(seed)
         for _ in range(4 * (seed % 2)):
             board.push(chooser.choice(list(board.legal_moves)))
@@ -147,7 +151,7 @@ def test_a_crowd_of_like_games_is_not_compared_pair_by_pair(add, monkeypatch):
     compared = []
     monkeypatch.setattr(_native, "moves_in_common", lambda *pair: compared.append(pair) or 0)
     assert add("".join(games)).imported == len(games)
-    assert len(compared) < len(games) ** 2 / 4
+    assert len(compared) < 3 * CROWD**2
     assert add("".join(games)).duplicates == len(games)
 
 
