@@ -14,7 +14,7 @@ import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from tabiya.casebase import records
+from tabiya.casebase import copies, records
 from tabiya.casebase.collection import DEFAULT, checked_name
 from tabiya.casebase.database import Database
 from tabiya.casebase.duplicates import CROWD, Shelf
@@ -70,6 +70,9 @@ class Importer:
         self._collection = None if collection is None else checked_name(collection)
         self._wanted = wanted
         self._turn_began = time.monotonic()
+        with database.reading() as connection:
+            self._first_id = records.next_id(connection)
+            self._has_merged_before = copies.any_remembered(connection)
 
     def add(self, batch: Batch) -> None:
         games = [entry for entry in batch if not isinstance(entry, Skipped)]
@@ -84,10 +87,22 @@ class Importer:
             time.sleep(_PAUSE_SECONDS)
             self._turn_began = time.monotonic()
         with self._database.writing() as connection:
-            _file(connection, games, _store(connection, games, self.report), self._collection)
+            if self._has_merged_before:
+                games = self._without_known_copies(connection, games)
+            ids = _store(connection, games, self._first_id, self.report)
+            _file(connection, games, ids, self._collection)
+
+    def _without_known_copies(self, connection: sa.Connection, games: list[Game]) -> list[Game]:
+        ids = copies.merged_into(connection, games)
+        known = [game for game, game_id in zip(games, ids, strict=True) if game_id]
+        _file(connection, known, list(filter(None, ids)), self._collection)
+        self.report.duplicates += len(known)
+        return [game for game, game_id in zip(games, ids, strict=True) if not game_id]
 
 
-def _store(connection: sa.Connection, games: list[Game], report: ImportReport) -> list[int]:
+def _store(
+    connection: sa.Connection, games: list[Game], first_id: int, report: ImportReport
+) -> list[int]:
     """The id that each game now has: its own, or that of its copy."""
     keys = _keys_of(games)
     stored = records.games_sharing_a_key(connection, keys, CROWD)
@@ -96,12 +111,16 @@ def _store(connection: sa.Connection, games: list[Game], report: ImportReport) -
         shelf.put(game_id, game)
     new: dict[int, Game] = {}
     improved: dict[int, Game] = {}
+    merges: list[tuple[Game, int]] = []
 
     def absorbed(game: Game) -> int | None:
         for game_id in shelf.copies_of(game):
             kept = shelf.games[game_id]
+            if game_id >= first_id and _exported_apart(kept, game):
+                continue
             if whole := merged(kept, game):
                 report.duplicates += 1
+                merges.extend((copy, game_id) for copy in (kept, game) if copy != whole)
                 if whole != kept:
                     report.improved += 1
                     shelf.put(game_id, whole)
@@ -126,8 +145,15 @@ def _store(connection: sa.Connection, games: list[Game], report: ImportReport) -
     records.restamp(
         connection, [i for i, game in improved.items() if game.moves != stored[i].moves]
     )
+    copies.remember(connection, merges)
     report.imported += len(new)
     return ids
+
+
+def _exported_apart(earlier: Game, game: Game) -> bool:
+    """Of two games in one import: what a case base exported as two, with other moves, stays two."""
+    in_step = game.moves.startswith(earlier.moves) or earlier.moves.startswith(game.moves)
+    return isinstance(game, CollectedGame) and not in_step
 
 
 def _keys_of(games: Collection[Game]) -> _Keys:

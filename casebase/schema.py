@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 #: The newest revision in `migrations/versions`. Comparing with it spares importing Alembic.
-VERSION = "0002"
+VERSION = "0003"
 VERSION_TABLE = "tabiya_version"
 
 #: Games are indexed in blocks of this many consecutive ids. It is part of the format.
@@ -37,6 +37,15 @@ members = sa.Table(
     metadata,
     sa.Column("collection", sa.Text, primary_key=True),
     sa.Column("game_id", sa.Integer, primary_key=True, autoincrement=False, index=True),
+    sqlite_with_rowid=False,
+)
+
+#: See copies.py. A row outlives its game, which an undo may bring back.
+copies = sa.Table(
+    "copies",
+    metadata,
+    sa.Column("fingerprint", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("game_id", sa.Integer, primary_key=True, autoincrement=False),
     sqlite_with_rowid=False,
 )
 

@@ -20,6 +20,7 @@ from support import (
 from tabiya import InputError
 from tabiya.casebase import _native
 from tabiya.casebase.duplicates import CROWD
+from tabiya.casebase.export import game_to_pgn
 from tabiya.casebase.pgn import read_pgn_text
 from tabiya.casebase.scope import Scope
 from tabiya.casebase.sources import pgn_files
@@ -72,6 +73,19 @@ def test_the_same_short_game_on_another_occasion_is_another_game(add, other):
     mate = played("e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7")
     tags = {"White": "pupil1", "Black": "pupil2", "Date": "2024.03.01"}
     assert add(pgn_of(mate, **tags) + pgn_of(mate, **tags | other)).imported == 2
+
+
+def test_a_file_imported_again_adds_nothing_though_its_copies_have_been_outgrown(add, case_base):
+    respelled = NAMES | {"White": "Kortschnoj V"}
+    text = pgn_of(first(20), **NAMES) + pgn_of(first(34), **NAMES) + pgn_of(first(44), **respelled)
+    assert [add(text).imported, add(text, collection="again").imported] == [1, 0]
+    tabiya_cases("remove", 1, "--db", case_base.path)
+    assert [add(text).imported, add(text).imported] == [1, 0]
+
+
+def test_games_that_were_exported_as_two_stay_two(add):
+    games = read_pgn_text(ORIGINAL + pgn_of(played(TRANSPOSED), **NAMES), "")
+    assert add("".join(game_to_pgn(game, ("Models",)) for game in games * 2)).imported == 2
 
 
 def test_numbered_players_are_different_people(add):
