@@ -79,6 +79,7 @@ def measure(
         "Games stored": f"{stats['games']:,}",
         "Positions": f"{stats['positions']:,}",
         "Import and index": f"{whole.seconds:.1f} s",
+        "Its CPU time": f"{whole.cpu_seconds:.1f} s",
         "For each game read": f"{1e6 * whole.seconds / read:.0f} µs",
         "Its peak memory": f"{whole.megabytes:.0f} MB",
         "SQL on disk": f"{stats['database_bytes'] / 1e6:,.0f} MB",
