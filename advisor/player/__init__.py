@@ -1,0 +1,1 @@
+"""One player for all three phases, which `play` and `uci` share. Start at `player.py`."""
