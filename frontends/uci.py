@@ -16,7 +16,7 @@ import chess
 
 from tabiya.engine import Engine
 from tabiya.frontends import uci_protocol as protocol
-from tabiya.frontends.uci_counsel import Counsellor
+from tabiya.frontends.uci_counsel import Counsellor, checked_tables
 from tabiya.frontends.uci_thought import Thought
 
 
@@ -31,6 +31,8 @@ class Session:
         self._engine_size = (protocol.HASH.default, protocol.THREADS.default)
         self._engine = Engine(*self._engine_size)
         self._new_game = False
+        self._syzygy = ""
+        self._line = ""
         self._counsellor: Counsellor | None = None
         self._thought: Thought | None = None
         self._commands: dict[str, Callable[[Sequence[str]], None]] = {
@@ -49,7 +51,7 @@ class Session:
         try:
             for line in lines:
                 # UCI asks that unknown words before a command be passed over.
-                words = line.split()
+                self._line, words = line, line.split()
                 while words and words[0] not in self._commands and words[0] != "quit":
                     del words[0]
                 if words[:1] == ["quit"]:
@@ -77,16 +79,22 @@ class Session:
         self._send("id author the Tabiya project")
         for option in protocol.OPTIONS:
             self._send(option.declaration())
+        self._send(protocol.SYZYGY_PATH.declaration())
         self._send("uciok")
 
     def _get_ready(self, _: Sequence[str]) -> None:
         if self._thought is None or self._thought.is_answered:
             self._catch_up()
+            if self._counsellor:
+                self._counsellor.get_ready()
         self._send("readyok")
 
-    def _set_option(self, words: Sequence[str]) -> None:
-        option, value = protocol.read_option(words)
-        self._options[option] = value
+    def _set_option(self, _: Sequence[str]) -> None:
+        option, text = protocol.read_option(self._line)
+        if isinstance(option, protocol.Option):
+            self._options[option] = option.read(text)
+        else:
+            self._syzygy = checked_tables(option.read(text))
 
     def _start_game(self, _: Sequence[str]) -> None:
         self._new_game = True
@@ -123,10 +131,14 @@ class Session:
             self._resize(size)
         elif self._new_game:
             self._engine.clear()
+        if self._counsellor and self._new_game:
+            self._counsellor.start_game()
         self._new_game = False
 
         if self._options[protocol.USE_ADVISOR]:
             self._counsellor = self._counsellor or Counsellor(self._tell)
+            level, seed = self._options[protocol.LEVEL], self._options[protocol.SEED]
+            self._counsellor.configure(level, seed, self._syzygy)
         elif self._counsellor:
             self._counsellor.close()
             self._counsellor = None
@@ -156,6 +168,8 @@ def main() -> int:
 
     with suppress(KeyboardInterrupt):
         Session(send).run(line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
+    if threading.active_count() > 1:
+        os._exit(0)  # The advisor is still at work, perhaps in compiled code. It only reads.
     return 0
 
 

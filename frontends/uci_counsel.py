@@ -1,130 +1,138 @@
-"""The advisor, at arm's length from a running clock.
+"""The player, made ready at arm's length from a running clock.
 
-Opening the case base takes a moment, building it takes many, and neither can be interrupted. So
-the advisor runs in a process of its own (this module, as a script), which takes a FEN a line and
-answers in JSON. An answer that is late is simply not used.
+Loading the advisor takes a second and building the case base many, so both go on beside the
+conversation with the GUI. Until they are done, the search plays alone.
 """
 
-import json
 import os
-import queue
+import random
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import chess
 
-# Any middlegame: advising on it opens the case base, and builds it if need be.
-_WARM_UP = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 15"
+from tabiya.advisor.guard import Searcher
+from tabiya.advisor.player.errand import Errand
+from tabiya.advisor.player.levels import FULL_STRENGTH, LEVELS
+from tabiya.casebase.errors import TabiyaError
+from tabiya.casebase.location import File, locate
+from tabiya.engine import Limits
+
+if TYPE_CHECKING:
+    from tabiya.advisor.player.intentions import Intention
+    from tabiya.advisor.player.player import Player, Turn
+
 # So that a first build, on all cores, gives way to the search.
 _NICENESS = 5
-# How often a wait for the advisor looks whether the GUI has said `stop`.
-_POLL_SECONDS = 0.005
+# `isready` waits until the advisor has been loading for this many seconds.
+_LOADING_SECONDS = 4.0
 
 
-@dataclass(frozen=True)
-class Counsel:
-    candidates: tuple[chess.Move, ...]
-    remarks: tuple[str, ...]
-    """The structure, plan and nearest precedent, in words."""
+def checked_tables(folders: str) -> str:
+    """Raises `InputError` unless it is empty or has Syzygy tables."""
+    if folders:
+        from tabiya.advisor.principles.tables import open_tables
+
+        open_tables(folders)
+    return folders
 
 
 class Counsellor:
-    """Starts the advisor's process and never waits long for it. `tell` gets its notices."""
+    """Never keeps a clock waiting. `tell` gets its notices, from any thread."""
 
     def __init__(self, tell: Callable[[str], None]) -> None:
         self._tell = tell
-        self._answers: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
-        self._idle = threading.Event()
-        self._notice: str | None = "The case base is not ready yet: the search plays until it is"
+        self._level, self._seed, self._syzygy = FULL_STRENGTH, 0, ""
+        self._has_apologised = False
+        self._builder = _start_building()
+        self._ready_by = time.monotonic() + (0 if self._builder else _LOADING_SECONDS)
         self._closing = False
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        self._listener = threading.Thread(target=self._listen, name="counsellor")
-        self._listener.start()
+        self.start_game()
+        self._loading = Errand(self._load)
 
-    def consult(self, board: chess.Board, seconds: float, stop: threading.Event) -> Counsel | None:
-        """The advisor's view, if it is free and answers within `seconds` and before `stop`."""
-        deadline = time.monotonic() + seconds
-        if not self._idle.is_set():
-            if notice := self._notice:
-                self._notice = None
-                self._tell(notice)
+    def configure(self, level: int, seed: int, syzygy: str) -> None:
+        """With a seed of 0, each game has its own."""
+        self._level, self._seed, self._syzygy = LEVELS[level - 1], seed, syzygy
+
+    def start_game(self) -> None:
+        self._own_seed = random.getrandbits(31)
+        #: By the position after the move that left it.
+        self._intentions: dict[str, Intention | None] = {}
+
+    def get_ready(self) -> None:
+        """Waits a little for a case base that exists, and not at all for one being built."""
+        self._loading.result(self._ready_by - time.monotonic())
+
+    def choose(
+        self, engine: Searcher, board: chess.Board, limits: Limits, stop: threading.Event
+    ) -> "Turn | None":
+        """None if the player is not there, or fails."""
+        if (player := self._player()) is None:
             return None
+        player.level, player.seed = self._level, self._seed or self._own_seed
+        other = board.copy(stack=1)
+        if other.move_stack:
+            other.pop()
+        try:
+            turn = player.choose(engine, board, limits, self._intentions.get(other.fen()), stop)
+        except Exception as error:  # Whatever went wrong, it should not forfeit the game.
+            self._tell(f"The advisor failed ({error!r}): the search plays this move")
+            return None
+        other = board.copy(stack=False)
+        other.push(turn.decision.line.moves[0])
+        self._intentions[other.fen()] = turn.intention
+        return turn
 
-        fen = board.fen()
-        self._idle.clear()
-        with suppress(OSError):  # The listener reports a process that has died.
-            print(fen, file=self._process.stdin, flush=True)
-        while (left := deadline - time.monotonic()) > 0 and not stop.is_set():
-            with suppress(queue.Empty):
-                answer = self._answers.get(timeout=min(left, _POLL_SECONDS))
-                if answer["fen"] == fen:
-                    moves = tuple(map(chess.Move.from_uci, answer["candidates"]))
-                    return Counsel(moves, tuple(answer["remarks"]))
-        return None
+    def remarks(self, board: chess.Board, seconds: float, stop: threading.Event) -> tuple[str, ...]:
+        player = self._player()
+        return player.remarks(board, seconds, stop) if player else ()
 
     def close(self) -> None:
-        """Ends the process. A case base that it was still building is left unbuilt, not broken."""
+        """A case base that was still being built is left unbuilt, not broken."""
         self._closing = True
-        self._process.kill()
-        self._listener.join()
-        with suppress(OSError), self._process:  # Closes the pipes and waits.
-            pass
+        if self._builder:
+            self._builder.kill()
+            self._builder.wait()
 
-    def _listen(self) -> None:
-        reason = "its process ended"
-        for line in self._process.stdout or ():
-            if not line.endswith("\n"):
-                break
-            answer = json.loads(line)
-            if "error" in answer:
-                reason = answer["error"]
-                break
-            self._notice = None
-            self._idle.set()
-            self._answers.put(answer)
-        self._idle.clear()
-        self._notice = None
-        if not self._closing:
-            self._tell(f"The advisor cannot be used ({reason}): the search plays alone")
+    def _player(self) -> "Player | None":
+        if not self._loading.is_done and not self._has_apologised:
+            self._has_apologised = True
+            self._tell("The case base is not ready yet: the search plays until it is")
+        return self._loading.result(0)
 
+    def _load(self) -> "Player | None":
+        from tabiya.advisor.advisor import Advisor
+        from tabiya.advisor.player.player import Player
+        from tabiya.advisor.settings import Settings
 
-def _serve() -> None:
-    from tabiya.advisor.advisor import Advisor
-    from tabiya.casebase.errors import TabiyaError
-
-    def answer(fen: str) -> dict[str, Any]:
-        board = chess.Board(fen)
-        advice = advisor.advise(board, engine=False)
-        plans = advice.plans.of(board.turn)
-        remarks = [f"Structure: {advice.structure.name}"] if advice.structure else []
-        remarks += [f"Plan: {plan.name} ({plan.moves})" for plan in plans[:1]]
-        remarks += [
-            f"Precedent: {game.white} - {game.black}, {game.year or 'undated'}"
-            for game in advice.precedents[:1]
-        ]
-        return {"fen": fen, "candidates": [c.uci for c in advice.candidates], "remarks": remarks}
-
-    try:
-        with Advisor() as advisor:
-            print(json.dumps(answer(_WARM_UP)), flush=True)
-            for line in sys.stdin:
-                print(json.dumps(answer(line.strip())), flush=True)
-    except TabiyaError as error:
-        print(json.dumps({"error": str(error)}), flush=True)
+        if self._builder:
+            self._builder.wait()  # If it failed, opening the case base fails too, and says why.
+        if self._closing:
+            return None
+        advisor = Advisor()
+        player = Player(lambda board: advisor.consult(board, Settings(syzygy=self._syzygy or None)))
+        try:
+            player.warm_up()
+        except Exception as error:
+            self._tell(f"The advisor cannot be used ({error}): the search plays alone")
+            return None
+        return player
 
 
-if __name__ == "__main__":
-    os.nice(_NICENESS)
-    with suppress(KeyboardInterrupt, BrokenPipeError):
-        _serve()
+def _start_building() -> "subprocess.Popen[bytes] | None":
+    """In a process of its own, which cannot hold up this one's threads and can be ended."""
+    with suppress(TabiyaError, OSError):
+        location = locate(None)
+        if isinstance(location, File) and not location.has_content():
+            quiet = subprocess.DEVNULL
+            command = [sys.executable, "-P", "-m", "tabiya", "cases", "init"]
+            builder = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, builder.pid, _NICENESS)
+            return builder
+    return None

@@ -3,17 +3,21 @@
 Every reader raises `ValueError`, with a message that is fit to show to the user.
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 import chess
 
+from tabiya.advisor.player.levels import LEVELS
 from tabiya.engine import Analysis, Limits, Line
 from tabiya.engine.checked import checked_fen
 from tabiya.engine.search import MAX_HASH_MB, MAX_THREADS
 
 NO_MOVE = "bestmove 0000"
+
+_EMPTY = "<empty>"
 
 # The clock keeps the overhead of this many moves in reserve, or of all before the next control.
 _RESERVE_MOVES = 10
@@ -49,13 +53,29 @@ class Option:
         return int(text)
 
 
+@dataclass(frozen=True)
+class TextOption:
+    """A `string` option, which is empty by default."""
+
+    name: str
+
+    def declaration(self) -> str:
+        return f"option name {self.name} type string default {_EMPTY}"
+
+    def read(self, text: str) -> str:
+        return "" if text == _EMPTY else text
+
+
 HASH = Option("Hash", 16, (1, MAX_HASH_MB))
 THREADS = Option("Threads", 1, (1, MAX_THREADS))
 MULTI_PV = Option("MultiPV", 1, (1, 256))
 MOVE_OVERHEAD = Option("Move Overhead", 10, (0, 5000))
 PONDER = Option("Ponder", False)
 USE_ADVISOR = Option("UseAdvisor", True)
-OPTIONS = (HASH, THREADS, MULTI_PV, MOVE_OVERHEAD, PONDER, USE_ADVISOR)
+LEVEL = Option("Level", len(LEVELS), (1, len(LEVELS)))
+SEED = Option("Seed", 0, (0, 2**31 - 1))
+OPTIONS = (HASH, THREADS, MULTI_PV, MOVE_OVERHEAD, PONDER, USE_ADVISOR, LEVEL, SEED)
+SYZYGY_PATH = TextOption("SyzygyPath")
 
 
 @dataclass(frozen=True)
@@ -75,13 +95,14 @@ def _split(words: Sequence[str], keyword: str) -> tuple[Sequence[str], Sequence[
     return words[:at], words[at + 1 :]
 
 
-def read_option(words: Sequence[str]) -> tuple[Option, int]:
-    """From the words after `setoption`."""
-    before, value = _split(words, "value")
-    name = " ".join(_split(before, "name")[1])
-    for option in OPTIONS:
+def read_option(line: str) -> tuple[Option | TextOption, str]:
+    """The option that a `setoption` line names, and its value with any spaces in it."""
+    before, *value = re.split(r"\svalue(?:\s|$)", line, maxsplit=1)
+    name = " ".join(_split(before.split(), "name")[1])
+    known: tuple[Option | TextOption, ...] = (*OPTIONS, SYZYGY_PATH)
+    for option in known:
         if option.name.lower() == name.lower():
-            return option, option.read(" ".join(value))
+            return option, "".join(value).strip()
     raise ValueError(f"there is no option {name!r}")
 
 

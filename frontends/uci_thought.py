@@ -1,23 +1,27 @@
 """The answer to one `go`: think, report, and send exactly one `bestmove`."""
 
-import math
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import chess
 
-from tabiya.advisor.defaults import DEFAULT_MARGIN
-from tabiya.advisor.guard import choose_move
 from tabiya.engine import Analysis, Engine, Limits
 from tabiya.engine.limits import allowed_seconds, planned_seconds
 from tabiya.frontends import uci_protocol as protocol
-from tabiya.frontends.uci_counsel import Counsel, Counsellor
+from tabiya.frontends.uci_counsel import Counsellor
 
-# Retrieval may take this share of a move's time, and never more than these seconds.
-_COUNSEL_SHARE = 0.4
-_LONGEST_COUNSEL = 2.0
+SOURCES = {
+    "cases": "the cases",
+    "principles": "the principles",
+    "bitbase": "the tables",
+    "search": "the search",
+}
+
+# When the GUI only analyses, the plan may take this share of the time, and at most these seconds.
+_REMARKS_SHARE = 0.4
+_LONGEST_WAIT = 2.0
 
 
 class Thought:
@@ -43,7 +47,7 @@ class Thought:
 
         self.is_answered = False
         self._latest: Analysis | None = None
-        self._nodes_before = 0
+        self._nodes_before = self._deepest = 0
         self._pondering = go.ponder
         self._stopped = threading.Event()
         # Set by `stop` and `ponder_hit`, to end the present search or wait.
@@ -90,15 +94,19 @@ class Thought:
                 if self._stopped.is_set():
                     return pondered
                 self._interrupted.clear()
-                self._nodes_before = 0
+                self._latest, self._deepest = None, 0
 
-        counsel = self._consult()
-        if self._go.infinite:
+        go = self._go
+        is_free_choice = not (go.infinite or go.root_moves or go.mate or self._lines > 1)
+        if self._counsellor and any(self._board.legal_moves):
+            if is_free_choice and (advised := self._advised(self._counsellor)):
+                return advised
+            if not is_free_choice:
+                patience = min(_REMARKS_SHARE * self._seconds_to_spend(), _LONGEST_WAIT)
+                self._tell(self._counsellor.remarks(self._board, patience, self._stopped))
+        if go.infinite:
             return self._search_until_interrupted()
-        is_free_choice = self._go.root_moves is None and self._go.mate is None and self._lines == 1
-        if counsel and counsel.candidates and is_free_choice:
-            return self._search_under_guard(counsel.candidates)
-        return self.search(self._board, self._limits_now(), root_moves=self._go.root_moves)
+        return self._bare_search(self._limits_now())
 
     def _limits_now(self) -> Limits:
         """The GUI's limits, less the time that has gone."""
@@ -113,71 +121,26 @@ class Thought:
         limits = self._limits_now()
         return min(planned_seconds(limits), allowed_seconds(limits))
 
-    def _consult(self) -> Counsel | None:
-        if self._counsellor is None or self._board.legal_moves.count() < 2:
+    def _advised(self, counsellor: Counsellor) -> Analysis | None:
+        turn = counsellor.choose(self, self._board, self._limits_now(), self._stopped)
+        if turn is None:
             return None
-        patience = min(_COUNSEL_SHARE * self._seconds_to_spend(), _LONGEST_COUNSEL)
-        counsel = self._counsellor.consult(self._board, patience, self._stopped)
-        for remark in counsel.remarks if counsel else ():
+        assert self._latest is not None
+        move = turn.move
+        self._tell([*turn.remarks, f"{move.san} comes from {SOURCES[move.source]}. {move.reason}"])
+        return replace(self._latest, lines=(turn.decision.line,), depth=turn.decision.depth)
+
+    def _tell(self, remarks: Iterable[str]) -> None:
+        for remark in remarks:
             self._send(protocol.info_string(remark))
-        return counsel
+
+    def _bare_search(self, limits: Limits) -> Analysis:
+        return self.search(self._board, limits, root_moves=self._go.root_moves, lines=self._lines)
 
     def _search_until_interrupted(self) -> Analysis:
-        analysis = self.search(self._board, Limits(), root_moves=self._go.root_moves)
+        analysis = self._bare_search(Limits())
         self._interrupted.wait()  # Even a search that has found mate must wait to be asked.
         return analysis
-
-    def _search_under_guard(self, candidates: Sequence[chess.Move]) -> Analysis:
-        seconds = self._seconds_to_spend()
-        engine = _WithinLimits(self, self._go.limits, time.monotonic() + seconds)
-        verdict = choose_move(engine, self._board, candidates, seconds, DEFAULT_MARGIN)
-        assert self._latest is not None
-        if self._stopped.is_set():  # The candidates had no fair trial, so none may stand.
-            return replace(self._latest, lines=(verdict.best,))
-
-        played = self._board.san(verdict.line.moves[0])
-        if verdict.overruled:
-            refutation = self._board.variation_san(verdict.overruled.moves)
-            remark = f"The search prefers {played} to the cases' choice, which meets {refutation}"
-        else:
-            remark = f"{played} comes from the cases, and the search finds it sound"
-        self._send(protocol.info_string(remark))
-        return replace(self._latest, lines=(verdict.line,), depth=verdict.depth)
-
-    def search(
-        self, board: chess.Board, limits: Limits, *, root_moves: Sequence[chess.Move] | None
-    ) -> Analysis:
-        """One search, reported as it goes. Its nodes and time count from the start of the move."""
-        if self._stopped.is_set():
-            limits = Limits(depth=1)
-        found = self._engine.search(
-            board, limits, root_moves=root_moves, lines=self._lines, on_iteration=self._on_iteration
-        )
-        self._latest = self._cumulative(found)
-        self._nodes_before = self._latest.nodes
-        return self._latest
-
-    def _on_iteration(self, analysis: Analysis) -> None:
-        self._report(self._cumulative(analysis))
-        mate = analysis.lines[0].score.mate or 0
-        if self._interrupted.is_set() or 0 < mate <= (self._go.mate or 0):
-            self._engine.stop()
-
-    def _cumulative(self, analysis: Analysis) -> Analysis:
-        seconds = time.monotonic() - self._started
-        return replace(analysis, nodes=self._nodes_before + analysis.nodes, seconds=seconds)
-
-    def _report(self, analysis: Analysis) -> None:
-        self._send("\n".join(protocol.info_lines(analysis)))
-
-
-class _WithinLimits(Engine):
-    """What the guard is given for an engine: its searches obey the GUI's limits and `stop` too."""
-
-    def __init__(self, thought: Thought, outer: Limits, deadline: float) -> None:
-        self._thought = thought
-        self._outer = outer
-        self._deadline = deadline
 
     def search(
         self,
@@ -188,11 +151,37 @@ class _WithinLimits(Engine):
         lines: int = 1,
         on_iteration: Callable[[Analysis], object] | None = None,
     ) -> Analysis:
-        depths = [depth for depth in (limits.depth, self._outer.depth) if depth is not None]
-        seconds = math.inf if limits.seconds is None else limits.seconds
-        within = Limits(
-            depth=min(depths, default=None),
-            nodes=self._outer.nodes and (self._outer.nodes + 1) // 2,  # It searches twice.
-            seconds=min(seconds, self._deadline - time.monotonic()),
+        """One search, reported as it goes. Its nodes and time count from the start of the move."""
+        if self._stopped.is_set():
+            limits = Limits(depth=1)
+
+        def listener(analysis: Analysis) -> None:
+            self._latest = self._cumulative(analysis)
+            if board is self._board:
+                self._on_iteration(self._latest)
+            if self._interrupted.is_set():
+                self._engine.stop()
+            if on_iteration:
+                on_iteration(analysis)
+
+        self._nodes_before = self._latest.nodes if self._latest else 0
+        found = self._engine.search(
+            board, limits, root_moves=root_moves, lines=lines, on_iteration=listener
         )
-        return self._thought.search(board, within, root_moves=root_moves)
+        self._latest = self._cumulative(found)
+        return self._latest
+
+    def _on_iteration(self, analysis: Analysis) -> None:
+        # The player searches several times, and only what goes deeper is news.
+        if analysis.depth > self._deepest:
+            self._deepest = analysis.depth
+            self._report(analysis)
+        if 0 < (analysis.lines[0].score.mate or 0) <= (self._go.mate or 0):
+            self._engine.stop()
+
+    def _cumulative(self, analysis: Analysis) -> Analysis:
+        seconds = time.monotonic() - self._started
+        return replace(analysis, nodes=self._nodes_before + analysis.nodes, seconds=seconds)
+
+    def _report(self, analysis: Analysis) -> None:
+        self._send("\n".join(protocol.info_lines(analysis)))

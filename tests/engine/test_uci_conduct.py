@@ -67,7 +67,7 @@ class Gui:
         deadline = time.monotonic() + START_UP_SECONDS
         while not any(line.startswith("info string Plan") for line in self.heard):
             assert time.monotonic() < deadline
-            self.send(f"position fen {CARLSBAD}", "go movetime 400")
+            self.send(f"position fen {CARLSBAD}", "go depth 4")
             self.expect("bestmove")
 
 
@@ -160,7 +160,10 @@ def test_the_conduct_scripts_pass_with_the_advisor_at_work():
 def test_the_options_are_declared(bare):
     names = [re.match("option name (.*) type", line) for line in bare.heard]
     declared = {name[1] for name in names if name}
-    assert declared == {"Hash", "Threads", "MultiPV", "Move Overhead", "Ponder", "UseAdvisor"}
+    assert declared == {
+        *("Hash", "Threads", "MultiPV", "Move Overhead", "Ponder"),
+        *("UseAdvisor", "Level", "Seed", "SyzygyPath"),
+    }
     assert "option name UseAdvisor type check default true" in bare.heard
 
 
@@ -206,7 +209,9 @@ def test_a_bad_request_is_explained_and_gets_no_move(bare, commands, cause):
     assert bare.expect("bestmove") == "bestmove 0000"
 
 
-@pytest.mark.parametrize("option", ["Hash value 0", "Threads value many", "Ponder value 2"])
+@pytest.mark.parametrize(
+    "option", ["Hash value 0", "Threads value many", "Ponder value 2", "Level value 7"]
+)
 def test_a_bad_option_is_explained_and_changes_nothing(bare, option):
     bare.send(f"setoption name {option}", "go depth 1")
     bare.expect(f"info string {option.split()[0]} must be")
@@ -224,9 +229,9 @@ def test_the_advisor_plays_a_candidate_and_the_guard_overrules_it_for_a_tactic(a
     blunder = "r3rnk1/1p2bpp1/p1p1bn1p/3p4/1q1P3B/P1NBPN1P/1PQ2PP1/R4RK1 w - - 1 14"
     with started() as gui:
         gui.wait_for_advisor()
-        gui.send(f"position fen {CARLSBAD}", "go depth 8")
+        gui.send("setoption name Level value 3", f"position fen {CARLSBAD}", "go depth 8")
         gui.expect("info string Structure: Carlsbad")
-        gui.expect("info string .* comes from the cases")
+        gui.expect("info string .* comes from the cases. It ")
         candidates = advisor.advise(CARLSBAD, engine=False).candidates
         assert gui.expect("bestmove").split()[1] in [candidate.uci for candidate in candidates]
 
@@ -245,6 +250,34 @@ def test_a_stop_under_the_guard_plays_the_full_searchs_move():
         answer = gui.expect("bestmove").split()[1]
         assert f" pv {answer} " in gui.heard[-2]
         assert not any("from the cases" in line for line in gui.heard[before:])
+
+
+@pytest.mark.usefixtures("with_cases")
+def test_the_advisor_plays_every_phase_and_skips_retrieval_on_a_short_clock():
+    with started("Level value 3") as gui:
+        gui.wait_for_advisor()
+        gui.send("position startpos", "go depth 4")
+        gui.expect("info string .* comes from the principles. It ")
+        # Only Kb1 holds the draw: the defender must be able to take the opposition.
+        gui.send("position fen 8/8/8/8/1k6/1p6/1K6/8 w - - 0 60", "go depth 1")
+        gui.expect("info string Kb1 comes from the tables")
+        gui.send(f"position fen {CARLSBAD}", "go wtime 300 btime 60000")
+        gui.expect("info string .* comes from the search. There was no time")
+
+
+@pytest.mark.usefixtures("with_cases")
+def test_syzygy_tables_are_used_from_a_path_with_spaces(shared, tmp_path):
+    folder = tmp_path / "end  games value"
+    folder.symlink_to(shared / "data" / "syzygy")
+    with started() as gui:
+        gui.wait_for_advisor()
+        gui.send(f"setoption name SyzygyPath value {tmp_path / 'missing'}")
+        gui.expect("info string cannot read Syzygy tables")
+        position = "position fen 8/8/8/3k4/8/8/1R6/K6n w - - 0 60"
+        gui.send(f"setoption name SyzygyPath value {folder}", position, "go depth 2")
+        gui.expect("info string .* comes from the tables")
+        gui.send("setoption name SyzygyPath value <empty>", "go depth 2")
+        gui.expect("info string .* comes from the (principles|search)")
 
 
 def test_a_case_base_that_cannot_be_opened_leaves_the_bare_search(tmp_path, monkeypatch):
