@@ -10,10 +10,11 @@ import argparse
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Protocol
 
 import chess
 import chess.engine
@@ -21,12 +22,36 @@ import chess.pgn
 from elo import elo_interval
 from players import SUITES, TABIYA, open_player
 
-# A game is over when both engines have agreed, for so many plies, that it is won or dead level.
-WON_CENTIPAWNS, WON_PLIES = 700, 6
-LEVEL_CENTIPAWNS, LEVEL_PLIES, EARLIEST_DRAW_PLY = 10, 16, 80
 MATE_CENTIPAWNS = 30_000
 
 _WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
+
+
+@dataclass(frozen=True)
+class Arbiter:
+    """A game is over when both engines have agreed, for so many plies, that it is won or level."""
+
+    won_centipawns: int = 700
+    won_plies: int = 6
+    level_centipawns: int = 10
+    level_plies: int = 16
+    earliest_draw_ply: int = 80
+
+
+PATIENT = Arbiter()
+
+
+class Contestant(Protocol):
+    """As much of `chess.engine.SimpleEngine` as a game needs."""
+
+    def play(
+        self,
+        board: chess.Board,
+        limit: chess.engine.Limit,
+        *,
+        game: object,
+        info: chess.engine.Info,
+    ) -> chess.engine.PlayResult: ...
 
 
 @dataclass(frozen=True)
@@ -59,7 +84,9 @@ def openings(path: Path) -> Iterator[chess.Board]:
                 yield game.end().board()
 
 
-def adjudicate(board: chess.Board, white_scores: list[int | None]) -> tuple[str, str] | None:
+def adjudicate(
+    board: chess.Board, white_scores: list[int | None], arbiter: Arbiter
+) -> tuple[str, str] | None:
     """The result and its cause, if the game is over."""
     if outcome := board.outcome():
         return outcome.result(), outcome.termination.name.lower()
@@ -70,25 +97,28 @@ def adjudicate(board: chess.Board, white_scores: list[int | None]) -> tuple[str,
         last = white_scores[-plies:]
         return len(last) == plies and all(s is not None and low <= s <= high for s in last)
 
-    if agreed(WON_PLIES, WON_CENTIPAWNS, MATE_CENTIPAWNS):
+    if agreed(arbiter.won_plies, arbiter.won_centipawns, MATE_CENTIPAWNS):
         return "1-0", "adjudication"
-    if agreed(WON_PLIES, -MATE_CENTIPAWNS, -WON_CENTIPAWNS):
+    if agreed(arbiter.won_plies, -MATE_CENTIPAWNS, -arbiter.won_centipawns):
         return "0-1", "adjudication"
-    if board.ply() >= EARLIEST_DRAW_PLY and agreed(
-        LEVEL_PLIES, -LEVEL_CENTIPAWNS, LEVEL_CENTIPAWNS
+    if board.ply() >= arbiter.earliest_draw_ply and agreed(
+        arbiter.level_plies, -arbiter.level_centipawns, arbiter.level_centipawns
     ):
         return "1/2-1/2", "adjudication"
     return None
 
 
 def play_game(
-    players: dict[chess.Color, chess.engine.SimpleEngine], board: chess.Board, pace: Pace
+    players: Mapping[chess.Color, Contestant],
+    board: chess.Board,
+    pace: Pace,
+    arbiter: Arbiter = PATIENT,
 ) -> tuple[str, str]:
     """Plays on `board` to the end. An illegal move or a crash raises `chess.engine.EngineError`."""
     clocks = dict.fromkeys(chess.COLORS, pace.clock or 0.0)
     scores: list[int | None] = []
     game = object()  # A new one makes python-chess send `ucinewgame`.
-    while (ending := adjudicate(board, scores)) is None:
+    while (ending := adjudicate(board, scores, arbiter)) is None:
         started = time.monotonic()
         played = players[board.turn].play(
             board, pace.limit(clocks), game=game, info=chess.engine.INFO_SCORE
@@ -103,6 +133,16 @@ def play_game(
         scores.append(None if score is None else score.white().score(mate_score=MATE_CENTIPAWNS))
         board.push(played.move)
     return ending
+
+
+def record(
+    path: Path, board: chess.Board, names: tuple[str, str], number: int, **tags: str
+) -> None:
+    """The first of the names has White in the games of even number, counting from 0."""
+    game, white = chess.pgn.Game.from_board(board), number % 2
+    game.headers.update(White=names[white], Black=names[1 - white], Round=str(number + 1), **tags)
+    with path.open("a") as file:
+        print(game, end="\n\n", file=file)
 
 
 def recorded(path: Path) -> list[chess.pgn.Headers]:
@@ -128,11 +168,7 @@ def play_match(options: argparse.Namespace) -> None:
             white = number % 2
             players = {chess.WHITE: (first, second)[white], chess.BLACK: (second, first)[white]}
             result, cause = play_game(players, board, Pace(options.seconds, options.clock))
-            game = chess.pgn.Game.from_board(board)
-            game.headers.update(White=names[white], Black=names[1 - white], Round=str(number + 1))
-            game.headers.update(Result=result, Termination=cause)
-            with options.pgn.open("a") as file:
-                print(game, end="\n\n", file=file)
+            record(options.pgn, board, names, number, Result=result, Termination=cause)
 
 
 def summary(games: list[chess.pgn.Headers]) -> str:
