@@ -31,7 +31,8 @@ class Aim(NamedTuple):
 
 class Sightings:
     """Only of what was the side's own choice: taking back is forced, and the rest of what is
-    taken is tactics, unless it is a piece that stands on that square here too."""
+    taken is tactics, unless it is a piece that stands on that square here too. Of the king's
+    moves, only castling is a plan."""
 
     def __init__(self, evidence: Evidence, colour: chess.Color) -> None:
         self.evidence, self.colour = evidence, colour
@@ -51,6 +52,7 @@ class Sightings:
             (actions["side"] == side)
             & evidence.applies
             & ~actions["recapture"]
+            & ((actions["piece"] != chess.KING) | (abs(actions["source"] - actions["target"]) == 2))
             & (actions["captured"] == victims[actions["target"]])
         )
         places = actions["case"][chosen] * STEPS + step_numbers(actions[chosen])
