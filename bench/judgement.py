@@ -7,6 +7,7 @@ import math
 import os
 import shutil
 from collections import Counter, defaultdict
+from contextlib import suppress
 
 import chess
 import chess.engine
@@ -59,7 +60,9 @@ def main() -> None:
 
     figures: defaultdict[str, list[float]] = defaultdict(list)
     outcomes, verdicts = [], Counter[str]()
-    with Advisor() as advisor, chess.engine.SimpleEngine.popen_uci(program) as peer:
+    peer = chess.engine.SimpleEngine.popen_uci(program, setpgrp=True)
+    # Ctrl-C ends the run early, with the figures so far.
+    with peer, Advisor() as advisor, suppress(KeyboardInterrupt):
         for row in rows_for(options):
             board = chess.Board(row["fen"])
             advice = advisor.advise(board, time=options.time)
@@ -78,6 +81,7 @@ def main() -> None:
             outcomes.append(step_outcomes(advice.steps, row))
             verdicts.update(p.verdict.status for p in advice.plans.of(board.turn) if p.verdict)
 
+    report("positions", str(len(outcomes)))
     for label, values in figures.items():
         report(label, interval(values))
     lead = np.subtract(figures["step precision"], figures["Stockfish's"])
