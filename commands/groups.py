@@ -11,6 +11,7 @@ from tabiya.casebase.passwords import without_passwords
 #: The modules that hold each group's commands. The first has the group itself, under its name.
 GROUPS = {
     "cases": ("cases", "browsing", "curation"),
+    "principles": ("principles",),
     "structures": ("structures",),
 }
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import chess
 
-from tabiya import engine
 from tabiya.advisor.kpk.distance import plies_to_promotion, plies_to_push
 from tabiya.advisor.kpk.space import Placement, is_kpk
 from tabiya.advisor.principles.tables import Tables
+from tabiya.engine.static import kpk_wins
 
 BITMAP, SYZYGY = "the KPK bitmap", "the Syzygy tables"
 
@@ -36,6 +36,10 @@ class Outcome(NamedTuple):
     table: str | None = None
     #: How far the winner then is from his next goal, where that is known. Only compare these.
     plies: int | None = None
+    #: With king and pawn against king, in moves against the best defence.
+    promotes_in: int | None = None
+    #: The position has been seen twice before, so the opponent could claim a draw.
+    repeats: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,10 +73,11 @@ class Certainty:
 
     def best_moves(self) -> list[chess.Move]:
         """Of a position whose value is known: the shortest ways to win, else all that keep it."""
-        plies = {m: n for m in self.securing if (n := self.outcomes[m].plies) is not None}
-        if self.floor <= Value.DRAW or not plies:
+        if self.floor <= Value.DRAW:
             return self.securing
-        return [move for move in plies if plies[move] == min(plies.values())]
+        moves = [move for move in self.securing if not self.outcomes[move].repeats] or self.securing
+        plies = {m: n for m in moves if (n := self.outcomes[m].plies) is not None}
+        return [move for move in plies if plies[move] == min(plies.values())] or moves
 
     def open_moves(self) -> list[chess.Move]:
         """Otherwise: the moves that are not known to be worse than another may be."""
@@ -109,7 +114,7 @@ class _Oracle:
         try:
             outcome = self._outcome()
             if outcome and outcome.value > Value.DRAW and board.is_repetition():
-                outcome = outcome._replace(plies=2 * _FIFTY_MOVES)
+                outcome = outcome._replace(repeats=True)
             return outcome, outcome.value if outcome else self._ceiling()
         finally:
             board.pop()
@@ -134,7 +139,8 @@ class _Oracle:
         if to_zeroing and board.halfmove_clock + to_zeroing > _FIFTY_MOVES:
             value = Value.SPOILT_WIN if value > 0 else Value.SAVED_LOSS
         if self._in_kpk and is_kpk(board) and not self._hurried:
-            return Outcome(value, table, plies_to_promotion(Placement.of(board)))
+            plies = plies_to_promotion(Placement.of(board))
+            return Outcome(value, table, plies, promotes_in=plies // 2)
         return Outcome(value, table, to_zeroing)
 
     def _covered_by(self) -> str | None:
@@ -145,7 +151,7 @@ class _Oracle:
         board = self._board
         mover = not board.turn
         if is_kpk(board):
-            if not engine.kpk_wins(board):
+            if not kpk_wins(board):
                 return Value.DRAW, BITMAP
             return Value.WIN if board.pawns & board.occupied_co[mover] else Value.LOSS, BITMAP
         if self._tables and (value := self._tables.value(board)) is not None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import chess
 
-from tabiya.advisor.principles.general import GENERAL
+from tabiya.advisor.principles.catalogue.general import GENERAL
 from tabiya.advisor.principles.scene import Look
 from tabiya.advisor.principles.signs import Principle, Sign
 from tabiya.casebase.indexer import Phase
@@ -26,7 +26,7 @@ class Cut(NamedTuple):
 
 
 CUTS: dict[Phase, Cut] = {
-    "opening": Cut(0.95, 0.4),
+    "opening": Cut(0.93, 0.4),
     "middlegame": Cut(1, 1),
     "endgame": Cut(0.95, 0.6),
 }
@@ -59,11 +59,11 @@ class Codex:
 
 def principles_of(phase: Phase) -> Sequence[Principle]:
     if phase == "opening":
-        from tabiya.advisor.principles.opening import OPENING
+        from tabiya.advisor.principles.catalogue.opening import OPENING
 
         return OPENING
     if phase == "endgame":
-        from tabiya.advisor.principles.ending import ENDING
+        from tabiya.advisor.principles.catalogue.ending import ENDING
 
         return ENDING
     return GENERAL

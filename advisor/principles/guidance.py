@@ -6,8 +6,10 @@ from typing import Literal
 import chess
 
 from tabiya.advisor.kpk.goals import Explanation
+from tabiya.advisor.kpk.space import is_kpk
+from tabiya.advisor.principles.adopted import codex_for
 from tabiya.advisor.principles.certainty import Certainty, Value, certainty
-from tabiya.advisor.principles.codex import CUTS, Codex, passing, shipped
+from tabiya.advisor.principles.codex import CUTS, Codex, passing
 from tabiya.advisor.principles.reasons import by_principles, by_table, remarks
 from tabiya.advisor.principles.remarks import Assessment
 from tabiya.advisor.principles.scene import Scene
@@ -23,7 +25,7 @@ def guidance(board: chess.Board, phase: Phase, syzygy: Folders = None) -> "Guida
     Raises `InputError` if the Syzygy folder is unusable.
     """
     tables = open_tables(syzygy)
-    return Guidance(board, phase, shipped(phase, bool(board.move_stack)), tables)
+    return Guidance(board, phase, codex_for(phase, bool(board.move_stack)), tables)
 
 
 class Guidance:
@@ -54,6 +56,8 @@ class Guidance:
         look = self._looks[move]
         follows, breaks = remarks(look, self._codex.shown_by(look))
         verdict = by_table(self._board, move, self._certainty) if self._certainty else ""
+        if look.check and not look.replies:
+            return Assessment(follows, breaks, "It gives mate.")
         if self.decided:
             # The table has the last word: a principle is quoted only where it agrees.
             keeps = self._certainty and move in self._certainty.securing
@@ -65,7 +69,11 @@ class Guidance:
     @cached_property
     def kpk(self) -> Explanation | None:
         """The goals and subgoals of a position with king and pawn against king."""
-        return None
+        if not is_kpk(self._board):
+            return None
+        from tabiya.advisor.kpk.explanation import explain
+
+        return explain(self._board)
 
     def _allowed(self, known: Certainty | None) -> list[chess.Move]:
         if not known:

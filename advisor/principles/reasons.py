@@ -1,5 +1,6 @@
 """Puts what the principles and the tables say of a move into words."""
 
+import re
 from collections.abc import Sequence
 
 import chess
@@ -14,6 +15,8 @@ Remarks = tuple[Remark, ...]
 
 #: A sentence quotes no more than so many principles followed, and so many broken.
 MOST_FOLLOWED, MOST_BROKEN = 3, 2
+
+_MAN = re.compile(r"the \w+ on [a-h][1-8]")
 
 
 def remarks(look: Look, shown: Sequence[Weighted]) -> tuple[Remarks, Remarks]:
@@ -35,9 +38,7 @@ def _remarks(look: Look, shown: Sequence[Weighted]) -> Remarks:
 
 def by_principles(follows: Remarks, breaks: Remarks) -> str:
     """For example: It castles (king safety), but blocks the pawn on d2 (centre)."""
-    if follows and follows[0].principle == "mate":
-        return "It gives mate."
-    good, bad = _clauses(follows[:MOST_FOLLOWED]), _clauses(breaks[:MOST_BROKEN])
+    good, bad = _clauses(follows, MOST_FOLLOWED), _clauses(breaks, MOST_BROKEN)
     if good and bad:
         return f"It {good}, but {bad}."
     if bad:
@@ -45,9 +46,13 @@ def by_principles(follows: Remarks, breaks: Remarks) -> str:
     return f"It {good}." if good else ""
 
 
-def _clauses(quoted: Remarks) -> str:
-    facts = {remark.fact: remark.principle for remark in quoted}
-    return listed(f"{fact} ({principle})" for fact, principle in facts.items())
+def _clauses(quoted: Remarks, most: int) -> str:
+    """Of two remarks about the same men, one is enough."""
+    clauses: dict[object, str] = {}
+    for remark in quoted:
+        subject = tuple(_MAN.findall(remark.fact)) or remark.fact
+        clauses.setdefault(subject, f"{remark.fact} ({remark.principle})")
+    return listed(list(clauses.values())[:most])
 
 
 def by_table(board: chess.Board, move: chess.Move, known: Certainty) -> str:
@@ -90,9 +95,10 @@ def _kept(board: chess.Board, move: chess.Move, known: Certainty, value: Value) 
         known.ceilings
     )
     if value == Value.WIN:
-        if only:
-            return "it is the only move that wins"
-        return "it wins" if move in known.best_moves() else "it keeps the win"
+        wins = "wins" if move in known.best_moves() else "keeps the win"
+        moves = known.outcomes[move].promotes_in
+        when = f": the pawn promotes within {moves} more move{'s' * (moves > 1)}" if moves else ""
+        return f"it {'is the only move that wins' if only else wins}{when}"
     if value == Value.DRAW:
         if min(known.ceilings.values()) >= Value.DRAW:
             return "the position is drawn whatever is played now"

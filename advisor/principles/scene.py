@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import chess
-from chess import BB_FILES, BB_SQUARES, BISHOP, BLACK, KING, KNIGHT, PAWN, WHITE, Bitboard, Square
+from chess import BB_FILES, BB_SQUARES, BISHOP, BLACK, KING, PAWN, WHITE, Bitboard, Square
 
 from tabiya.advisor.notation import in_pawns, surplus
 from tabiya.advisor.routes import reach
@@ -71,24 +71,32 @@ class Scene:
         self.passed = passed(self.pawns, self.their_pawns)
         self.their_passed = their_passed(self.pawns, self.their_pawns)
         #: Knights and bishops that stand where they began.
-        self.undeveloped = self.ours & (board.knights & _KNIGHTS | board.bishops & _BISHOPS)
-        self.castling = board.clean_castling_rights() & chess.BB_RANK_1
+        self.undeveloped: Bitboard = self.ours & (
+            board.knights & _KNIGHTS | board.bishops & _BISHOPS
+        )
+        self.castling: Bitboard = board.clean_castling_rights() & chess.BB_RANK_1
         self.in_check = board.is_check()
         #: In pawns.
-        self.lead = in_pawns(surplus(board, WHITE))
+        self.lead: int = in_pawns(surplus(board, WHITE))
         self.peril, self.offered = loot(board, BLACK), loot(board, WHITE)
         self._recall()
 
     def _recall(self) -> None:
         stack = self.real.move_stack
-        self.has_history = bool(stack)
         #: Where the last move of each side went, and where ours came from.
         self.their_last = self.our_last = self.our_last_source = 0
         self.just_captured = False
+        #: What their last move has put in danger: of ours, and of their own.
+        self.new_peril = self.newly_offered = 0
         if stack and stack[-1]:
             self.their_last = BB_SQUARES[stack[-1].to_square ^ self.flip]
             earlier = self.real.copy(stack=1)
             self.just_captured = earlier.is_capture(earlier.pop())
+            if self.flip:
+                earlier.apply_mirror()
+            if earlier.is_valid():
+                self.new_peril = self.peril.squares & ~loot(earlier, BLACK).squares
+                self.newly_offered = self.offered.squares & ~loot(earlier, WHITE).squares
         if len(stack) > 1 and stack[-2]:
             self.our_last = BB_SQUARES[stack[-2].to_square ^ self.flip] & self.ours
             self.our_last_source = BB_SQUARES[stack[-2].from_square ^ self.flip]
@@ -129,14 +137,15 @@ class Look:
         self.safe = self.gain >= 0
         self.trades = bool(self.taken) and self.gain == 0
         self.quiet = self.safe and not self.taken
-        self.fleeing = bool(self.source & scene.peril.squares)
-        self.threats = threatened.squares & ~scene.offered.squares if self.safe else 0
+        self.fleeing: bool = bool(self.source & scene.peril.squares)
+        self.threats: Bitboard = threatened.squares & ~scene.offered.squares
+        if not self.safe or self.target & self.exposed.squares:
+            self.threats = 0
+        elif scene.in_check:
+            # The other men's captures are not new: the check only stood in their way.
+            self.threats &= self.attacks
         #: Our other men that can then be taken at a profit.
-        self.loose = self.exposed.squares & ~self.target
-
-    @property
-    def is_minor(self) -> bool:
-        return self.piece in (KNIGHT, BISHOP)
+        self.loose: Bitboard = self.exposed.squares & ~self.target
 
     @property
     def has_cause(self) -> bool:
@@ -157,7 +166,8 @@ class Look:
         scene, found = self.scene, 0
         for square in chess.scan_forward(scene.bishops & among & ~self.source):
             before = scene.board.attacks_mask(square)
-            if before & (self.source | self.target):
+            # Shutting off a bishop's way back is no loss to speak of.
+            if before & (self.source | self.target) and self.end >> 3 > square >> 3:
                 after = reach(BISHOP, square, self.occupied)
                 ours = scene.ours ^ self.source | self.target
                 change = (after & ~ours).bit_count() - (before & ~scene.ours).bit_count()

@@ -32,7 +32,7 @@ YEARS = range(2005, 2022)
 FAST_EVENT = re.compile("blitz|rapid|titled|bullet|speed|blind", re.IGNORECASE)
 #: Of a game's ending, so that long games do not crowd out the rest.
 ENDING_PLIES = 6
-#: Smaller weights are noise, and their signs are not worth a remark.
+#: A sign that adds nothing to the others is still true of the move, and keeps this token weight.
 LEAST_WEIGHT = 0.05
 
 Matrix = NDArray[np.int8]
@@ -83,7 +83,7 @@ def differences(lessons: Iterator[Lesson], codex: Codex) -> tuple[Matrix, NDArra
 
 
 def fit(rows: Matrix, counts: NDArray[np.float64], signs: Sequence[Weighted]) -> dict[str, float]:
-    """Leaves out each sign that the masters do not bear out, and fits again."""
+    """No weight may go against its principle: such a sign is set aside for a new fit."""
     # Every other row is turned round, for there to be two classes.
     labels = np.arange(len(rows)) % 2
     table = csr_array(rows * (2 * labels - 1).astype(np.int8)[:, None], dtype=float)
@@ -93,7 +93,11 @@ def fit(rows: Matrix, counts: NDArray[np.float64], signs: Sequence[Weighted]) ->
         weights = dict(zip(kept, model.fit(table[:, kept], labels, counts).coef_[0], strict=True))
         weakest = min(kept, key=lambda column: weights[column] * signs[column].weight)
         if weights[weakest] * signs[weakest].weight >= LEAST_WEIGHT:
-            return {signs[column].sign.key: round(weights[column], 2) for column in kept}
+            return {
+                entry.sign.key: round(weights.get(column, LEAST_WEIGHT * entry.weight), 2)
+                for column, entry in enumerate(signs)
+                if entry.weight
+            }
         print(f"  not borne out: {signs[weakest].sign.key} ({weights[weakest]:+.2f})")
         kept.remove(weakest)
 
@@ -114,8 +118,8 @@ def train(games: Sequence[Game], phase: Phase, count: int) -> dict[str, dict[str
 def main() -> None:
     parser = argparse.ArgumentParser(description="Fit the weights of the principles.")
     parser.add_argument("games", type=Path)
-    parser.add_argument("--opening", type=int, default=40_000, help="positions; 0 keeps the old")
-    parser.add_argument("--endgame", type=int, default=20_000, help="likewise")
+    parser.add_argument("--opening", type=int, default=24_000, help="positions; 0 keeps the old")
+    parser.add_argument("--endgame", type=int, default=16_000, help="likewise")
     options = parser.parse_args()
 
     games = master_games(options.games)

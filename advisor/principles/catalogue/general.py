@@ -1,4 +1,4 @@
-"""Principles that hold in every phase. In a test, `m` is the move and `m.scene` the position."""
+"""Principles that hold in every phase."""
 
 from chess import BB_RANK_1, BB_RANK_2, BB_RANK_3, BB_RANK_8, KING, KNIGHT, PAWN, Bitboard
 
@@ -58,6 +58,13 @@ MATERIAL = Principle(
     [
         Sign("takes back", ANY, "takes back on {to}", _takes_back, needs_history=True),
         Sign("levels", ANY, "wins back material on {to}", _levels),
+        Sign(
+            "takes at once",
+            ANY,
+            "takes {victim}",
+            lambda m: m.gain > 0 and m.taken & m.scene.newly_offered,
+            needs_history=True,
+        ),
         Sign("wins a piece", ANY, "takes {victim}", lambda m: m.taken and m.gain > 150),
         Sign("wins a pawn", ANY, "takes {victim}", lambda m: m.taken and 0 < m.gain <= 150),
     ],
@@ -78,6 +85,13 @@ SAFETY = Principle(
         ),
         Sign("pawn flees", PAWN, "takes the pawn out of danger", lambda m: m.fleeing and m.quiet),
         Sign("defends", ANY, "meets the threat to {men}", _defended),
+        Sign(
+            "answers",
+            ANY,
+            "meets the threat to {men}",
+            lambda m: _defended(m) & m.scene.new_peril,
+            needs_history=True,
+        ),
     ],
     [
         Sign("gives a piece", PIECES, "lets the {piece} be taken on {to}", lambda m: not m.safe),
@@ -87,6 +101,13 @@ SAFETY = Principle(
             "leaves {men} open to capture",
             lambda m: m.loose & m.scene.pieces,
         ),
+        Sign(
+            "ignores",
+            ANY,
+            "ignores the new threat to {men}",
+            lambda m: m.loose & m.scene.new_peril,
+            needs_history=True,
+        ),
         Sign("gives a pawn", PAWN, "lets the pawn be taken on {to}", lambda m: not m.safe),
         Sign("leaves a pawn", ANY, "leaves {men} open to capture", lambda m: m.loose & m.pawns),
     ],
@@ -94,10 +115,22 @@ SAFETY = Principle(
 
 INITIATIVE = Principle(
     "initiative",
-    "Gain time with threats",
+    "Gain time with threats and forcing moves",
     [
-        Sign("hits a piece", ANY, "attacks {men}", lambda m: m.threats & m.scene.their_pieces),
-        Sign("hits a pawn", ANY, "attacks {men}", lambda m: m.threats & m.their_pawns),
+        Sign(
+            "hits a piece",
+            ANY,
+            "threatens to take {men}",
+            lambda m: m.threats & m.scene.their_pieces,
+        ),
+        Sign("hits a pawn", ANY, "threatens to take {men}", lambda m: m.threats & m.their_pawns),
+        Sign(
+            "hits newcomer",
+            ANY,
+            "attacks {men}, which has just moved",
+            lambda m: m.quiet and m.attacks & ~m.attacked_before & m.scene.their_last,
+            needs_history=True,
+        ),
         Sign("pins", PIECES[1:], "pins {men}", lambda m: m.safe and m.pinned()),
         Sign("checks", ANY, "gives check", lambda m: m.safe and m.check),
     ],
@@ -125,7 +158,7 @@ ACTIVITY = Principle(
         Sign(
             "goes back",
             (*PIECES, KING),
-            "undoes the last move",
+            "takes the {piece} straight back where it came from",
             lambda m: (
                 m.source & m.scene.our_last
                 and m.target & m.scene.our_last_source
