@@ -201,6 +201,7 @@ def _sit_down(
     from tabiya.advisor.positions import Position
     from tabiya.frontends.layout import new_console
     from tabiya.frontends.play.keyboard import prepare_keyboard
+    from tabiya.frontends.play.scorer import Scorer
     from tabiya.frontends.play.table import Table
 
     terms = game.terms
@@ -215,8 +216,7 @@ def _sit_down(
             lambda board: second.answer(Position(board), settings),
             partial(_retain, db),
             new_console(),
-            sheet,
-            copy,
+            Scorer(game, sheet, copy),
         )
         try:
             table.run()

@@ -38,11 +38,12 @@ class Sheet:
         if not self.path.parent.is_dir():
             raise InputError(f"cannot write {self.path}: there is no such folder")
 
-    def write(self, game: Game) -> None:
-        """All or nothing. Raises `InputError`."""
+    def write(self, game: Game) -> str:
+        """All or nothing. Returns the PGN, and raises `InputError`."""
         self.check()
         replace_text(self.path, text := to_pgn(game))
         self._content = text
+        return text
 
 
 def new_sheet() -> Sheet:

@@ -1,11 +1,9 @@
 """The loop of a game: whose turn it is, what was typed, and saving after every move."""
 
 import difflib
-import shlex
 import time
 from collections.abc import Callable, Iterable
 from math import ceil
-from pathlib import Path
 
 import chess
 from rich.console import Console
@@ -25,9 +23,9 @@ from tabiya.frontends.play import views
 from tabiya.frontends.play.clocks import clock_face
 from tabiya.frontends.play.game import Event, Game, Ply
 from tabiya.frontends.play.keyboard import FlagFallError, read_line
+from tabiya.frontends.play.scorer import Scorer
 from tabiya.frontends.play.scoresheet import to_pgn
-from tabiya.frontends.play.shelf import Sheet, new_sheet
-from tabiya.frontends.streams import notify, printable
+from tabiya.frontends.streams import printable
 
 COMMANDS = {
     "hint": "a good move, and the reason for it",
@@ -64,14 +62,10 @@ class Table:
         advise: Callable[[chess.Board], Advice],
         retain: Callable[[str], str],
         console: Console,
-        sheet: Sheet | None = None,
-        copy: Sheet | None = None,
+        scorer: Scorer,
     ) -> None:
         self._game, self._player, self._console = game, player, console
-        self._advise, self._retain = advise, retain
-        self._sheet, self._copy = sheet, copy
-        self._snapshots: dict[Path, Sheet] = {}
-        self._is_saved = sheet is not None
+        self._advise, self._retain, self._scorer = advise, retain, scorer
         self._engine = Engine(HASH_MB)
         self._bottom = game.terms.human is not chess.BLACK
         self._advice: Advice | None = None
@@ -92,7 +86,7 @@ class Table:
                 else:
                     self._think()
         finally:
-            self._part()
+            self._scorer.finish()
 
     def _think(self) -> None:
         game, board = self._game, self._game.board
@@ -148,16 +142,23 @@ class Table:
         elif self._game.ending and (name not in COMMANDS or name in _WHILE_PLAYING):
             raise InputError("The game is over: type why, undo, save, retain or quit")
         elif name == "save":
-            self._do_save(rest.strip())
+            self._scorer.save_as(rest.strip())
         elif name in COMMANDS and rest.strip():
             raise InputError(f"Type {name} with nothing after it")
         elif name in COMMANDS:
             getattr(self, f"_do_{name}")()
-        elif meant := difflib.get_close_matches(line.lower(), COMMANDS, 1, cutoff=0.7):
-            raise InputError(f"That is neither a legal move nor a command. Perhaps: {meant[0]}")
         elif line:
-            self._make(Ply(read_move(self._game.board, line), self._clock_after_move()))
+            self._make(Ply(self._move_typed(line), self._clock_after_move()))
             self._announce_ending()
+
+    def _move_typed(self, line: str) -> chess.Move:
+        try:
+            return read_move(self._game.board, line)
+        except InputError:
+            for meant in difflib.get_close_matches(line.lower(), COMMANDS, 1, cutoff=0.7):
+                message = f"That is neither a legal move nor a command. Perhaps: {meant}"
+                raise InputError(message) from None
+            raise
 
     def _seconds_left(self) -> float | None:
         seconds = self._game.seconds_of(self._game.board.turn)
@@ -179,7 +180,7 @@ class Table:
             game.event = "time"
         else:
             game.push(ply)
-        self._save()
+        self._scorer.save()
         # After the human's move the board waits for the reply, unless that may be long in coming.
         is_brief = game.terms.level.depth is not None and game.board.turn != game.terms.human
         if game.ending or game.terms.human is None or not is_brief:
@@ -188,7 +189,7 @@ class Table:
 
     def _end_by(self, event: Event) -> None:
         self._game.event = event
-        self._save()
+        self._scorer.save()
         self._do_board()
         self._announce_ending()
 
@@ -196,36 +197,6 @@ class Table:
         if self._game.ending and self._game.terms.human is not None:
             self._say("Type why, undo, save or retain, or press Enter to leave.")
         self._turn_began = time.monotonic()
-
-    def _save(self) -> None:
-        """A failure is told, and the game goes on: the next save may work, or `save FILE`."""
-        try:
-            self._is_saved = False
-            if self._sheet and not self._sheet.is_ours():
-                notify(
-                    f"Something else changed {self._sheet.path}: the game goes on in a new file."
-                )
-                self._sheet = None
-            self._sheet = self._sheet or new_sheet()
-            self._sheet.write(self._game)
-            self._is_saved = True
-        except InputError as error:
-            notify(f"The game is not saved: {error}. `save FILE` writes it elsewhere.")
-        try:
-            if self._copy:
-                self._copy.write(self._game)
-        except InputError as error:
-            notify(f"The copy is not saved: {error}.")
-
-    def _part(self) -> None:
-        if self._game.plies and not self._is_saved:
-            self._save()
-        if self._is_saved and self._sheet:
-            self._tell_path(self._sheet)
-            if not self._game.ending:
-                print("`tabiya play --resume` goes on with it.")
-        elif self._game.plies:
-            print(f"The game could not be saved, so here it is:\n\n{to_pgn(self._game)}")
 
     def _do_hint(self) -> None:
         self._show(views.hint(self._game.board, self._advised(), self._console.width))
@@ -253,7 +224,7 @@ class Table:
             news = f"Took back your move{' and the reply' * (count > 1)}."
         else:
             raise InputError("You have no move to take back")
-        self._save()
+        self._scorer.save()
         self._do_board()
         self._say(news)
         self._turn_began = time.monotonic()
@@ -280,21 +251,6 @@ class Table:
     def _do_resign(self) -> None:
         self._end_by("resignation")
 
-    def _do_save(self, name: str) -> None:
-        if not name:
-            self._save()
-            if self._is_saved and self._sheet:
-                self._tell_path(self._sheet)
-            return
-        try:
-            path = Path(name.strip("\"'")).expanduser().absolute()
-        except RuntimeError:
-            raise InputError(f"There is no home folder for {name}") from None
-        sheet = self._snapshots.setdefault(path, Sheet(path))
-        sheet = next((s for s in (self._sheet, self._copy) if s and s.path == path), sheet)
-        sheet.write(self._game)
-        self._tell_path(sheet)
-
     def _do_retain(self) -> None:
         if not self._game.plies:
             raise InputError("No move has been played yet")
@@ -307,9 +263,6 @@ class Table:
 
     def _do_quit(self) -> None:
         self._is_leaving = True
-
-    def _tell_path(self, sheet: Sheet) -> None:
-        print(printable(f"The game is saved in {shlex.quote(str(sheet.path))}"))
 
     def _say(self, sentence: str, bold: str = "", style: str = "") -> None:
         lines = folded(printable(sentence), self._console.width, bold)
