@@ -93,6 +93,13 @@ def test_an_opening_shows_the_principles_of_its_move(page, visit):
     expect(page.locator("#trial .remark.follows").first).to_contain_text("centre")
 
 
+def test_king_and_pawn_show_their_goals_and_key_squares(page, visit):
+    visit("8/8/8/4k3/8/8/3PK3/8 w - - 0 1")
+    expect(page.locator("#principles")).to_contain_text("c4, d4, e4")
+    expect(page.locator(".goal .goal").first).to_be_visible()
+    expect(page.locator("#board .ring")).to_have_count(3)
+
+
 def test_men_move_by_dragging_and_by_clicks_and_only_legally(page, visit):
     visit(chess.STARTING_FEN)
     drag(page, "e2", "e5")

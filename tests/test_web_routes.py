@@ -81,7 +81,7 @@ def test_a_search_gives_the_plans_their_verdicts(client):
         ("advice", QUICK | {"structure": "Nonesuch"}, "not a known structure"),
         ("advice", QUICK | {"idea": "Ke8"}, "illegal"),
         ("game", {"position": "999999999"}, "there is no game"),
-        ("game", {"position": "e4 e5", "game": 2}, "there is no game 2"),
+        ("game", {"position": "e4 e5", "game": 2.0}, "there is no game 2"),
         ("game", {"position": "Nf3 Nf6 Ng1 Ng8 " * 501}, "limit of 1000 moves"),
         ("game", {"position": '[White "A"]\n\n1. e4 *\n\n' * 5001}, "over 5,000 games"),
         ("move", {"position": CARLSBAD, "move": "Re1"}, "ambiguous"),

@@ -30,6 +30,8 @@ Data = dict[str, Any]
 #: No form can send this type either.
 _FILE_TYPE = "application/octet-stream"
 
+_NOT_IMPORTED = "Its game is not in the case base: import it to play through it from the case."
+
 _POSITION = {"position": TEXT}
 _SETTINGS = {
     "time": NUMBER,
@@ -107,7 +109,8 @@ def routes(desk: Desk) -> Blueprint:
         with database.reading() as connection:
             subject = with_game(connection, entry)
         case = subject_data(subject, own_structures(database))
-        return {"case": case, "new": is_new, "notices": doubts(entry)}, 201 if is_new else 200
+        notices = doubts(entry) + [_NOT_IMPORTED] * bool(game and not subject.game)
+        return {"case": case, "new": is_new, "notices": notices}, 201 if is_new else 200
 
     return api
 

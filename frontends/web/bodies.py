@@ -46,6 +46,8 @@ def read_body(required: Mapping[str, Kind], optional: Mapping[str, Kind]) -> dic
     for name, value in body.items():
         if name not in kinds:
             raise InputError(f"{quoted(name)} is not a field. Choose from: {', '.join(kinds)}")
+        if kinds[name] is COUNT and isinstance(value, float) and value.is_integer():
+            value = body[name] = int(value)
         if value is not None and not kinds[name].fits(value):
             raise InputError(f"{name} must be {kinds[name].name}")
     if missing := [name for name in required if body.get(name) is None]:

@@ -27,7 +27,9 @@ const asking = latestOnly((error) => {
 
 export function askAgain() {
   update({ searching: true });
-  asking((signal) => consult({}, signal, (advice, searching) => update({ advice, searching })));
+  asking((signal) =>
+    consult({}, signal, (advice, searching) => update({ advice, searching, preview: null })),
+  );
 }
 
 let asked = {};

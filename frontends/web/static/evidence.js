@@ -46,7 +46,7 @@ export function besideOf(advice, id, model, ink) {
     precedent && {
       precedent,
       title: advice.view.titles[id],
-      marked: model?.moves.split(" ") ?? [],
+      marked: model?.moves?.split(" ") ?? [],
       ink,
     }
   );
@@ -62,7 +62,7 @@ export function modelGames(advice, models, ink) {
     const moves = el(
       "span.quiet",
       {},
-      ` ${model.moves}`,
+      ` ${model.moves ?? "curated"}`,
       beside.precedent.reversed && ", reversed",
     );
     return el("div", {}, el("button.link", attributes, beside.title), moves);

@@ -62,7 +62,7 @@ function table(colour, { pawns }, bottom, structures) {
       const area = box(square, square, bottom);
       const grade = Math.round(100 * weight);
       if (!grade) return;
-      under.push(tint(area, colour, 0.75 * weight));
+      under.push(tint(area, colour, 0.6 * weight));
       over.push(
         svg(
           "text",

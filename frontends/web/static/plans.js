@@ -18,8 +18,13 @@ export function drawnPlans() {
   );
 }
 
-const modelOf = (colour, plan) =>
-  besideOf(state.advice, plan.models[0]?.id ?? plan.precedents[0], plan.models[0], colour);
+/** A coach's plan has its case before any games. */
+const modelsOf = (plan) => [...(plan.curated ? [{ id: plan.precedents[0] }] : []), ...plan.models];
+
+function modelOf(colour, plan) {
+  const [model] = modelsOf(plan);
+  return besideOf(state.advice, model?.id, model, colour);
+}
 
 let isChosen = false;
 
@@ -75,7 +80,7 @@ function evidence(advice, colour, plan, view) {
     "div.evidence",
     {},
     el("p", {}, sentence(plan.idea), " ", plan.verdict?.text),
-    modelGames(advice, plan.models, colour),
+    modelGames(advice, modelsOf(plan), colour),
     el("details", {}, el("summary", { "data-key": "evidence" }, "Evidence"), more),
   );
 }

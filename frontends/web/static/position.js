@@ -115,6 +115,8 @@ watch("game line ply", showGame);
 watch("advice tried idea tab drawn preview overlay structures bottom hidden setUp", drawOnBoard);
 watch("hidden setUp", () => {
   byId("hide").setAttribute("aria-pressed", state.hidden);
+  // The rest of the game would give the answer away.
+  for (const id of ["moves", "comment"]) byId(id).hidden = state.hidden;
   for (const id of ["advice", "beside"]) byId(id).inert = state.hidden || Boolean(state.setUp);
 });
 

@@ -21,22 +21,30 @@ export function remarks(assessment) {
   return rows.flat().length > 0 && el("ul", {}, rows);
 }
 
-function goal({ status, text, because, subgoals }) {
+function goal({ name, side, status, text, because, subgoals }) {
+  const grounds = el("summary", { "data-key": `${side} ${name}` }, "What the rule looks at");
   return el(
-    "li.goal",
+    `li.goal.${side}`,
     {},
-    el("p", {}, text, " ", el("span.tag", {}, status)),
-    because.length > 0 && el("p.quiet", {}, `Because ${because.join("; ")}.`),
+    el(
+      "div.heading",
+      {},
+      el("strong", {}, `${capital(side)}: ${name}`),
+      el(`span.verdict.${status}`, {}, status),
+    ),
+    el("p", {}, text),
+    because.length > 0 && el("details.quiet", {}, grounds, sentence(because.join("; "))),
     subgoals.length > 0 && el("ul", {}, subgoals.map(goal)),
   );
 }
 
+/** The summary is what the primary goal says. */
 function kingAndPawn({ summary, key_squares, goal: primary }) {
   return [
     el("h3", {}, "King and pawn against king"),
     el("p", {}, el("strong", {}, summary)),
-    el("ul", {}, goal(primary)),
     facts(["Key squares", key_squares.join(", ")]),
+    el("ul", {}, primary.subgoals.map(goal)),
   ];
 }
 
