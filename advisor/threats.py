@@ -97,7 +97,7 @@ def _robbery(board: chess.Board, moves: Sequence[chess.Move]) -> Threat | None:
         return None
     men, plies = won
     sans = in_san(board, moves[:plies])
-    kind, squares, how = _motif(board, moves[:plies])
+    kind, squares, how = motif(board, moves[:plies])
     how = how or f"winning {material_words(men)}"
     if kind == "combination" and len(sans) > 2:
         how += f" after {' '.join(sans[1:-1])}"
@@ -105,7 +105,7 @@ def _robbery(board: chess.Board, moves: Sequence[chess.Move]) -> Threat | None:
     return Threat(kind, sans, square_names(squares), text)
 
 
-def _motif(board: chess.Board, moves: Sequence[chess.Move]) -> tuple[ThreatKind, int, str]:
+def motif(board: chess.Board, moves: Sequence[chess.Move]) -> tuple[ThreatKind, int, str]:
     """A motif counts only if the line goes on to take one of its men."""
     first, colour = moves[0], board.turn
     after = board.copy(stack=False)

@@ -1,0 +1,197 @@
+"""Tells each stretch of a game: how it arose, what masters do in it, and what the players did."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+import chess
+
+from tabiya.advisor.advice import Advice, Plan, Plans
+from tabiya.advisor.evaluation import describe_structure
+from tabiya.advisor.notation import in_pawns, in_san, listed, material_words, side, surplus
+from tabiya.advisor.points import count_points
+from tabiya.advisor.review.concessions import with_article
+from tabiya.advisor.review.models import model_of_plan
+from tabiya.advisor.review.offers import USUAL, WORTH_TELLING, Menus, is_notable, works
+from tabiya.advisor.review.pursuits import pursuits_in
+from tabiya.advisor.review.second_look import SecondLook
+from tabiya.advisor.review.stakes import WINNING, standing, worth_of
+from tabiya.advisor.review.story import Chapter
+from tabiya.advisor.review.stretches import Stretch
+from tabiya.advisor.review.turns import Turn
+from tabiya.casebase.indexer import index_position
+from tabiya.fuzzy_tables.structures import Structure
+
+#: The plans of this many chapters, the longest, are searched. So many a side are told.
+ADVISED, PLANS = 3, 2
+
+#: A chapter's position is the first good one within this many plies of its start.
+EARLY = 10
+
+_PAWN_POINTS = ("passed_pawn", "isolated_pawn", "hanging_pawns", "backward_pawn", "doubled_pawn")
+
+
+def chapters_of(
+    stretches: Sequence[Stretch],
+    look: SecondLook,
+    menus: Menus,
+    own: Sequence[Structure],
+    tags: Mapping[str, str],
+    mistakes: Collection[int],
+) -> list[Chapter]:
+    """`mistakes` are plies."""
+    turns = look.turns
+    keys = {stretch: _key_turn(stretch, turns, menus) for stretch in stretches}
+    open_to_plans = [s for s, turn in keys.items() if _has_precedent(turn, menus)]
+    advised = sorted(open_to_plans, key=lambda stretch: stretch.start - stretch.end)[:ADVISED]
+    chapters = []
+    for stretch, turn in keys.items():
+        chapter = _outline(stretch, turn, turns, own, tags)
+        if stretch.phase == "middlegame":
+            if stretch in open_to_plans:
+                ask = look.advice if stretch in advised else look.unchecked_advice
+                chapter = _with_plans(chapter, ask(turn), turns)
+            else:
+                chapter = replace(chapter, text=f"{chapter.text} {_why_no_plans(turn)}".strip())
+            chapter = replace(chapter, followed=tuple(pursuits_in(chapter, turns, menus, mistakes)))
+        chapters.append(chapter)
+    return chapters
+
+
+def _key_turn(stretch: Stretch, turns: Sequence[Turn], menus: Menus) -> Turn:
+    """An early and calm one, where masters agree on a plan, as far as there is one."""
+    if stretch.phase == "opening":
+        return turns[stretch.end - 1]
+    plies = [ply for ply in stretch.plies or range(stretch.end) if ply >= stretch.start]
+
+    def merit(turn: Turn) -> tuple[bool, ...]:
+        is_calm = not turn.board.is_check() and not turn.board.is_capture(turn.best.moves[0])
+        if not _has_precedent(turn, menus):
+            return False, is_calm, "x" not in "".join(in_san(turn.board, turn.best.moves[:4]))
+        return True, is_calm, not turn.is_tactical, any(menus[turn.ply].usual())
+
+    return max((turns[ply] for ply in plies[:EARLY]), key=merit)
+
+
+def _has_precedent(turn: Turn, menus: Menus) -> bool:
+    is_open = abs(turn.best.score.centipawns) < WINNING
+    return is_open and turn.ply in menus and menus[turn.ply].has_precedent
+
+
+def _outline(
+    stretch: Stretch,
+    key: Turn,
+    turns: Sequence[Turn],
+    own: Sequence[Structure],
+    tags: Mapping[str, str],
+) -> Chapter:
+    board, structure = key.board, None
+    if stretch.phase == "opening":
+        title = "Opening"
+        name = ": ".join(filter(_is_known, (tags.get("Opening", ""), tags.get("Variation", ""))))
+        text = f"{name}. " * bool(name)
+        if stretch.end < len(turns):
+            worth = worth_of(turns[stretch.end].best.score, turns[stretch.end].colour)
+            text += f"As it ends, {standing(worth)}."
+    elif stretch.phase == "endgame":
+        title = _ending(board)
+        now = standing(worth_of(key.best.score, key.colour))
+        material = _material(board)
+        now = now.partition(" ")[2] if now[:5] == material[:5] else now
+        text = f"At move {board.fullmove_number} {material}, and {now}."
+    elif stretch.name:
+        structure = describe_structure(index_position(board, None, own))
+        title = structure_title(*stretch.name)
+        first = stretch.plies[0]
+        text = f"It arises with {turns[first - 1].label}." if first else ""
+    else:
+        title = "Middlegame"
+        text = "No named structure lasts."
+        if stretch.start and stretch.plies[0] == stretch.start:
+            last = turns[stretch.start - 1]
+            if last.board.pawns != last.after.pawns:
+                text = f"After {last.label} no named structure lasts."
+        text = f"{text} {_pawns(board)}"
+    return Chapter(
+        phase=stretch.phase,
+        title=title,
+        start=stretch.start,
+        end=stretch.end,
+        first_move=turns[stretch.start].board.fullmove_number,
+        last_move=turns[stretch.end - 1].board.fullmove_number,
+        text=text.strip(),
+        ply=key.ply,
+        fen=board.fen(),
+        structure=structure,
+    )
+
+
+def structure_title(name: str, has_usual_colours: bool) -> str:
+    return name if has_usual_colours else f"{name} (colours reversed)"
+
+
+def _with_plans(chapter: Chapter, advice: Advice, turns: Sequence[Turn]) -> Chapter:
+    def chosen(colour: chess.Color) -> tuple[Plan, ...]:
+        plans = advice.plans.of(colour)
+        common = [p for p in plans if p.support >= (WORTH_TELLING if works(p) else USUAL)]
+        told = [p for p in plans if p.curated or (p in common and is_notable(p))]
+        return tuple(told[:PLANS] or [p for p in common if p.support >= USUAL and works(p)][:1])
+
+    plans = Plans(*map(chosen, chess.COLORS))
+    white, black = (
+        model_of_plan(advice, plans.of(colour)[0], colour, turns) if plans.of(colour) else None
+        for colour in chess.COLORS
+    )
+    if plans == Plans():
+        return replace(chapter, text=f"{chapter.text} The similar games agree on no plan.".strip())
+    return replace(chapter, plans=plans, white_model=white, black_model=black)
+
+
+def _why_no_plans(turn: Turn) -> str:
+    if abs(turn.best.score.centipawns) >= WINNING:
+        leader = side(worth_of(turn.best.score, turn.colour).centipawns > 0)
+        return (
+            f"{leader} is winning at move {turn.board.fullmove_number}, so plans count for little."
+        )
+    return "No master game is close enough to go by."
+
+
+def _pawns(board: chess.Board) -> str:
+    """What a coach would say of pawns that have no name."""
+    count, facts = count_points(board), []
+    for colour, account in zip(chess.COLORS, (count.white, count.black), strict=True):
+        points = [p for p in (*account.assets, *account.weaknesses) if p.name in _PAWN_POINTS]
+        distinct = {point.squares: point for point in reversed(points)}.values()
+        if texts := [with_article(point.text) for point in points if point in distinct][:2]:
+            facts.append(f"{side(colour)} has {listed(texts)}")
+    files = [
+        f"{name}-"
+        for name, file in zip("abcdefgh", chess.BB_FILES, strict=True)
+        if not board.pawns & file
+    ]
+    if files:
+        facts.append(f"the {listed(files)}{'files are' if files[1:] else 'file is'} open")
+    if not facts:
+        return ""
+    return f"At move {board.fullmove_number} {'; '.join(facts)}."
+
+
+def _material(board: chess.Board) -> str:
+    for colour in chess.COLORS:
+        if in_pawns(men := surplus(board, colour)) > 0:
+            words = material_words(men)
+            return f"{side(colour)} {f'has {words}' if ' for ' in words else f'is {words} up'}"
+    return "material is even"
+
+
+def _ending(board: chess.Board) -> str:
+    kinds = {"queen": board.queens, "rook": board.rooks}
+    if board.knights and board.bishops:
+        kinds["minor piece"] = board.knights
+    else:
+        kinds |= {"bishop": board.bishops, "knight": board.knights}
+    names = [name for name, men in kinds.items() if men] or ["pawn"]
+    return f"{listed(names)} ending".capitalize() if len(names) < 3 else "Ending"
+
+
+def _is_known(tag: str) -> bool:
+    return tag.strip() not in ("", "?", "-")

@@ -1,0 +1,163 @@
+"""The plans that a player keeps missing: usual, sound, and played far less than by masters.
+
+A habit takes many games to show. So this looks at a few positions of each, and searches no others.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from statistics import fmean
+from typing import NamedTuple
+
+import chess
+
+from tabiya.advisor.advice import Plan
+from tabiya.advisor.analyst import Analyst
+from tabiya.advisor.attempts import Prober
+from tabiya.advisor.hops import Hop
+from tabiya.advisor.notation import in_pawns, surplus
+from tabiya.advisor.review.lapses import case_for, is_ripe
+from tabiya.advisor.review.models import model_of_plan
+from tabiya.advisor.review.offers import USUAL, interest_of, menu_of
+from tabiya.advisor.review.outings import Outing
+from tabiya.advisor.review.profile import Example, Habit
+from tabiya.advisor.review.reviewer import Reviewer, playable_positions
+from tabiya.advisor.review.stakes import WINNING
+from tabiya.advisor.review.story import side_named
+from tabiya.advisor.review.turns import Turn, goal_of
+from tabiya.casebase.case import HORIZON
+
+#: So many positions of a game are looked at, at least so many of the player's moves apart.
+SAMPLES, APART = 3, 3
+
+#: Such a position gets this share of the time, and a plan's steps this many times their usual.
+SHARE, EFFORT = 0.04, 2
+
+#: After such a position, the game must have lasted so many moves.
+TIME_TO_PLAY = 8
+
+#: Less than in one game: never to castle, or never to take an open file, is a habit too.
+LEAST_INTEREST = 0.8
+
+#: A habit is a rate of play under this share of the masters', and so many standard errors below.
+RARELY, SURE = 0.7, 1.65
+
+#: So many habits are told, and for each so many positions are tried as its example.
+HABITS, TRIES = 3, 4
+
+ANY_BREAK = "A pawn break"
+
+
+class Opportunity(NamedTuple):
+    """One plan in one game, where it was first seen."""
+
+    outing: Outing
+    ply: int
+    plan: Plan
+    is_break: bool
+    #: Within as many moves as a precedent has for it.
+    is_taken: bool
+
+
+def opportunities_in(outing: Outing, reviewer: Reviewer) -> Iterator[Opportunity]:
+    """At most one for each name of a plan."""
+    boards = playable_positions(outing.game)
+    moves = boards[-1].move_stack
+    analyst, seen = Analyst(reviewer.engine, reviewer.settings.time), set[str]()
+    for ply in islice(_calm_plies(outing, boards), SAMPLES):
+        board = boards[ply]
+        best = analyst.lines(board, SHARE)[0]
+        if abs(best.score.centipawns) >= WINNING:
+            continue
+        menu = menu_of(reviewer.advisor.consult(board, reviewer.settings))
+        made = {hop.step for hop in islice(map(Hop.of, boards[ply::2], moves[ply::2]), HORIZON)}
+        prober = Prober(analyst, board, best, is_sharp=False)
+        for offer in menu.offers if menu.has_precedent else ():
+            plan = offer.plan
+            if plan.name in seen or plan.support < USUAL or interest_of(plan) < LEAST_INTEREST:
+                continue
+            if prober.attempt(offer.draft.lead, effort=EFFORT).works:
+                seen.add(plan.name)
+                goal = goal_of(board, offer.goal)
+                is_break = goal.piece == chess.PAWN and bool(goal.pawns_hit)
+                yield Opportunity(outing, ply, plan, is_break, plan.main_step in made)
+
+
+def habits_of(
+    opportunities: Sequence[Opportunity],
+    turns_in: Callable[[Outing], Sequence[Turn]],
+    reviewer: Reviewer,
+) -> list[Habit]:
+    """The surest first."""
+    by_name: defaultdict[str, list[Opportunity]] = defaultdict(list)
+    for each in opportunities:
+        by_name[each.plan.name].append(each)
+    groups = {name: some for name, some in by_name.items() if is_habit(some)}
+    if not any(some[0].is_break for some in groups.values()):
+        # Each kind of break may be too rare to tell, and yet they are all shunned. One a game.
+        breaks = list({o.outing: o for o in reversed(opportunities) if o.is_break}.values())
+        groups |= {ANY_BREAK: breaks} if is_habit(breaks) else {}
+    habits = []
+    for name, some in sorted(groups.items(), key=lambda group: -_shortfall(group[1]))[:HABITS]:
+        missed = sorted((o for o in some if not o.is_taken), key=lambda o: -o.plan.support)
+        examples = (_example(each, turns_in(each.outing), reviewer) for each in missed[:TRIES])
+        support = round(fmean(each.plan.support for each in some), 3)
+        example = next(filter(None, examples), None)
+        habits.append(Habit(name, len(some), len(some) - len(missed), support, example))
+    return habits
+
+
+def is_habit(some: Sequence[Opportunity]) -> bool:
+    taken, due = sum(each.is_taken for each in some), sum(each.plan.support for each in some)
+    return len(some) - taken > 2 and taken < RARELY * due and _shortfall(some) >= SURE
+
+
+def _shortfall(some: Sequence[Opportunity]) -> float:
+    """In standard errors, if each were played as often as in its similar games."""
+    variance = sum(max(each.plan.support * (1 - each.plan.support), 0.05) for each in some)
+    return sum(each.plan.support - each.is_taken for each in some) / math.sqrt(variance)
+
+
+def _calm_plies(outing: Outing, boards: Sequence[chess.Board]) -> Iterator[int]:
+    """The player's turns in the middlegame with about even material, and nothing being taken."""
+    moves, earliest = boards[-1].move_stack, 0
+    for stretch in outing.stretches:
+        for ply in range(stretch.start, min(stretch.end, len(moves) - 2 * TIME_TO_PLAY)):
+            board = boards[ply]
+            if (
+                stretch.phase == "middlegame"
+                and ply >= earliest
+                and board.turn == outing.colour
+                and abs(in_pawns(surplus(board, board.turn))) <= 1
+                and not board.is_check()
+                and not board.is_capture(moves[ply])
+            ):
+                earliest = ply + 2 * APART
+                yield ply
+
+
+def _example(opportunity: Opportunity, turns: Sequence[Turn], reviewer: Reviewer) -> Example | None:
+    """None unless `advise` prefers the plan there."""
+    turn, look = turns[opportunity.ply], reviewer.second_look(turns)
+    advice = look.advice(turn)
+    plan = next(
+        (p for p in advice.plans.of(turn.colour) if p.route == opportunity.plan.route), None
+    )
+    if not plan or not is_ripe(plan, advice):
+        return None
+    if look.better(turn).moves[0] == turn.move or turn.hop.step in plan.steps:
+        return None
+    text, line = case_for(plan, advice)
+    return Example(
+        game=opportunity.outing.number,
+        opponent=opportunity.outing.opponent,
+        side=side_named(turn.colour),
+        fen=turn.board.fen(),
+        played=turn.label,
+        better=line,
+        refutation=(),
+        text=f"The plan was {text}",
+        plan=plan,
+        model=model_of_plan(advice, plan, turn.colour, turns),
+    )

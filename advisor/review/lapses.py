@@ -1,0 +1,245 @@
+"""What a search alone would not remark on: a break that was passed over, and aimless moves."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import chess
+
+from tabiya.advisor.advice import Advice, Plan
+from tabiya.advisor.analyst import Analyst
+from tabiya.advisor.notation import in_san, listed, side, with_number
+from tabiya.advisor.review.models import model_of_plan
+from tabiya.advisor.review.offers import (
+    NOTABLE,
+    Menu,
+    Menus,
+    Offer,
+    in_words,
+    is_common,
+    is_usual,
+    lower_case,
+    works,
+)
+from tabiya.advisor.review.second_look import SecondLook
+from tabiya.advisor.review.stakes import MISTAKE, WINNING, for_the_other, worth_of
+from tabiya.advisor.review.story import Moment, side_named
+from tabiya.advisor.review.turns import Turn, is_break
+
+#: A plan is held up as better only if it is no more than so many centipawns behind the best move.
+PLAN_COST = 35
+
+#: A break was missed if it is this many centipawns better than the move that was played, and not
+#: played within so many moves. Half the gain will do if this share of the similar games had it.
+BREAK_GAIN, GRACE, STANDARD = 35, 3, 0.5
+
+#: A break is searched this many times as long as a plan's later step.
+BREAK_EFFORT = 4
+
+#: Drifting is three aimless moves or more, over which the score falls by so many centipawns; or
+#: two, over which it falls twice as far.
+DRIFT_FALL = 35
+
+#: Of a longer run, no more than so many are told. So many other moves may come between two.
+LONGEST_DRIFT, INTERRUPTIONS = 4, 1
+
+#: A move is not aimless if it is among the masters' first so many.
+NATURAL = 3
+
+#: A plan's line is quoted for this many plies.
+QUOTED = 5
+
+
+class Chance(NamedTuple):
+    gain: int
+    turn: Turn
+    offer: Offer
+
+
+def breaks_passed_over(turns: Sequence[Turn], menus: Menus, analyst: Analyst) -> list[Chance]:
+    """By the first pass: the best moment for each break, the gravest first."""
+    found: dict[tuple[chess.Color, chess.Move], Chance] = {}
+    for ply, menu in menus.items():
+        turn = turns[ply]
+        if not turn.cost >= BREAK_GAIN or abs(turn.best.score.centipawns) >= WINNING:
+            continue
+        soon = [later.move for later in turns[ply : ply + 2 * GRACE : 2]]
+        for offer in menu.usual():
+            move = offer.goal.move
+            if offer.journey != (offer.goal,) or move in soon or offer.includes(turn.hop):
+                continue
+            if not turn.board.is_legal(move) or not is_break(turn.board, move):
+                continue
+            score = analyst.line_of(turn.board, move, BREAK_EFFORT).score.centipawns
+            gain = score - turn.played.score.centipawns
+            known = found.get((turn.colour, move))
+            is_best = turn.best.score.centipawns - score <= PLAN_COST
+            if is_best and gain >= _least_gain(offer.plan) and (not known or gain > known.gain):
+                found[turn.colour, move] = Chance(gain, turn, offer)
+    return sorted(found.values(), key=lambda chance: -chance.gain)
+
+
+def missed_break(chance: Chance, look: SecondLook) -> Moment | None:
+    """None unless `advise` finds the break playable at once, and better than what was played."""
+    _, turn, offer = chance
+    advice, best = look.advice(turn), look.better(turn)
+    plan = next((p for p in advice.plans.of(turn.colour) if p.route == offer.plan.route), None)
+    if not plan or not plan.verdict or plan.verdict.status != "playable":
+        return None
+    line, score = plan.verdict.line.moves, plan.verdict.line.centipawns
+    if best.moves[0] == offer.goal.move:
+        line, score = in_san(turn.board, best.moves), best.score.centipawns
+    if best.moves[0] == turn.move or best.score.centipawns - score > PLAN_COST:
+        return None
+    played = for_the_other(look.line_at(turn.ply + 1).score)
+    if min(score, best.score.centipawns) - played.centipawns < _least_gain(plan):
+        return None
+    label = with_number(turn.board.ply(), line[0])
+    later = [t.label for t in look.turns[turn.ply :: 2] if t.hop == offer.goal]
+    fate = f"It came only with {later[0]}." if later else f"{side(turn.colour)} never played it."
+    return Moment(
+        kind="missed break",
+        side=side_named(turn.colour),
+        plies=(turn.ply,),
+        moves=turn.label,
+        glyph="?!",
+        fen=turn.board.fen(),
+        before=worth_of(best.score, turn.colour),
+        after=worth_of(played, turn.colour),
+        text=(
+            f"This was the moment for {label} ({lower_case(plan.name)}){_purpose(plan)}. "
+            f"{_backing(plan)}, and it works here. {fate}"
+        ),
+        better=line[:QUOTED],
+        plan=plan,
+        model=model_of_plan(advice, plan, turn.colour, look.turns),
+    )
+
+
+def aimless_runs(turns: Sequence[Turn], menus: Menus) -> list[list[Turn]]:
+    """By the first pass, the longest and costliest first."""
+    runs = [
+        run[start : start + length]
+        for first in (0, 1)
+        for run in _runs(turns[first::2], menus)
+        for length in range(LONGEST_DRIFT, 1, -1)
+        for start in range(len(run) - length + 1)
+        if any(menus[run[start].ply].usual())
+    ]
+    telling = (run for run in runs if _fall(run) >= _least_fall(run))
+    return sorted(telling, key=lambda run: _fall(run) + DRIFT_FALL * len(run), reverse=True)
+
+
+def drifting(run: Sequence[Turn], look: SecondLook) -> Moment | None:
+    """None unless `advise` has a plan that works there, and recommends none of the moves."""
+    first, last, colour = run[0], run[-1], run[0].colour
+    advice = look.advice(first)
+    made = {turn.hop.step for turn in look.turns[first.ply : last.ply + 3 : 2]}
+    before, after = look.better(first).score, for_the_other(look.line_at(last.ply + 1).score)
+    if before.centipawns - after.centipawns < _least_fall(run):
+        return None
+    plans = [
+        p for p in advice.plans.of(colour) if is_usual(p) and works(p) and p.main_step not in made
+    ]
+    if not (plan := max(plans, key=lambda plan: is_ripe(plan, advice), default=None)):
+        return None
+    if any(look.line_at(turn.ply).moves[0] == turn.move for turn in run):
+        return None
+    text, line = case_for(plan, advice)
+    return Moment(
+        kind="drifting",
+        side=side_named(colour),
+        plies=tuple(turn.ply for turn in run),
+        moves=listed(turn.label for turn in run),
+        glyph="?!",
+        fen=first.board.fen(),
+        before=worth_of(before, colour),
+        after=worth_of(after, colour),
+        text=(
+            f"{'None' if run[2:] else 'Neither'} of these moves is a mistake by itself, but they "
+            f"serve no usual plan, and the position slips. The plan to aim for was {text}"
+        ),
+        better=line,
+        plan=plan,
+        model=model_of_plan(advice, plan, colour, look.turns),
+    )
+
+
+def is_ripe(plan: Plan, advice: Advice) -> bool:
+    """Whether `advise` finds it about as good as its own move."""
+    if not (verdict := plan.verdict) or not works(plan):
+        return False
+    return verdict.status == "prepare" or (verdict.cost or 0) <= PLAN_COST or _begins(plan, advice)
+
+
+def case_for(plan: Plan, advice: Advice) -> tuple[str, tuple[str, ...]]:
+    """Of a plan that works: the words for it, and its line, or that of `advise` if better."""
+    first, line = (plan.verdict.preparation, plan.verdict.line.moves) if plan.verdict else ((), ())
+    is_ours = is_ripe(plan, advice) and (first or not _begins(plan, advice))
+    if not is_ours and advice.move and advice.move.line:
+        line = advice.move.line.moves
+    ready = f"here it works after {listed(first)}" if first else "it works here"
+    text = f"{in_words(plan)}{_purpose(plan)}. {_backing(plan)}, and {ready}."
+    return text, line[: QUOTED + 2 * len(first)]
+
+
+def _begins(plan: Plan, advice: Advice) -> bool:
+    return advice.move is not None and advice.move.uci in plan.route
+
+
+def _runs(own: Sequence[Turn], menus: Menus) -> Iterator[list[Turn]]:
+    """A mistake or a step of a plan ends a run. A forced or a good move is passed over."""
+    run: list[Turn] = []
+    for turn in own:
+        menu = menus.get(turn.ply)
+        is_sound = turn.loss < MISTAKE and abs(turn.best.score.centipawns) < WINNING
+        if is_sound and (not menu or turn.is_tactical or not _has_a_plan(turn, menu)):
+            if menu and _is_aimless(turn, menu):
+                run.append(turn)
+                continue
+            if run and turn.ply - run[-1].ply <= 2 * INTERRUPTIONS:
+                continue
+        yield run
+        run = []
+    yield run
+
+
+def _has_a_plan(turn: Turn, menu: Menu) -> bool:
+    """The masters', or one of its own."""
+    kind = turn.kind
+    return any(o.includes(turn.hop) for o in menu.offers if is_common(o.plan)) or bool(
+        kind and (kind.interest >= NOTABLE or kind.name in ("Castling", "Development"))
+    )
+
+
+def _is_aimless(turn: Turn, menu: Menu) -> bool:
+    """A threat is no purpose if it is parried with gain."""
+    return (
+        menu.has_precedent
+        and not turn.is_tactical
+        and not (turn.threatens and turn.cost < DRIFT_FALL / 2)
+        and turn.move not in (turn.best.moves[0], *menu.candidates[:NATURAL])
+    )
+
+
+def _fall(run: Sequence[Turn]) -> int:
+    """What the moves cost, but no more than the score fell: the other side may give it back."""
+    fall = run[0].best.score.centipawns - run[-1].played.score.centipawns
+    return min(fall, sum(turn.cost for turn in run))
+
+
+def _least_fall(run: Sequence[Turn]) -> int:
+    return DRIFT_FALL * (1 if run[2:] else 2)
+
+
+def _least_gain(plan: Plan) -> float:
+    return BREAK_GAIN / (2 if plan.support >= STANDARD else 1)
+
+
+def _purpose(plan: Plan) -> str:
+    return f", {plan.idea}" if plan.idea else ""
+
+
+def _backing(plan: Plan) -> str:
+    if plan.curated:
+        return "A curated case recommends it"
+    return f"It was played in {plan.support:.0%} of the similar games"

@@ -1,0 +1,262 @@
+"""Says what was wrong with a move that the search condemns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.advice import Advice
+from tabiya.advisor.notation import (
+    in_san,
+    man_on,
+    numbered,
+    side,
+    square_names,
+)
+from tabiya.advisor.review.concessions import concessions
+from tabiya.advisor.review.material import Haul, before_the_exchange, haul
+from tabiya.advisor.review.models import model_of_move, model_of_plan
+from tabiya.advisor.review.offers import is_common, is_notable, lower_case, works
+from tabiya.advisor.review.second_look import SecondLook
+from tabiya.advisor.review.stakes import BLUNDER, MISTAKE, standing, thrown_away, worth_of
+from tabiya.advisor.review.story import Kind, Moment, side_named
+from tabiya.advisor.review.turns import Turn, is_break, kind_of_move, preceded
+from tabiya.advisor.threats import motif
+
+#: To miss a mate in so many moves is a mistake, however far ahead one stays.
+SHORT_MATE = 2
+
+#: A line that wins nothing is quoted for this many plies, and none for more than the longest.
+QUOTED, LONGEST = 4, 9
+
+#: Material explains a fall in the score if each pawn of it need stand for no more centipawns.
+PAWN_AT_MOST = 260
+
+#: A fall of this many centipawns is tactics, even if no man is lost within the line.
+SHARP = 250
+
+
+@dataclass(frozen=True)
+class _Fault:
+    kind: Kind
+    text: str
+    #: How many plies to quote of the better line, and of the answer to the move.
+    better: int = QUOTED - 1
+    refutation: int = 0
+    theme: str | None = None
+    squares: int = 0
+
+
+def gravity(turn: Turn) -> float:
+    """By the first pass."""
+    return max(turn.loss, MISTAKE * _misses_mate(turn.best, turn.played))
+
+
+def mistake_at(turn: Turn, look: SecondLook, least: float = MISTAKE) -> Moment | None:
+    """None if a longer search, or `advise --try`, finds that the move will do."""
+    advice, better = look.advice(turn), look.better(turn)
+    verdict = advice.trial and advice.trial.verdict
+    if better.moves[0] == turn.move or not verdict or verdict.status == "playable":
+        return None
+    answer = look.line_at(turn.ply + 1) if turn.played.moves[1:] else None
+    played = preceded(turn.move, answer) if answer else turn.played
+    loss = thrown_away(better.score, played.score)
+    if loss < least and not _misses_mate(better, played):
+        return None
+    fault = _Inquest(turn, advice, better, played).fault()
+    moment = Moment(
+        kind=fault.kind,
+        side=side_named(turn.colour),
+        plies=(turn.ply,),
+        moves=turn.label,
+        glyph="??" if loss >= BLUNDER else "?!" if least <= loss < MISTAKE else "?",
+        fen=turn.board.fen(),
+        before=worth_of(better.score, turn.colour),
+        after=worth_of(played.score, turn.colour),
+        text=" ".join(filter(None, (fault.text, _sequel(fault, played, turn, look.turns)))),
+        better=in_san(turn.board, better.moves[: min(fault.better, LONGEST)]),
+        refutation=in_san(turn.after, played.moves[1:][: min(fault.refutation, LONGEST)]),
+        theme=fault.theme,
+        squares=square_names(fault.squares),
+    )
+    return _with_model(moment, better.moves[0], turn, look)
+
+
+class _Inquest:
+    """Sets the line of the move that was played against that of the better one."""
+
+    def __init__(
+        self, turn: Turn, advice: Advice, better: engine.Line, played: engine.Line
+    ) -> None:
+        self._turn, self._advice, self._better, self._played = turn, advice, better, played
+        self._answer = played.moves[1:]
+        self._right = numbered(turn.board, in_san(turn.board, better.moves[:1]))
+        self._reply = numbered(turn.after, in_san(turn.after, self._answer[:1]))
+        self._fall = better.score.centipawns - played.score.centipawns
+
+    def fault(self) -> _Fault:
+        return self._mate() or self._draw() or self._material() or self._quiet()
+
+    def _mate(self) -> _Fault | None:
+        board, colour = self._turn.board, self._turn.colour
+        theirs, ours = -(self._played.score.mate or 0), self._better.score.mate or 0
+        if theirs > 0:
+            how = f"mate in {theirs}, starting with {self._reply}" if theirs > 1 else self._reply
+            king = self._turn.after.pieces_mask(chess.KING, colour)
+            text = f"This allows {how}.{self._warning()}"
+            return _Fault("tactical mistake", text, QUOTED - 1, 2 * theirs - 1, "mate", king)
+        if ours > 0:
+            how = f"mates in {ours}" if ours > 1 else "is mate"
+            text = f"{self._right.rstrip('#')} {how}.{self._instead()}"
+            king = board.pieces_mask(chess.KING, not colour)
+            return _Fault("missed tactic", text, 2 * ours - 1, 0, "mate", king)
+        return None
+
+    def _draw(self) -> _Fault | None:
+        if self._answer:
+            return None
+        how = "is stalemate" if self._turn.after.is_stalemate() else "allows a draw by the rules"
+        return _Fault("tactical mistake", f"This {how}. {self._with_the_better()}", theme="draw")
+
+    def _instead(self) -> str:
+        return f" {self._turn.label} is stalemate." * self._turn.after.is_stalemate()
+
+    def _material(self) -> _Fault | None:
+        board = self._turn.board
+        since = before_the_exchange(board, (self._better.moves[0], self._turn.move))
+        won, lost = (haul(board, line.moves, since) for line in (self._better, self._played))
+        at_stake = won.pawns - lost.pawns
+        if at_stake <= 0:
+            return None
+        more = ", with more to come" * (self._fall > PAWN_AT_MOST * at_stake + SHARP / 2)
+        if won.pawns > max(-lost.pawns, 0):
+            return self._missed(won, more) if won.is_plain else None
+        if lost.pawns >= 0 or not lost.is_plain:
+            return None
+        square = self._better.moves[0].to_square
+        had_to_take_back = since.ply() < board.ply() and self._turn.move.to_square != square
+        if had_to_take_back and not self._turn.after.is_capture(self._answer[0]):
+            text = f"{side(board.turn)} had to take back with {self._right}, and now loses {lost}."
+            return _Fault("missed tactic", text, 1, 0, "loose piece", 1 << square)
+        return self._allowed(lost, more)
+
+    def _missed(self, won: Haul, more: str) -> _Fault:
+        board = self._turn.board
+        theme, squares, how = motif(board, self._better.moves[: won.plies])
+        text = f"This misses {self._right}, which wins {won}{' by ' * bool(how)}{how}{more}."
+        if theme == "loose piece":
+            man = man_on(board, self._better.moves[0].to_square)
+            text = f"The {man} was there to be taken, by {self._right}."
+        plies = _to_last_capture(board, self._better, won)
+        return _Fault("missed tactic", text, plies, 0, theme, squares)
+
+    def _allowed(self, lost: Haul, more: str) -> _Fault:
+        turn, reply = self._turn, self._reply
+        theme, squares, how = motif(turn.after, self._answer[: max(lost.plies - 1, 1)])
+        plies = max(_to_last_capture(turn.board, self._played, lost) - 1, 1)
+        square = self._answer[0].to_square
+        is_pawn = turn.after.piece_type_at(square) == chess.PAWN
+        if theme == "loose piece" and is_pawn and lost.pawns < -2 and plies > 1:
+            theme, how = "combination", ""  # The pawn is only the way in.
+        if theme != "loose piece":
+            text = f"This loses {lost} to {reply}{', ' * bool(how)}{how}{more}."
+        elif square != turn.move.to_square:
+            text = f"This leaves the {man_on(turn.after, square)} to be taken by {reply}{more}."
+        elif turn.board.is_capture(turn.move):
+            text = f"This gives up {lost}, and after {reply} there is too little to show for it."
+        else:
+            text = f"The {chess.piece_name(turn.hop.piece)} can be taken there, by {reply}{more}."
+        return _Fault("tactical mistake", text + self._warning(), QUOTED - 1, plies, theme, squares)
+
+    def _warning(self) -> str:
+        """If the refutation was a threat already."""
+        reply = in_san(self._turn.after, self._answer[:1])
+        was_there = any(threat.moves[:1] == reply for threat in self._advice.threats)
+        return " The threat was already on the board." * was_there
+
+    def _quiet(self) -> _Fault:
+        """No material is won or lost within the lines."""
+        board, after, right = self._turn.board, self._turn.after, self._better.moves[0]
+        now = standing(worth_of(self._played.score, self._turn.colour))
+        if self._fall >= SHARP:
+            if self._better.score.centipawns > -self._played.score.centipawns:
+                then = standing(worth_of(self._better.score, self._turn.colour))
+                text = f"This misses {self._right}, after which {then}. Now {now}."
+                return _Fault("missed tactic", text, QUOTED + 3, 0, "combination")
+            if _is_forcing(after, self._answer):
+                text = f"This allows {self._reply}, after which {now}."
+                return _Fault("tactical mistake", text, QUOTED - 1, QUOTED + 3, "combination")
+        if is_break(board, right) and not is_break(board, self._turn.move):
+            kind = kind_of_move(board, right)
+            name = f" ({lower_case(kind.name)})" if kind else ""
+            then = standing(worth_of(self._better.score, self._turn.colour))
+            text = f"This was the moment for {self._right}{name}, after which {then}."
+            return _Fault("missed break", text, QUOTED + 1)
+        gains = concessions(board, self._played.moves, self._better.moves)
+        is_whole = haul(board, self._played.moves, board).pawns >= 0
+        start = "This loses no material, but after" if is_whole else "After"
+        start = f"This {gains}, and after" if gains else start
+        text = f"{start} {self._reply} {now}. {self._principle()}{self._with_the_better()}"
+        return _Fault("positional error", text, QUOTED, QUOTED - 1)
+
+    def _principle(self) -> str:
+        """In an opening or an ending: one that the move breaks, and the better move does not."""
+        ours, better = self._advice.trial and self._advice.trial.principles, self._advice.principles
+        excused = {remark.principle for remark in better.breaks} if better else set()
+        broken = (each for each in ours.breaks if each.principle not in excused) if ours else ()
+        return next((f"The move {remark.fact}. " for remark in broken), "")
+
+    def _with_the_better(self) -> str:
+        before, after = (
+            worth_of(line.score, self._turn.colour) for line in (self._better, self._played)
+        )
+        if standing(before) == standing(after):
+            return f"{self._right} was stronger."
+        return f"With {self._right} {standing(before, 'would be')}."
+
+
+def _to_last_capture(board: chess.Board, line: engine.Line, count: Haul) -> int:
+    sans = in_san(board, line.moves[: count.plies])
+    return max((ply for ply, san in enumerate(sans, 1) if {"x", "="} & set(san)), default=1)
+
+
+def _is_forcing(board: chess.Board, moves: Sequence[chess.Move]) -> bool:
+    """Whether the side to move checks or takes within its first three moves."""
+    return any({"x", "+"} & set(san) for san in in_san(board, moves[:5])[::2])
+
+
+def _misses_mate(better: engine.Line, played: engine.Line) -> bool:
+    """A slower mate will do, unless there was one on the move."""
+    mate = better.score.mate or 0
+    is_mating = played.score.mate is not None and played.score.centipawns > 0
+    return 0 < mate <= SHORT_MATE and (not is_mating or (mate == 1 and played.score.mate != 0))
+
+
+def _sequel(fault: _Fault, played: engine.Line, turn: Turn, turns: Sequence[Turn]) -> str:
+    """Whether the mistake was punished."""
+    if fault.kind != "tactical mistake" or turn.ply + 1 == len(turns) or not played.moves[1:]:
+        return ""
+    reply = turns[turn.ply + 1]
+    if reply.move == played.moves[1] or gravity(reply) < MISTAKE:
+        return ""
+    return f"{side(reply.colour)} let the chance go with {reply.label}."
+
+
+def _with_model(moment: Moment, right: chess.Move, turn: Turn, look: SecondLook) -> Moment:
+    """A game with the plan of the better move; else with that move; else with another plan."""
+    advice, colour, turns = look.advice(turn), turn.colour, look.turns
+    plans = [
+        plan
+        for plan in advice.plans.of(colour)
+        if advice.has_precedent and works(plan) and turn.hop.step not in plan.steps
+    ]
+    for plan in filter(is_notable, plans):
+        if right.uci() in plan.route and (model := model_of_plan(advice, plan, colour, turns)):
+            return replace(moment, plan=plan, model=model)
+    if model := model_of_move(advice, turn.board, right, turns):
+        return replace(moment, model=model)
+    for plan in sorted(filter(is_common, plans), key=is_notable, reverse=True):
+        if model := model_of_plan(advice, plan, colour, turns):
+            return replace(moment, plan=plan, model=model)
+    return moment

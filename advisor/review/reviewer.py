@@ -1,0 +1,142 @@
+"""From a game to its review: a quick pass over every move, then `advise` where it matters."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+import chess
+
+from tabiya.advisor.advisor import HASH_MB, Advisor
+from tabiya.advisor.analyst import Analyst
+from tabiya.advisor.review.chapters import chapters_of
+from tabiya.advisor.review.models import is_the_game
+from tabiya.advisor.review.moments import inaccuracies_in, lapses_in, mistakes_in, swings_in
+from tabiya.advisor.review.offers import Menu, Menus, menu_of
+from tabiya.advisor.review.second_look import SecondLook
+from tabiya.advisor.review.stakes import DECIDED
+from tabiya.advisor.review.story import Moment, Review, Worth
+from tabiya.advisor.review.stretches import Stretch, stretches_of
+from tabiya.advisor.review.summary import summary_of
+from tabiya.advisor.review.turns import Turn, positions_of, turns_of
+from tabiya.advisor.settings import Settings
+from tabiya.casebase.errors import InputError
+from tabiya.casebase.game import Game
+from tabiya.engine import Engine
+
+#: The longest tournament game had 538.
+MAX_PLIES = 1000
+
+#: A review reports this much progress in all: for the searches, for the cases, and for the rest.
+_SEARCHES, _CASES, _REST = 35, 15, 50
+WORK = _SEARCHES + _CASES + _REST
+
+Advance = Callable[[int], None]
+
+
+@dataclass(frozen=True)
+class Study:
+    """A review, with the working that a player's report goes on from."""
+
+    game: Game
+    review: Review
+    turns: Sequence[Turn]
+    menus: Menus
+
+
+class Reviewer:
+    def __init__(self, advisor: Advisor, settings: Settings) -> None:
+        self.advisor, self.settings = advisor, settings
+        self.engine = Engine(hash_mb=HASH_MB)
+        #: The user's own. Asking for them opens the case base, which a first use has to build.
+        self.structures = advisor.consult(chess.Board(), settings).structures
+
+    def study(
+        self,
+        game: Game,
+        colours: Collection[chess.Color] = chess.COLORS,
+        advance: Advance = lambda amount: None,
+    ) -> Study:
+        """Judges the moves of those colours. Raises `InputError` for a game that cannot be."""
+        boards = playable_positions(game)
+        stretches = stretches_of(boards, self.structures)
+        analyst = Analyst(self.engine, self.settings.time)
+        turns = turns_of(boards, analyst, _ticks(advance, _SEARCHES, len(boards)))
+        menus = self._menus(turns, stretches, colours, advance)
+        look = self.second_look(turns)
+        mistakes = mistakes_in(look, colours)
+        advance(_REST // 2)
+        moments = [*mistakes, *lapses_in(look, menus, analyst, mistakes)]
+        moments += inaccuracies_in(look, colours, moments)
+        plies = [moment.plies[0] for moment in mistakes]
+        chapters = chapters_of(stretches, look, menus, self.structures, game.tags, plies)
+        advance(_REST - _REST // 2)
+        scores = look.scores()
+        moments = sorted((_scored(m, scores) for m in moments), key=lambda moment: moment.plies)
+        notices = []
+        if any(is_the_game(game, turns) for game in look.precedents()):
+            notices.append("This game is in the case base, so it is among its own similar games.")
+        swings = swings_in(turns, scores, moments)
+        review = Review(
+            white=game.white,
+            black=game.black,
+            result=game.result,
+            summary=summary_of(game, turns, scores, chapters, moments),
+            notices=tuple(notices),
+            fen=boards[0].fen(),
+            moves=tuple(turn.san for turn in turns),
+            scores=tuple(scores),
+            chapters=tuple(chapters),
+            moments=tuple(moments),
+            swings=tuple(ply for ply in swings if turns[ply].colour in colours),
+        )
+        return Study(game, review, turns, menus)
+
+    def second_look(self, turns: Sequence[Turn]) -> SecondLook:
+        return SecondLook(self.advisor, self.engine, self.settings, turns)
+
+    def _menus(
+        self,
+        turns: Sequence[Turn],
+        stretches: Sequence[Stretch],
+        colours: Collection[chess.Color],
+        advance: Advance,
+    ) -> dict[int, Menu]:
+        """The cases are not asked in the middle of an exchange, or once the game is decided."""
+        asked = [
+            turn
+            for stretch in stretches
+            if stretch.phase == "middlegame"
+            for turn in turns[stretch.start : stretch.end]
+            if turn.colour in colours
+            and abs(turn.best.score.centipawns) < DECIDED
+            and not turn.board.is_check()
+            and not all(map(turn.board.is_capture, (turn.move, turn.best.moves[0])))
+        ]
+        menus, tick = {}, _ticks(advance, _CASES, len(asked))
+        for turn in asked:
+            menus[turn.ply] = menu_of(self.advisor.consult(turn.board, self.settings))
+            tick()
+        return menus
+
+
+def playable_positions(game: Game) -> list[chess.Board]:
+    """Up to where the rules end the game, if moves were made beyond that. Raises `InputError`."""
+    if game.plies > MAX_PLIES:
+        raise InputError(f"the game is over {MAX_PLIES // 2} moves long")
+    boards = positions_of(game.board(game.plies))
+    end = next((ply for ply, board in enumerate(boards) if board.is_game_over()), len(boards))
+    if not end:
+        raise InputError("the game is drawn in its first position")
+    return boards[: end + 1]
+
+
+def _scored(moment: Moment, scores: Sequence[Worth]) -> Moment:
+    """A position has one score throughout a review."""
+    return replace(moment, before=scores[moment.plies[0]], after=scores[moment.plies[-1] + 1])
+
+
+def _ticks(advance: Advance, amount: int, steps: int) -> Callable[[], None]:
+    """Shares an amount of progress out among so many calls."""
+    if not steps:
+        advance(amount)
+    parts = (amount * (step + 1) // steps - amount * step // steps for step in range(steps))
+    return lambda: advance(next(parts))

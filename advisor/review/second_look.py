@@ -1,0 +1,83 @@
+"""Asks `advise` itself about the few positions of which a review speaks."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.advice import Advice, Line, Precedent
+from tabiya.advisor.advisor import Advisor
+from tabiya.advisor.analyst import Analyst
+from tabiya.advisor.positions import Position
+from tabiya.advisor.review.stakes import for_the_other, worth_of
+from tabiya.advisor.review.story import Worth
+from tabiya.advisor.review.turns import Turn
+from tabiya.advisor.revision import decide
+from tabiya.advisor.settings import Settings
+
+
+class SecondLook:
+    """Each position is asked about once, and what is found there replaces the first pass's."""
+
+    def __init__(
+        self, advisor: Advisor, searcher: engine.Engine, settings: Settings, turns: Sequence[Turn]
+    ) -> None:
+        self._advisor, self._searcher, self._settings = advisor, searcher, settings
+        self.turns = turns
+        self._advice: dict[int, Advice] = {}
+        self._lines: dict[int, engine.Line] = {}
+
+    def advice(self, turn: Turn) -> Advice:
+        """With the move that was played as its idea, as by `advise --try`."""
+        if turn.ply not in self._advice:
+            advice = self._advisor.answer(Position(turn.board), self._settings, turn.move.uci())
+            self._advice[turn.ply] = advice
+            if advice.move and advice.move.line:
+                self._lines[turn.ply] = read_line(turn.board, advice.move.line)
+        return self._advice[turn.ply]
+
+    def unchecked_advice(self, turn: Turn) -> Advice:
+        """As by `advise --no-engine`: the same plans, without their verdicts."""
+        return self._advice.get(turn.ply) or self._advisor.answer(
+            Position(turn.board), replace(self._settings, engine=False)
+        )
+
+    def better(self, turn: Turn) -> engine.Line:
+        """The line of the move that `advise` recommends."""
+        self.advice(turn)
+        return self._lines.get(turn.ply, turn.best)
+
+    def line_at(self, ply: int) -> engine.Line:
+        """The search by which `advise` chooses its move, without the rest of an answer."""
+        if ply not in self._lines:
+            board = self.turns[ply - 1].after if ply else self.turns[0].board
+            if board.is_game_over():
+                played = self.turns[ply - 1].played
+                return engine.Line((), for_the_other(played.score))
+            consultation = self._advisor.consult(board, self._settings)
+            analyst = Analyst(self._searcher, self._settings.time)
+            self._lines[ply] = decide(analyst, consultation, self._settings.margin).line
+        return self._lines[ply]
+
+    def precedents(self) -> Iterator[Precedent]:
+        """The nearest game to each position that was asked about."""
+        return (game for advice in self._advice.values() for game in advice.precedents[:1])
+
+    def scores(self) -> list[Worth]:
+        """Of every position, by the longest search that it has had."""
+        scores = [worth_of(turn.best.score, turn.colour) for turn in self.turns]
+        last = self.turns[-1]
+        scores.append(worth_of(last.played.score, last.colour))
+        for ply, line in self._lines.items():
+            if ply < len(self.turns) or scores[ply].centipawns:  # A final draw stays one.
+                scores[ply] = worth_of(line.score, self.turns[0].colour == (ply % 2 == 0))
+        return scores
+
+
+def read_line(board: chess.Board, line: Line) -> engine.Line:
+    return engine.Line(read_moves(board, line.moves), engine.Score(line.centipawns, line.mate))
+
+
+def read_moves(board: chess.Board, sans: Iterable[str]) -> tuple[chess.Move, ...]:
+    return tuple(map(board.copy(stack=False).push_san, sans))

@@ -1,0 +1,97 @@
+"""A game in a few sentences: its structures, how it turned, and how it ended."""
+
+import re
+from collections.abc import Sequence
+
+import chess
+
+from tabiya.advisor.notation import listed, side
+from tabiya.advisor.review.stakes import CLEAR, MISTAKE, lead, standing
+from tabiya.advisor.review.story import Chapter, Moment, Worth
+from tabiya.advisor.review.turns import Turn
+from tabiya.casebase.game import Game
+
+#: So many structures are named: those that lasted longest.
+STRUCTURES = 3
+
+_WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
+_ON_TIME = re.compile(r"\btime", re.IGNORECASE)
+_DRAWS = {
+    chess.Termination.STALEMATE: "stalemate",
+    chess.Termination.INSUFFICIENT_MATERIAL: "a draw for want of material",
+}
+
+
+def summary_of(
+    game: Game,
+    turns: Sequence[Turn],
+    scores: Sequence[Worth],
+    chapters: Sequence[Chapter],
+    moments: Sequence[Moment],
+) -> str:
+    sentences = _structures(chapters), _course(turns, scores, moments), _end(game, turns, scores)
+    return " ".join(filter(None, sentences))
+
+
+def _structures(chapters: Sequence[Chapter]) -> str:
+    if chapters[-1].phase == "opening":
+        return "The game did not get beyond the opening."
+    named = [chapter for chapter in chapters if chapter.structure]
+    longest = sorted(named, key=lambda chapter: chapter.start - chapter.end)[:STRUCTURES]
+    named = [chapter for chapter in named if chapter in longest]
+
+    def since(chapter: Chapter) -> str:
+        is_first = chapters[0].phase == "opening" and chapter is chapters[1]
+        return "the opening" if is_first else f"move {chapter.first_move}"
+
+    spans = ", then ".join(f"{each.title} from {since(each)}" for each in named)
+    return f"The pawn structure was {spans}." if named else ""
+
+
+def _course(turns: Sequence[Turn], scores: Sequence[Worth], moments: Sequence[Moment]) -> str:
+    leader = scores[-1].centipawns > 0
+    if lead(scores[-1], leader) < CLEAR:
+        chances = list(filter(None, (_best_chance(c, turns, scores) for c in chess.COLORS)))
+        return f"{listed(chances)}." if chances else "Neither side was ever clearly better."
+    behind = [ply for ply, worth in enumerate(scores) if lead(worth, leader) < CLEAR]
+    if not behind:
+        return f"{side(leader)} was ahead from the first position."
+    turn = turns[behind[-1]]
+    chance = _best_chance(not leader, turns, scores)
+    is_told = any(turn.ply in moment.plies for moment in moments)
+    if turn.colour != leader and (is_told or turn.loss >= MISTAKE):
+        start = f"{chance}, but the" if chance else "The"
+        return f"{start} game turned on {turn.label}, and {side(leader)} stayed on top from there."
+    move = turn.after.fullmove_number
+    return f"{chance}{', but ' * bool(chance)}{side(leader)} was on top from move {move} onward."
+
+
+def _best_chance(colour: chess.Color, turns: Sequence[Turn], scores: Sequence[Worth]) -> str:
+    """With the move, so that it was there to be taken."""
+    own = [turn for turn in turns if turn.colour == colour]
+    peak = max(own, key=lambda turn: lead(scores[turn.ply], colour), default=None)
+    if peak is None or lead(scores[peak.ply], colour) < CLEAR:
+        return ""
+    return f"{standing(scores[peak.ply], 'was')} at move {peak.board.fullmove_number}"
+
+
+def _end(game: Game, turns: Sequence[Turn], scores: Sequence[Worth]) -> str:
+    last, final = turns[-1], scores[-1]
+    move, outcome = last.board.fullmove_number, last.after.outcome()
+    if last.after.is_checkmate():
+        return f"It ended in mate by {last.label.rstrip('#')}."
+    if outcome and outcome.termination in _DRAWS:
+        return f"It ended in {_DRAWS[outcome.termination]} at move {move}."
+    then = f"when {standing(final, 'was')}"
+    if game.result in _WINNERS:
+        winner = _WINNERS[game.result]
+        on_time = " on time" * bool(_ON_TIME.search(game.tags.get("Termination", "")))
+        won = f"{side(winner)} won{on_time} at move {move}"
+        if lead(final, winner) <= -CLEAR:
+            return f"{won}, although {standing(final, 'was')}."
+        return f"{won}." if lead(final, winner) >= CLEAR else f"{won}, {then}."
+    if game.result == "*":
+        return f"The record stops at move {move}, {then}."
+    if last.after.is_repetition():
+        return f"It was drawn by repetition at move {move}."
+    return f"It was drawn at move {move}{f', {then}' * (abs(final.centipawns) >= CLEAR)}."
