@@ -18,6 +18,7 @@ GROUPS = {
 #: Each is a function in a module of its own, and both have its name.
 COMMANDS = [
     "play",
+    "review",
     "serve",
 ]
 

@@ -1,0 +1,64 @@
+"""`tabiya review`: the story of a game, or a report on a player."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tabiya.advisor.defaults import DEFAULT_TIME
+from tabiya.casebase.errors import InputError
+from tabiya.commands.options import Db, Json
+
+DEFAULT_LAST = 30
+
+
+def review(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="PGN files, plain or compressed; folders; or - ."),
+    ],
+    game: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Review only the Nth game.")
+    ] = None,
+    pgn: Annotated[
+        Path | None,
+        typer.Option(metavar="OUT", help="Write the games with comments, variations and arrows."),
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Write a page with diagrams and a graph.")
+    ] = None,
+    player: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Report on this player's structures and habits."),
+    ] = None,
+    last: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            help=f"With --player: search only the latest N games.  [default: {DEFAULT_LAST}]",
+        ),
+    ] = None,
+    time: Annotated[
+        float, typer.Option(metavar="SECONDS", help="How long to search a position that matters.")
+    ] = DEFAULT_TIME,
+    as_json: Json = False,
+    db: Db = None,
+) -> None:
+    """Tell a game's story by its plans, or report on a player's games."""
+    from tabiya.advisor.settings import Settings
+    from tabiya.casebase.location import File, locate
+    from tabiya.casebase.sources import pgn_files
+    from tabiya.frontends.review.outputs import Outputs
+    from tabiya.frontends.review.session import Session
+
+    if last is not None and (player is None or game is not None):
+        raise InputError("--last goes with --player, and not with --game")
+    settings, sources, case_base = Settings(time), pgn_files(files), locate(db)
+    outputs = Outputs(pgn, html, as_json)
+    outputs.check(sources, case_base.path if isinstance(case_base, File) else None)
+    with Session(db, settings, outputs) as session:
+        if player is None or game is not None:
+            session.review_games(sources, game, player)
+        else:
+            session.report_on(sources, player, last or DEFAULT_LAST)

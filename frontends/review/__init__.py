@@ -1,0 +1,1 @@
+"""Presents a review, or a player's report: in the terminal, as PGN, and as a page."""
