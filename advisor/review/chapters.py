@@ -30,6 +30,21 @@ EARLY = 10
 _PAWN_POINTS = ("passed_pawn", "isolated_pawn", "hanging_pawns", "backward_pawn", "doubled_pawn")
 
 
+def up_to_the_decision(stretches: Sequence[Stretch], turns: Sequence[Turn]) -> list[Stretch]:
+    """Once a side is winning for good, changes of structure get no chapters of their own."""
+    scores = [worth_of(turn.best.score, turn.colour).centipawns for turn in turns]
+    late = [
+        each
+        for each in stretches
+        if each.phase == "middlegame"
+        and (min(scores[each.start :]) >= WINNING or max(scores[each.start :]) <= -WINNING)
+    ]
+    if len(late) < 2:
+        return list(stretches)
+    rest = Stretch("middlegame", late[0].start, late[-1].end, is_rest=True)
+    return [rest if each is late[0] else each for each in stretches if each not in late[1:]]
+
+
 def chapters_of(
     stretches: Sequence[Stretch],
     look: SecondLook,
@@ -98,6 +113,8 @@ def _outline(
         material = _material(board)
         now = now.partition(" ")[2] if now[:5] == material[:5] else now
         text = f"At move {board.fullmove_number} {material}, and {now}."
+    elif stretch.is_rest:
+        title, text = "Rest of the middlegame", ""
     elif stretch.name:
         structure = describe_structure(index_position(board, None, own))
         title = structure_title(*stretch.name)

@@ -36,8 +36,8 @@ BREAK_GAIN, GRACE, STANDARD = 35, 3, 0.5
 BREAK_EFFORT = 4
 
 #: Drifting is three aimless moves or more, over which the score falls by so many centipawns; or
-#: two, over which it falls twice as far.
-DRIFT_FALL = 35
+#: two, over which it falls further.
+DRIFT_FALL, BRIEF_DRIFT_FALL = 35, 50
 
 #: Of a longer run, no more than so many are told. So many other moves may come between two.
 LONGEST_DRIFT, INTERRUPTIONS = 4, 1
@@ -228,7 +228,7 @@ def _fall(run: Sequence[Turn]) -> int:
 
 
 def _least_fall(run: Sequence[Turn]) -> int:
-    return DRIFT_FALL * (1 if run[2:] else 2)
+    return DRIFT_FALL if run[2:] else BRIEF_DRIFT_FALL
 
 
 def _least_gain(plan: Plan) -> float:

@@ -13,13 +13,14 @@ from tabiya.advisor.notation import (
     numbered,
     side,
     square_names,
+    value_on,
 )
 from tabiya.advisor.review.concessions import concessions
 from tabiya.advisor.review.material import Haul, before_the_exchange, haul
 from tabiya.advisor.review.models import model_of_move, model_of_plan
 from tabiya.advisor.review.offers import is_common, is_notable, lower_case, works
 from tabiya.advisor.review.second_look import SecondLook
-from tabiya.advisor.review.stakes import BLUNDER, MISTAKE, standing, thrown_away, worth_of
+from tabiya.advisor.review.stakes import BLUNDER, CLEAR, MISTAKE, standing, thrown_away, worth_of
 from tabiya.advisor.review.story import Kind, Moment, side_named
 from tabiya.advisor.review.turns import Turn, is_break, kind_of_move, preceded
 from tabiya.advisor.threats import motif
@@ -144,9 +145,10 @@ class _Inquest:
     def _missed(self, won: Haul, more: str) -> _Fault:
         board = self._turn.board
         theme, squares, how = motif(board, self._better.moves[: won.plies])
+        target, how = self._better.moves[0].to_square, how * (theme != "loose piece")
         text = f"This misses {self._right}, which wins {won}{' by ' * bool(how)}{how}{more}."
-        if theme == "loose piece":
-            man = man_on(board, self._better.moves[0].to_square)
+        if theme == "loose piece" and won.pawns >= value_on(board, target) - 1:
+            man = man_on(board, target)
             text = f"The {man} was there to be taken, by {self._right}."
         plies = _to_last_capture(board, self._better, won)
         return _Fault("missed tactic", text, plies, 0, theme, squares)
@@ -159,7 +161,11 @@ class _Inquest:
         is_pawn = turn.after.piece_type_at(square) == chess.PAWN
         if theme == "loose piece" and is_pawn and lost.pawns < -2 and plies > 1:
             theme, how = "combination", ""  # The pawn is only the way in.
-        if theme != "loose piece":
+        is_trade = (
+            not turn.board.is_capture(turn.move) and -lost.pawns < value_on(turn.after, square) - 1
+        )
+        if theme != "loose piece" or is_trade:
+            how *= theme != "loose piece"
             text = f"This loses {lost} to {reply}{', ' * bool(how)}{how}{more}."
         elif square != turn.move.to_square:
             text = f"This leaves the {man_on(turn.after, square)} to be taken by {reply}{more}."
@@ -177,16 +183,16 @@ class _Inquest:
 
     def _quiet(self) -> _Fault:
         """No material is won or lost within the lines."""
-        board, after, right = self._turn.board, self._turn.after, self._better.moves[0]
+        board, right = self._turn.board, self._better.moves[0]
         now = standing(worth_of(self._played.score, self._turn.colour))
-        if self._fall >= SHARP:
-            if self._better.score.centipawns > -self._played.score.centipawns:
-                then = standing(worth_of(self._better.score, self._turn.colour))
-                text = f"This misses {self._right}, after which {then}. Now {now}."
-                return _Fault("missed tactic", text, QUOTED + 3, 0, "combination")
-            if _is_forcing(after, self._answer):
-                text = f"This allows {self._reply}, after which {now}."
-                return _Fault("tactical mistake", text, QUOTED - 1, QUOTED + 3, "combination")
+        ours, theirs = self._better.score.centipawns, -self._played.score.centipawns
+        if self._fall >= SHARP and ours > theirs and _is_forcing(board, self._better.moves):
+            then = standing(worth_of(self._better.score, self._turn.colour))
+            text = f"This misses {self._right}, after which {then}. Now {now}."
+            return _Fault("missed tactic", text, QUOTED + 3, 0, "combination")
+        if self._fall >= SHARP and theirs >= CLEAR:
+            text = f"This allows {self._reply}, after which {now}."
+            return _Fault("tactical mistake", text, QUOTED - 1, QUOTED + 3, "combination")
         if is_break(board, right) and not is_break(board, self._turn.move):
             kind = kind_of_move(board, right)
             name = f" ({lower_case(kind.name)})" if kind else ""

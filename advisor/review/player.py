@@ -248,9 +248,10 @@ def _structure_to_learn(
     models = (
         chapter.white_model if outing.colour == chess.WHITE else chapter.black_model
         for outing, study in studies.items()
-        for stretch, chapter in zip(outing.stretches, study.review.chapters, strict=True)
-        if stretch.name
-        and outing.camp(stretch.name, reviewer.structures) == (chosen.name, chosen.camp)
+        for chapter in study.review.chapters
+        if (there := chapter.structure)
+        and outing.camp((there.name, not there.reversed), reviewer.structures)
+        == (chosen.name, chosen.camp)
     )
     text = (
         f"{why}: {record.wins} won, {record.draws} drawn, {record.losses} lost.{aims} "

@@ -104,14 +104,14 @@ def _deed(turn: Turn, turns: Sequence[Turn], menus: Menus) -> _Deed | None:
         if earlier.ply >= since
         and earlier.move.uci() in offer.plan.route
         and earlier.loss < MISTAKE
+        and not earlier.after.is_check()
     }
     if curated := next((offer.plan for _, offer in offers if offer.plan.curated), None):
         return _Deed(curated.name, 2 * OWN_IDEA, frozenset(plies), curated.support)
     kind = turn.kind
     if not kind or kind.interest < (NOTABLE if offers else OWN_IDEA) or _is_passing(turn, turns):
         return None
-    guards = turn.after.attackers_mask(turn.colour, turn.move.to_square)
-    if kind.name == "Outpost" and not offers and not guards & turn.after.pawns:
+    if not offers and turn.hop.piece != chess.PAWN and not _is_secure(turn):
         return None
     support = offers[0][1].plan.support if offers else None
     return _Deed(kind.name, kind.interest * (1 + (support or 0)), frozenset(plies), support)
@@ -121,6 +121,14 @@ def _completes(turn: Turn, offer: Offer) -> bool:
     """A pawn's earlier step counts as well: b4 is a minority attack, even if b5 never comes."""
     steps = offer.journey if offer.goal.piece == chess.PAWN else (offer.goal,)
     return any(hop.step == turn.hop.step for hop in steps)
+
+
+def _is_secure(turn: Turn) -> bool:
+    """A post that no similar game had must be off the rim, and guarded by a pawn or behind one."""
+    square, board = turn.move.to_square, turn.after
+    ahead = (chess.shift_up if turn.colour else chess.shift_down)(chess.BB_SQUARES[square])
+    near = board.attackers_mask(turn.colour, square) | ahead & board.occupied_co[not turn.colour]
+    return 0 < chess.square_file(square) < 7 and bool(near & board.pawns)
 
 
 def _is_passing(turn: Turn, turns: Sequence[Turn]) -> bool:

@@ -7,7 +7,7 @@ import chess
 
 from tabiya.advisor.advisor import HASH_MB, Advisor
 from tabiya.advisor.analyst import Analyst
-from tabiya.advisor.review.chapters import chapters_of
+from tabiya.advisor.review.chapters import chapters_of, up_to_the_decision
 from tabiya.advisor.review.models import is_the_game
 from tabiya.advisor.review.moments import inaccuracies_in, lapses_in, mistakes_in, swings_in
 from tabiya.advisor.review.offers import Menu, Menus, menu_of
@@ -57,9 +57,9 @@ class Reviewer:
     ) -> Study:
         """Judges the moves of those colours. Raises `InputError` for a game that cannot be."""
         boards = playable_positions(game)
-        stretches = stretches_of(boards, self.structures)
         analyst = Analyst(self.engine, self.settings.time)
         turns = turns_of(boards, analyst, _ticks(advance, _SEARCHES, len(boards)))
+        stretches = up_to_the_decision(stretches_of(boards, self.structures), turns)
         menus = self._menus(turns, stretches, colours, advance)
         look = self.second_look(turns)
         mistakes = mistakes_in(look, colours)
@@ -79,7 +79,7 @@ class Reviewer:
             white=game.white,
             black=game.black,
             result=game.result,
-            summary=summary_of(game, turns, scores, chapters, moments),
+            summary=summary_of(game, turns, scores, stretches, moments),
             notices=tuple(notices),
             fen=boards[0].fen(),
             moves=tuple(turn.san for turn in turns),

@@ -24,8 +24,8 @@ def expected(centipawns: float) -> float:
 
 
 def thrown_away(better: engine.Score, played: engine.Score) -> float:
-    """Nothing, if the game is decided either way."""
-    if better.centipawns <= -DECIDED or played.centipawns >= DECIDED:
+    """Nothing, if one side is winning either way."""
+    if better.centipawns <= -WINNING or played.centipawns >= WINNING:
         return 0
     return expected(better.centipawns) - expected(played.centipawns)
 

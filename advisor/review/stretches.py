@@ -30,6 +30,8 @@ class Stretch:
     #: The plies at which the position has that very structure, if any: the first may be in the
     #: opening.
     plies: tuple[int, ...] = ()
+    #: Whether it stands for several, all after the game was decided.
+    is_rest: bool = False
 
 
 def stretches_of(boards: Sequence[chess.Board], own: Sequence[Structure]) -> list[Stretch]:

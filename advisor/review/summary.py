@@ -6,8 +6,10 @@ from collections.abc import Sequence
 import chess
 
 from tabiya.advisor.notation import listed, side
+from tabiya.advisor.review.chapters import structure_title
 from tabiya.advisor.review.stakes import CLEAR, MISTAKE, lead, standing
-from tabiya.advisor.review.story import Chapter, Moment, Worth
+from tabiya.advisor.review.story import Moment, Worth
+from tabiya.advisor.review.stretches import Stretch
 from tabiya.advisor.review.turns import Turn
 from tabiya.casebase.game import Game
 
@@ -26,32 +28,40 @@ def summary_of(
     game: Game,
     turns: Sequence[Turn],
     scores: Sequence[Worth],
-    chapters: Sequence[Chapter],
+    stretches: Sequence[Stretch],
     moments: Sequence[Moment],
 ) -> str:
-    sentences = _structures(chapters), _course(turns, scores, moments), _end(game, turns, scores)
+    sentences = (
+        _structures(stretches, turns),
+        _course(turns, scores, moments),
+        _end(game, turns, scores),
+    )
     return " ".join(filter(None, sentences))
 
 
-def _structures(chapters: Sequence[Chapter]) -> str:
-    if chapters[-1].phase == "opening":
+def _structures(stretches: Sequence[Stretch], turns: Sequence[Turn]) -> str:
+    if stretches[-1].phase == "opening":
         return "The game did not get beyond the opening."
-    named = [chapter for chapter in chapters if chapter.structure]
-    longest = sorted(named, key=lambda chapter: chapter.start - chapter.end)[:STRUCTURES]
-    named = [chapter for chapter in named if chapter in longest]
+    named = [stretch for stretch in stretches if stretch.name]
+    longest = sorted(named, key=lambda stretch: stretch.start - stretch.end)[:STRUCTURES]
 
-    def since(chapter: Chapter) -> str:
-        is_first = chapters[0].phase == "opening" and chapter is chapters[1]
-        return "the opening" if is_first else f"move {chapter.first_move}"
+    def since(stretch: Stretch) -> str:
+        if not (first := stretch.plies[0]):
+            return "the start"
+        is_early = stretches[0].phase == "opening" and first <= stretches[0].end
+        return "the opening" if is_early else f"move {turns[first - 1].board.fullmove_number}"
 
-    spans = ", then ".join(f"{each.title} from {since(each)}" for each in named)
-    return f"The pawn structure was {spans}." if named else ""
+    spans = (
+        f"{structure_title(*s.name)} from {since(s)}" for s in named if s.name and s in longest
+    )
+    return f"The pawn structure was {', then '.join(spans)}." if named else ""
 
 
 def _course(turns: Sequence[Turn], scores: Sequence[Worth], moments: Sequence[Moment]) -> str:
     leader = scores[-1].centipawns > 0
     if lead(scores[-1], leader) < CLEAR:
         chances = list(filter(None, (_best_chance(c, turns, scores) for c in chess.COLORS)))
+        chances.sort(key=lambda words: int(words.rpartition(" ")[2]))
         return f"{listed(chances)}." if chances else "Neither side was ever clearly better."
     behind = [ply for ply, worth in enumerate(scores) if lead(worth, leader) < CLEAR]
     if not behind:

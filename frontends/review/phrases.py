@@ -16,6 +16,9 @@ from tabiya.frontends.wording import counted, game_title
 #: A report lists so many structures.
 STRUCTURES = 12
 
+#: In plies.
+_TIME_FOR_A_PLAN = 8
+
 NO_PURSUIT = "none of these"
 NO_HABITS = (
     "None stands out: no usual plan was passed over much more often than masters pass it over."
@@ -32,6 +35,8 @@ class Camp(NamedTuple):
     plans: tuple[Plan, ...]
     model: Model | None
     followed: tuple[Pursuit, ...]
+    #: Whether it had plans, and the time for one, and followed none.
+    was_idle: bool
 
 
 def camps(chapter: Chapter) -> Iterator[Camp]:
@@ -44,7 +49,12 @@ def camps(chapter: Chapter) -> Iterator[Camp]:
             aims = ("the same",)
         followed = tuple(each for each in chapter.followed if each.side == name)
         if aims or plans or followed:
-            yield Camp(colour, name.capitalize(), "".join(aims[:1]), plans, model, followed)
+            was_idle = (
+                bool(plans) and not followed and chapter.end - chapter.ply >= _TIME_FOR_A_PLAN
+            )
+            yield Camp(
+                colour, name.capitalize(), "".join(aims[:1]), plans, model, followed, was_idle
+            )
 
 
 def title(review: Review) -> str:

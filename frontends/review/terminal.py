@@ -71,7 +71,7 @@ def _chapter(chapter: Chapter, console: Console) -> Iterator[Text]:
         )
         yield from _row("  model", [phrases.model_game(camp.model)] if camp.model else (), console)
         label = "  played" if camp.aim or camp.plans else f"{camp.name} played"
-        nothing = [phrases.NO_PURSUIT] * bool(camp.plans)
+        nothing = [phrases.NO_PURSUIT] * camp.was_idle
         yield from _row(label, list(map(phrases.pursuit, camp.followed)) or nothing, console)
 
 
