@@ -30,7 +30,8 @@ NOTED = """[Event "<script>alert(1)</script>"]
 
 {Before <b>all</b>.} 1. d4 {[%clk 0:05:00] [%eval 0.11]} d5 2. c4 e6 3. Nc3 Nf6 4. cxd5 exd5 5. Bg5
 Be7 6. e3 c6 7. Bd3 Nbd7 8. Qc2 O-O 9. Nf3 Re8 10. O-O Nf8 $10 {Schön. [%cal Gb2b4]} 11. Rab1 Ng6
-12. b4 a6 13. Ne4!? {My idea.} (13. a4 {Safer.} 13... Ne4 (13... Bd6)) 13... dxe4 14. Bxe4 Nxe4 0-1
+12. b4 a6 13. Ne4!? {My idea.} (13. a4 {Safer.}
+13... Ne4 (13... Bd6)) 13... dxe4 14. Bxe4 Nxe4 0-1
 """
 ILLEGAL = '[White "Cy"]\n[Result "1-0"]\n\n1. e4 e5 2. Ke3 1-0\n\n'
 
@@ -52,7 +53,7 @@ def review(starter_db):
 def noted(review, tmp_path_factory):
     """What is printed for NOTED, and the folder with out.pgn and out.html."""
     folder = tmp_path_factory.mktemp("noted")
-    (folder / "in.pgn").write_text(NOTED, encoding="utf-8")
+    (folder / "in.pgn").write_text(NOTED.replace("{Safer.}", "{Safer.}\n"), encoding="utf-8")
     result = review(folder / "in.pgn", "--pgn", folder / "out.pgn", "--html", folder / "out.html")
     return result.stdout, folder
 

@@ -17,7 +17,7 @@ from tabiya.advisor.notation import (
 )
 from tabiya.advisor.review.concessions import concessions
 from tabiya.advisor.review.material import Haul, before_the_exchange, haul
-from tabiya.advisor.review.models import model_of_move, model_of_plan
+from tabiya.advisor.review.models import model_of_move, model_of_plan, model_of_position
 from tabiya.advisor.review.offers import is_common, is_notable, lower_case, works
 from tabiya.advisor.review.second_look import SecondLook
 from tabiya.advisor.review.stakes import BLUNDER, CLEAR, MISTAKE, standing, thrown_away, worth_of
@@ -250,19 +250,17 @@ def _sequel(fault: _Fault, played: engine.Line, turn: Turn, turns: Sequence[Turn
 
 
 def _with_model(moment: Moment, right: chess.Move, turn: Turn, look: SecondLook) -> Moment:
-    """A game with the plan of the better move; else with that move; else with another plan."""
+    """A game with the plan of the better move; else with that move; else with another plan; else
+    with only the position in common."""
     advice, colour, turns = look.advice(turn), turn.colour, look.turns
-    plans = [
-        plan
-        for plan in advice.plans.of(colour)
-        if advice.has_precedent and works(plan) and turn.hop.step not in plan.steps
-    ]
+    plans = [p for p in advice.plans.of(colour) if works(p) and turn.hop.step not in p.steps]
     for plan in filter(is_notable, plans):
         if right.uci() in plan.route and (model := model_of_plan(advice, plan, colour, turns)):
             return replace(moment, plan=plan, model=model)
     if model := model_of_move(advice, turn.board, right, turns):
         return replace(moment, model=model)
-    for plan in sorted(filter(is_common, plans), key=is_notable, reverse=True):
+    common = filter(is_common, plans) if advice.has_precedent else ()
+    for plan in sorted(common, key=is_notable, reverse=True):
         if model := model_of_plan(advice, plan, colour, turns):
             return replace(moment, plan=plan, model=model)
-    return moment
+    return replace(moment, model=model_of_position(advice, colour, turns))

@@ -36,7 +36,7 @@ def model_of_move(
 ) -> Model | None:
     """Of the near games in which the same man soon made it, the first with the best result."""
     hop, models = Hop.of(here, move), []
-    for game in _others(advice, turns) if advice.has_precedent else ():
+    for game in _others(advice, turns):
         board = chess.Board(game.fen)
         start = board.copy()
         source, target = (seen_by(not game.reversed, s) for s in (hop.source, hop.target))
@@ -47,6 +47,15 @@ def model_of_move(
                 models.append(Model(game, f"the move {here.san(move).rstrip('+#')}", moves))
             board.push(made.move)
     return max(models, key=lambda model: _outcome(model.game, hop.colour), default=None)
+
+
+def model_of_position(advice: Advice, colour: chess.Color, turns: Sequence[Turn]) -> Model | None:
+    """The nearest game with the best result for that side."""
+    game = max(_others(advice, turns), key=lambda game: _outcome(game, colour), default=None)
+    if game is None:
+        return None
+    shows = "a similar position" if advice.has_precedent else "a loosely similar position"
+    return Model(game, shows, numbered(chess.Board(game.fen), game.continuation[:SOON]))
 
 
 def is_the_game(precedent: Precedent, turns: Sequence[Turn]) -> bool:

@@ -62,7 +62,7 @@ def inaccuracies_in(
         turn
         for turn in turns
         if turn.colour in colours
-        and DOUBT * INACCURACY <= turn.loss < MISTAKE
+        and turn.loss >= DOUBT * INACCURACY
         and all(turn.ply not in each.plies and turn.label not in each.text for each in told)
         and any(later.played.score.centipawns <= -CLEAR for later in turns[turn.ply :: 2])
     ]

@@ -26,7 +26,8 @@ def annotated(game: Game, review: Review) -> str:
     """A note that the game has already is not added again."""
     theirs: defaultdict[int, list[str]] = defaultdict(list)
     for ply, note in game.notes or ():
-        theirs[ply].append(note)
+        # To many readers an empty line ends the game, unless it is in a comment.
+        theirs[ply].append(re.sub(r"\n\s*\n", "\n", note) if note[0] == "(" else note)
     ours: defaultdict[int, list[str]] = defaultdict(list)
     for ply, note in _notes(review, theirs):
         if note.split() not in map(str.split, theirs[ply]):
