@@ -18,7 +18,7 @@ from tabiya.advisor.evaluation import describe_index, describe_structure
 from tabiya.advisor.ideas import read_idea
 from tabiya.advisor.points import count_points
 from tabiya.advisor.positions import Position, read_position
-from tabiya.advisor.precedents import LOW_CONFIDENCE, confidence, listed_precedents
+from tabiya.advisor.precedents import listed_precedents
 from tabiya.advisor.revision import Revision
 from tabiya.advisor.settings import Settings
 from tabiya.advisor.trials import trial_of
@@ -128,22 +128,19 @@ def _from_cases(consultation: Consultation, position: Position, scope: Scope) ->
             if scope == EVERY_GAME
             else "No middlegame in the case base is within those limits."
         )
-    sureness = confidence(
-        consultation.evidence, [d.plan for d in consultation.mined_drafts[board.turn]]
-    )
     return Advice(
         fen=board.fen(),
         phase=index.phase,
         notices=tuple(notices),
         structure=describe_structure(index),
         index=describe_index(index, consultation.weights),
-        confidence=sureness,
+        confidence=consultation.confidence,
         precedents=(),
         plans=plans,
         steps=consultation.steps,
         candidates=tuple(Candidate(m.uci(), board.san(m)) for m in consultation.candidates),
         move=None if board.is_game_over() else unchecked_move(consultation),
-        has_precedent=sureness >= LOW_CONFIDENCE or bool(consultation.coachings),
+        has_precedent=consultation.has_precedent,
         point_count=count_points(board),
     )
 

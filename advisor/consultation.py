@@ -9,6 +9,7 @@ from tabiya.advisor.advice import Plans, Source, Step
 from tabiya.advisor.coaching import coached
 from tabiya.advisor.curated_advice import with_curated
 from tabiya.advisor.plans import Draft, draft_plans
+from tabiya.advisor.precedents import LOW_CONFIDENCE, confidence
 from tabiya.advisor.reuse import Evidence
 from tabiya.advisor.settings import Settings
 from tabiya.advisor.steps import MAX_CANDIDATES, Ballot
@@ -93,6 +94,15 @@ class Consultation:
             colour: with_curated(mined, self.coachings, self.evidence, colour)
             for colour, mined in self.mined_drafts.items()
         }
+
+    @cached_property
+    def confidence(self) -> float:
+        mined = self.mined_drafts[self.board.turn]
+        return confidence(self.evidence, [draft.plan for draft in mined])
+
+    @property
+    def has_precedent(self) -> bool:
+        return self.confidence >= LOW_CONFIDENCE or bool(self.coachings)
 
     @cached_property
     def plans(self) -> Plans:

@@ -20,7 +20,7 @@ LISTED = 10
 #: Confidence is the chance that a master would make the main step of one of this many plans.
 FIRST_PLANS = 3
 
-#: Below this confidence there is no good precedent.
+#: Below this confidence there is no good precedent: the master follows a plan only half the time.
 LOW_CONFIDENCE = 0.6
 
 #: A side that is this many pawns further ahead than in the precedents is in another game.

@@ -10,7 +10,6 @@ from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.hops import Hop
 from tabiya.advisor.plan_kinds import kinds
 from tabiya.advisor.plans import Draft
-from tabiya.advisor.precedents import LOW_CONFIDENCE, confidence
 
 #: A plan of less interest than this is a routine move, and no lesson.
 NOTABLE = 1.1
@@ -57,10 +56,8 @@ Menus = Mapping[int, Menu]
 
 def menu_of(consultation: Consultation) -> Menu:
     turn = consultation.board.turn
-    sureness = confidence(consultation.evidence, [d.plan for d in consultation.mined_drafts[turn]])
-    has_precedent = sureness >= LOW_CONFIDENCE or bool(consultation.coachings)
     offers = tuple(Offer(draft, _journey(draft)) for draft in consultation.drafts[turn])
-    return Menu(has_precedent, offers, tuple(consultation.candidates))
+    return Menu(consultation.has_precedent, offers, tuple(consultation.candidates))
 
 
 def interest_of(plan: Plan) -> float:
