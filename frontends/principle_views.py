@@ -9,7 +9,7 @@ from rich.text import Text
 
 from tabiya.advisor.principles.adopted import adopted, fields_of
 from tabiya.advisor.principles.codex import shipped
-from tabiya.advisor.principles.proposals import Count, Proposal
+from tabiya.advisor.principles.proposals import TOLERANCE, Count, Proposal
 from tabiya.casebase.indexer import Phase
 from tabiya.frontends.layout import folded, hanging, new_console, show
 from tabiya.frontends.wording import counted
@@ -128,4 +128,5 @@ def _searched(proposal: Proposal) -> str:
     letter = chess.piece_symbol(proposal.pattern.piece).upper().strip("P")
     step = letter + chess.square_name(proposal.pattern.square)
     how = f"{abs(proposal.cost) / 100:.2f} {'below' if proposal.cost > 0 else 'above'}"
-    return f" The search rates {step} {how} the likeliest other move."
+    slight = ", which is close" * (abs(proposal.cost) <= TOLERANCE)
+    return f" The search rates {step} {how} the likeliest other move{slight}."

@@ -188,6 +188,34 @@ def test_consequences_count_out_what_is_threatened_and_left_to_be_taken():
     assert found["Ba3"].gain < 0
 
 
+def test_mates_in_one_are_seen_as_python_chess_sees_them():
+    seen = 0
+    for board in [*list(random_positions())[::3], played("e4 e5 Bc4 Nc6 Qh5"), played("f3 e5")]:
+        for each in consequences(board):
+            board.push(each.move)
+            mated = False
+            for reply in [move for move in board.legal_moves if board.gives_check(move)]:
+                mated |= board.san(reply).endswith("#")
+            board.pop()
+            assert each.allows_mate == mated, (board.fen(), each.move)
+            seen += mated
+    assert seen > 15
+
+
+def test_the_scholars_mate_is_not_allowed():
+    moves = "e4 e5 Bc4 Nc6 Qh5"
+    board = played(moves)
+    assert sans(board, guide(board).moves) <= {"g6", "Qe7", "Qf6", "Nh6", "d5"}
+    assert said(moves, "Nf6").reason == "It allows mate in one."
+    assert "meets the threat of mate" in said(moves, "g6").reason
+
+
+def test_a_move_that_no_table_covers_is_not_called_a_draw():
+    fen = "7k/6P1/8/7P/8/8/8/K7 b - - 0 1"
+    assert said(fen, "Kxg7").reason.startswith("By the KPK bitmap, it holds the draw.")
+    assert said(fen, "Kh7").reason.startswith("No table covers it, whereas Kxg7 leads to a draw")
+
+
 def test_a_mate_is_all_that_passes():
     board = played("f3 e5 g4")
     assert sans(board, guide(board).moves) == {"Qh4#"}

@@ -134,7 +134,7 @@ class _Explainer:
         if rooks_pawn and not self.wins and self.at.their_king in (chess.C7, chess.C8):
             text = f"{self.their_king} guards {keys} from the side, which holds a rook's pawn."
         elif rooks_pawn and already:
-            text = f"{self.their_king} is in front of a rook's pawn, and cannot be driven away."
+            text = f"{self.their_king} is in front of a rook's pawn, which draws."
         elif rooks_pawn and can:
             aside = [square for square in squares if square % 8]
             posts = f" or to {self._either(aside)}" if aside else ""

@@ -56,7 +56,7 @@ def _key_race(lead: int) -> str:
 
 def _key_or_front(lead: int) -> str:
     how = "fewer moves" if lead > 0 else "more moves" if lead else "no more moves"
-    return f"{{king}} needs {how} to a key square than {{their_king}} to a drawing square"
+    return f"{{king}} needs {how} to a key square than {{their_king}} to a defensive square"
 
 
 #: {king} is the king of the side with the pawn. "Ahead" is the way that the pawn goes.
@@ -73,7 +73,7 @@ WORDS: dict[str, Callable[[int], str]] = {
     "white_to_pawn": _away("{king}", "the pawn"),
     "black_to_pawn": _away("{their_king}", "the pawn"),
     "white_to_key": _away("{king}", "a key square"),
-    "black_to_front": _away("{their_king}", "a drawing square"),
+    "black_to_front": _away("{their_king}", "a defensive square"),
     "white_to_queening": _away("{king}", "the queening square"),
     "black_to_queening": _away("{their_king}", "the queening square"),
     "lead_to_pawn": _nearer("the pawn"),
@@ -106,6 +106,6 @@ WORDS: dict[str, Callable[[int], str]] = {
     "take": _whether("the pawn falls", "the pawn does not fall"),
     "key": _whether("{king} gets to a key square", "{king} cannot get to a key square"),
     "front": _whether(
-        "{their_king} gets to a drawing square", "{their_king} cannot get to a drawing square"
+        "{their_king} gets to a defensive square", "{their_king} cannot get to a defensive square"
     ),
 }

@@ -136,6 +136,7 @@ def _entry(entry: Any) -> tuple["Pattern", float]:
 
     match entry:
         case {"piece": str(piece), "to": str(to), "when": str(when), "weight": int() | float()}:
+            piece, to, when = (" ".join(name.lower().split()) for name in (piece, to, when))
             for name, known in (
                 (piece, chess.PIECE_NAMES),
                 (to, chess.SQUARE_NAMES),

@@ -58,6 +58,8 @@ class Guidance:
         verdict = by_table(self._board, move, self._certainty) if self._certainty else ""
         if look.check and not look.replies:
             return Assessment(follows, breaks, "It gives mate.")
+        if look.allows_mate:
+            return Assessment(follows, breaks, f"It allows mate in one. {verdict}".strip())
         if self.decided:
             # The table has the last word: a principle is quoted only where it agrees.
             keeps = self._certainty and move in self._certainty.securing

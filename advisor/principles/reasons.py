@@ -60,9 +60,12 @@ def by_table(board: chess.Board, move: chess.Move, known: Certainty) -> str:
     outcome, value = known.outcomes.get(move), known.value
     if outcome is None:
         ceiling = known.ceilings[move]
-        if ceiling == max(known.ceilings.values()):
+        if ceiling < max(known.ceilings.values()):
+            return f"It allows a capture that {'wins' if ceiling == Value.LOSS else 'draws'}."
+        if not known.table:
             return ""
-        return f"It allows a capture that {'wins' if ceiling == Value.LOSS else 'draws'}."
+        sure = board.san(known.best_moves()[0])
+        return f"No table covers it, whereas {sure} leads to {_NOUNS[known.floor]} for certain."
     if not outcome.table:
         thrown = value is not None and outcome.value < value
         return f"It {_thrown_away(outcome.value, known.floor)}." if thrown else ""
@@ -100,7 +103,7 @@ def _kept(board: chess.Board, move: chess.Move, known: Certainty, value: Value) 
         when = f": the pawn promotes within {moves} more move{'s' * (moves > 1)}" if moves else ""
         return f"it {'is the only move that wins' if only else wins}{when}"
     if value == Value.DRAW:
-        if min(known.ceilings.values()) >= Value.DRAW:
+        if len(known.securing) == len(known.ceilings):
             return "the position is drawn whatever is played now"
         return "it is the only move that draws" if only else "it holds the draw"
     if value == Value.SPOILT_WIN:

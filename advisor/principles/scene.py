@@ -7,7 +7,7 @@ from chess import BB_FILES, BB_SQUARES, BISHOP, BLACK, KING, PAWN, WHITE, Bitboa
 
 from tabiya.advisor.notation import in_pawns, surplus
 from tabiya.advisor.routes import reach
-from tabiya.engine.consequences import Consequence, consequences, loot
+from tabiya.engine.consequences import Consequence, consequences, loot, mate_is_threatened
 
 
 def squares(names: str) -> Bitboard:
@@ -79,6 +79,7 @@ class Scene:
         #: In pawns.
         self.lead: int = in_pawns(surplus(board, WHITE))
         self.peril, self.offered = loot(board, BLACK), loot(board, WHITE)
+        self.faces_mate: bool = mate_is_threatened(board)
         self._recall()
 
     def _recall(self) -> None:
@@ -101,6 +102,9 @@ class Scene:
             self.our_last = BB_SQUARES[stack[-2].to_square ^ self.flip] & self.ours
             self.our_last_source = BB_SQUARES[stack[-2].from_square ^ self.flip]
 
+    def attacks_from(self, man: Bitboard) -> Bitboard:
+        return man and self.board.attacks_mask(chess.lsb(man))
+
     def looks(self) -> list["Look"]:
         """At every legal move, in an order that does not depend on the colour."""
         return [Look(self, each) for each in consequences(self.board)]
@@ -110,7 +114,9 @@ class Look:
     """One move. `source` and `target` are sets of one square, to be tested against other sets."""
 
     def __init__(self, scene: Scene, consequence: Consequence) -> None:
-        move, self.gain, self.check, self.replies, self.exposed, threatened = consequence
+        move, self.gain, self.check, self.replies, self.exposed, threatened = consequence[:6]
+        self.allows_mate: bool = consequence.allows_mate
+        self.threatens_mate: bool = consequence.threatens_mate
         board = scene.board
         self.scene = scene
         self.start, self.end, self.promotion = move.from_square, move.to_square, move.promotion
@@ -152,7 +158,7 @@ class Look:
         """Whether something concrete excuses a move that would otherwise lose time."""
         scene = self.scene
         saves = self.exposed.most < scene.peril.most
-        return bool(self.taken or self.fleeing or saves or scene.in_check)
+        return bool(self.taken or self.fleeing or saves or scene.in_check or scene.faces_mate)
 
     @cached_property
     def scope_gained(self) -> int:

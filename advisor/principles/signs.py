@@ -30,7 +30,7 @@ class Sign:
     test: Test
     #: It cannot be seen in a bare FEN.
     needs_history: bool = False
-    #: A weight that is given, not fitted, since masters resign before such positions.
+    #: A weight that is given, not fitted, since masters' games hardly show the sign.
     weight: float | None = None
 
     def is_about(self, piece: chess.PieceType) -> bool:

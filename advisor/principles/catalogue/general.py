@@ -1,8 +1,8 @@
 """Principles that hold in every phase."""
 
-from chess import BB_RANK_1, BB_RANK_2, BB_RANK_3, BB_RANK_8, KING, KNIGHT, PAWN, Bitboard
+from chess import BB_RANK_1, BB_RANK_2, BB_RANK_3, BB_RANK_8, KING, KNIGHT, PAWN, Bitboard, lsb
 
-from tabiya.advisor.notation import VALUES
+from tabiya.advisor.notation import VALUES, value_on
 from tabiya.advisor.principles.scene import Look, ahead, behind, beside
 from tabiya.advisor.principles.signs import ANY, PIECES, Principle, Sign
 
@@ -28,6 +28,12 @@ def _defended(m: Look) -> Bitboard:
     return 0 if m.check or not m.safe else m.scene.peril.squares & ~m.source & ~m.loose
 
 
+def _hits_newcomer(m: Look) -> Bitboard:
+    """With a man that is worth no more."""
+    hit = m.attacks & ~m.attacked_before & m.scene.their_last if m.quiet else 0
+    return hit if hit and 0 < VALUES[m.piece] <= value_on(m.scene.board, lsb(hit)) else 0
+
+
 def _outpost(m: Look) -> bool:
     supported = m.target & beside(m.pawns << 8) & ~_OUR_CAMP & ~BB_RANK_8
     return m.safe and bool(supported) and not beside(ahead(m.target)) & m.their_pawns
@@ -40,15 +46,28 @@ def _doubles(m: Look) -> bool:
 MATE = Principle(
     "mate",
     "Mate ends the game, and stalemate draws it",
-    [Sign("mate", ANY, "gives mate", lambda m: m.check and not m.replies, weight=20)],
     [
+        Sign("mate", ANY, "gives mate", lambda m: m.check and not m.replies, weight=20),
+        Sign(
+            "stops mate",
+            ANY,
+            "meets the threat of mate",
+            lambda m: m.scene.faces_mate and not m.allows_mate and not m.check,
+            weight=2,
+        ),
+        Sign(
+            "threatens mate", ANY, "threatens mate", lambda m: m.safe and m.threatens_mate, weight=1
+        ),
+    ],
+    [
+        Sign("allows mate", ANY, "allows mate in one", lambda m: m.allows_mate, weight=-15),
         Sign(
             "stalemate",
             ANY,
             "gives stalemate",
             lambda m: not m.check and not m.replies and m.scene.lead > 0,
             weight=-10,
-        )
+        ),
     ],
 )
 
@@ -128,7 +147,7 @@ INITIATIVE = Principle(
             "hits newcomer",
             ANY,
             "attacks {men}, which has just moved",
-            lambda m: m.quiet and m.attacks & ~m.attacked_before & m.scene.their_last,
+            _hits_newcomer,
             needs_history=True,
         ),
         Sign("pins", PIECES[1:], "pins {men}", lambda m: m.safe and m.pinned()),

@@ -89,6 +89,20 @@ CENTRE = Principle(
             lambda m: m.quiet and m.end == chess.C4 and m.attacks & BB_CENTER,
         ),
         Sign("contests", ANY, "guards {squares} against a second centre pawn", _contested),
+        Sign(
+            "meets the pawn",
+            PAWN,
+            "stops {men}, which has just advanced",
+            lambda m: m.quiet and m.target << 8 & m.scene.their_last & m.their_pawns & BB_CENTER,
+            needs_history=True,
+        ),
+        Sign(
+            "reinforces",
+            ANY,
+            "supports {men}",
+            lambda m: _supported(m) & m.scene.attacks_from(m.scene.their_last),
+            needs_history=True,
+        ),
         Sign("pawn supports", PAWN, "supports {men}", _supported),
         Sign(
             "prepares a challenge",

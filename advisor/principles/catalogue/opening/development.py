@@ -71,7 +71,7 @@ DEVELOPMENT = Principle(
         Sign(
             "follows up",
             MINORS,
-            "uses the square that the last move cleared",
+            "uses the square cleared a move ago",
             lambda m: (
                 _develops(m)
                 and (m.target | chess.between(m.start, m.end)) & m.scene.our_last_source
@@ -184,6 +184,13 @@ KING_SAFETY = Principle(
     [
         Sign("castles short", KING, "castles", lambda m: m.castles and m.end == chess.G1),
         Sign("castles long", KING, "castles", lambda m: m.castles and m.end == chess.C1),
+        Sign(
+            "castles at once",
+            KING,
+            "castles",
+            lambda m: m.castles and m.end == chess.G1 and m.scene.our_last_source & KINGSIDE,
+            needs_history=True,
+        ),
         Sign(
             "ready to castle",
             MINORS,

@@ -16,7 +16,14 @@ def _moves_again(m: Look) -> bool:
 
 def _queen_must(m: Look) -> bool:
     """Guarding a pawn is no cause for her: a lesser man can usually do that."""
-    return bool(m.taken or m.fleeing or m.scene.in_check)
+    return bool(m.taken or m.fleeing or m.scene.in_check or m.scene.faces_mate)
+
+
+def _was_prepared(m: Look) -> bool:
+    """A double step to a square that our last move, with a pawn, came to cover."""
+    scene = m.scene
+    covered = scene.attacks_from(scene.our_last & scene.pawns)
+    return not m.taken and m.end - m.start == 16 and bool(m.target & covered)
 
 
 def _can_be_chased(m: Look) -> bool:
@@ -59,6 +66,13 @@ TEMPO = Principle(
     "Move no piece twice, and no wing pawn, without cause",
     [
         Sign("questions", PAWN, "puts the question to {men}", _questioned),
+        Sign(
+            "carries out",
+            PAWN,
+            "makes the advance prepared a move ago",
+            _was_prepared,
+            needs_history=True,
+        ),
     ],
     [
         Sign(
