@@ -91,7 +91,7 @@ def _from_cases(consultation: Consultation, plans: tuple[Plan, ...], move: chess
     if move in consultation.coached_moves:
         return "A curated case recommends it."
     evidence = consultation.evidence
-    share = evidence.shares()[list(precedents_for(evidence, [hop]))].sum()
+    share = evidence.plan_shares[list(precedents_for(evidence, [hop]))].sum()
     how_many = f"{share:.0%}" if share >= NOTABLE_SHARE else "a few"
     return f"It was played in {how_many} of the similar games."
 

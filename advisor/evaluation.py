@@ -1,5 +1,6 @@
 """A position's index in chess words and by colour: the `index` and `structure` of an answer."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -42,9 +43,10 @@ def describe_structure(index: PositionIndex) -> Structure | None:
 
     def outlook(camp: Camp, colour: chess.Color) -> Outlook:
         say = str if camp.usually_white == colour else swap_colours
+        pawns = index.sides[index.side_of(colour)].pawns
         return Outlook(
             say(camp.strong_pieces),
-            tuple(map(say, camp.objectives)),
+            tuple(say(aim) for aim in camp.objectives if not _is_overtaken(aim, camp, pawns)),
             tuple(map(say, camp.weaknesses)),
         )
 
@@ -55,6 +57,18 @@ def describe_structure(index: PositionIndex) -> Structure | None:
         white=outlook(white, chess.WHITE),
         black=outlook(black, chess.BLACK),
     )
+
+
+def _is_overtaken(aim: str, camp: Camp, pawns: tuple[int, ...]) -> bool:
+    """Whether it names a square that this side's pawn has got to or past, beyond the structure's
+    own pawns: the break has been made, or the outpost is filled."""
+    for file, rank in re.findall(r"\b([a-h])([3-6])\b", aim):
+        advance = int(rank) - 2 if camp.usually_white else 7 - int(rank)
+        code = pawns[chess.FILE_NAMES.index(file)]
+        is_past = code and not code & (1 << advance) - 1
+        if advance >= 2 and is_past and file + rank not in re.sub(r"\(.*?\)", "", camp.pattern):
+            return True
+    return False
 
 
 def describe_index(index: PositionIndex, weights: Weights) -> dict[str, Any]:

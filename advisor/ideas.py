@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
 import chess
@@ -15,6 +16,7 @@ MAX_STEPS = 10
 MAX_LENGTH = 500
 
 _NUMBER = re.compile(r"\d*(?:\.{1,3}|…)")
+_AIM = re.compile(r"[QRBNqrn]?[a-h][1-8][+#!?]*")
 _JOURNEY = re.compile(r"([KQRBN]?)([a-h]?[1-8]?x?[a-h][1-8])((?:[-x][a-h][1-8])+)[+#!?]*")
 
 
@@ -31,7 +33,7 @@ def read_idea(board: chess.Board, text: str) -> tuple[Hop, ...]:
         for step in _steps(board, colour, word):
             may_answer = bool(hops) and hops[-1].colour == colour
             try:
-                found = _hops(board, colour, step, may_answer, is_first=not hops)
+                found = _hops(board, colour, step, may_answer)
             except InputError as error:
                 earlier = f"after {' '.join(map(str, hops))}, " if hops else ""
                 raise InputError(f"{earlier}{error}") from None
@@ -58,33 +60,23 @@ def _steps(board: chess.Board, colour: chess.Color, word: str) -> Iterator[str]:
     yield from (letter + source + target for source, target in pairwise(squares))
 
 
-def _hops(
-    board: chess.Board, colour: chess.Color, step: str, may_answer: bool, is_first: bool
-) -> tuple[Hop, ...]:
+def _hops(board: chess.Board, colour: chess.Color, step: str, may_answer: bool) -> tuple[Hop, ...]:
     if may_answer and board.is_check():
-        try:
+        with suppress(IllegalMoveError):
             return (Hop.of(board, read_move(board, step)),)
-        except IllegalMoveError:
-            pass
     ours = with_turn(board, colour)
     try:
         move = read_move(ours, step)
-    except IllegalMoveError as error:
-        illegal = error
-    else:
-        if ours.kings >> move.to_square & 1:
-            raise InputError(f"{quoted(step)} would take the king")
-        return (Hop.of(ours, move),)
-    if may_answer:
-        try:
-            return (Hop.of(board, read_move(board, step)),)
-        except InputError:
-            pass
-    # A move that is spelled out in full is meant as it stands.
-    is_aim = re.fullmatch(r"[QRBNqrn]?[a-h][1-8][+#!?]*", step) and not (
-        is_first and ours.is_check()
-    )
-    way = hops_to(ours, colour, illegal.piece, illegal.square) if is_aim else ()
-    if len(way) < 2 or not played_alone(ours, way) or not ours.is_legal(way[0].move):
-        raise illegal
-    return way
+    except IllegalMoveError as illegal:
+        if may_answer:
+            with suppress(InputError):
+                return (Hop.of(board, read_move(board, step)),)
+        # A move that is spelled out in full is meant as it stands.
+        is_aim = _AIM.fullmatch(step) and not ours.is_check()
+        way = hops_to(ours, colour, illegal.piece, illegal.square) if is_aim else ()
+        if len(way) < 2 or not played_alone(ours, way) or not ours.is_legal(way[0].move):
+            raise
+        return way
+    if ours.kings >> move.to_square & 1:
+        raise InputError(f"{quoted(step)} would take the king")
+    return (Hop.of(ours, move),)

@@ -216,6 +216,9 @@ FACTS: Mapping[str, Callable[[Goal], object]] = {
         goal.start in (chess.C3, chess.F3) and goal.ours(chess.PAWN) >> goal.start - 8 & 1
     ),
     "escapes": lambda goal: goal.hunters,
+    "pawn_guards": lambda goal: (
+        goal.board.attackers_mask(chess.BLACK, goal.square) & goal.board.pawns
+    ),
     "spoils_pawns": _spoils_pawns,
     "advanced_victim": lambda goal: goal.square < chess.A6,
     "safe": lambda goal: all(
@@ -237,6 +240,8 @@ BLANKS: Mapping[str, Callable[[Goal], str]] = {
     "diagonal": lambda goal: "h1-a8" if chess.BB_LIGHT_SQUARES >> goal.square & 1 else "a1-h8",
     "guards": lambda goal: listed(square_names(goal.guards)),
     "pawns": lambda goal: listed(square_names(goal.pawns_hit)),
+    "link": lambda goal: listed(square_names(_hits_base(goal))),
+    "head": lambda goal: listed(square_names(_hits_head(goal))),
     "restrained": lambda goal: listed(square_names(goal.restrained)),
     "pieces": lambda goal: _men(goal, goal.pieces_hit),
     "twin": lambda goal: _men(goal, goal.guards & goal.theirs(goal.piece)),

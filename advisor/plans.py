@@ -18,7 +18,7 @@ from tabiya.advisor.reuse import Evidence
 from tabiya.advisor.routes import reach, squares_of
 from tabiya.advisor.sightings import NEVER, Aim, Sightings
 from tabiya.advisor.track_record import model_games, score_of
-from tabiya.casebase.preconditions import Need
+from tabiya.casebase.preconditions import Need, Precondition
 from tabiya.fuzzy_tables.patterns import swap_colours
 
 MAX_PLANS = 5
@@ -221,10 +221,15 @@ class _Planner:
             score=score_of(evidence, self._colour, games),
             precedents=tuple(model.id for model in models.values()),
             models=tuple(models.values()),
-            preconditions=tuple(str(each) for each in needs if each.need != Need.NO_PAWN_ON),
+            preconditions=tuple(str(each) for each in needs if _is_telling(each)),
             shared=resemblance.shared(),
             difference=resemblance.difference(),
         )
+
+
+def _is_telling(precondition: Precondition) -> bool:
+    """That the square is free, and that there is a man to go to it, needs no saying."""
+    return precondition.need not in (Need.NO_PAWN_ON, Need.PIECE_FOR)
 
 
 def _supports(board: chess.Board, aim: Aim, lead: Manoeuvre) -> bool:

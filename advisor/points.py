@@ -57,24 +57,36 @@ def _only_ours(board: chess.Board, *_: object) -> bool:
 
 
 def _is_bare(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
-    """At most one pawn shields it, it cannot castle, and the other side has a queen."""
-    if board.has_castling_rights(chess.WHITE):
+    """It cannot castle, the other side has a queen, and no pawn shields it; or one does, and a
+    piece already reaches the squares round it."""
+    if board.has_castling_rights(chess.WHITE) or not board.pieces_mask(chess.QUEEN, chess.BLACK):
         return False
     near = chess.BB_KING_ATTACKS[square]
     shield = (near | chess.shift_up(near)) & board.pieces_mask(chess.PAWN, chess.WHITE)
-    return shield.bit_count() <= 1 and bool(board.pieces_mask(chess.QUEEN, chess.BLACK))
+    return shield.bit_count() <= bool(_attackers(board, chess.BLACK, square))
+
+
+def _attackers(board: chess.Board, colour: chess.Color, king: chess.Square) -> int:
+    pieces = chess.scan_forward(board.occupied_co[colour] & ~board.pawns & ~board.kings)
+    return sum(bool(board.attacks_mask(piece) & chess.BB_KING_ATTACKS[king]) for piece in pieces)
 
 
 def _is_attack(board: chess.Board, square: chess.Square, feature: engine.Feature) -> bool:
-    pieces = board.occupied_co[chess.WHITE] & ~board.pawns & ~board.kings
-    near = chess.BB_KING_ATTACKS[square]
-    attackers = sum(bool(board.attacks_mask(piece) & near) for piece in chess.scan_forward(pieces))
-    return feature.centipawns >= STRONG_ATTACK and attackers > 1 and bool(pieces & board.queens)
+    is_manned = (
+        board.pieces(chess.QUEEN, chess.WHITE) and _attackers(board, chess.WHITE, square) > 1
+    )
+    return feature.centipawns >= STRONG_ATTACK and bool(is_manned)
 
 
 def _is_uncontested(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
     ours, theirs = (board.pieces_mask(chess.ROOK, c) & _file(square) for c in chess.COLORS)
     return ours.bit_count() > theirs.bit_count()
+
+
+def _is_raking(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
+    """A fianchettoed bishop, with no pawn of its side in the way on the centre squares."""
+    centre = {chess.B2: chess.BB_D4 | chess.BB_E5, chess.G2: chess.BB_E4 | chess.BB_D5}.get(square)
+    return centre is not None and not centre & board.pieces_mask(chess.PAWN, chess.WHITE)
 
 
 def _is_cramping(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
@@ -92,9 +104,7 @@ _ITEMS = {
     "outpost_in_reach": _Item(True, "outpost on {squares}"),
     "cramping_pawn": _Item(True, "cramping pawn{s} on {squares}", _is_cramping),
     "half_open_file": _Item(True, "half-open {files}"),
-    "long_diagonal": _Item(
-        True, "long diagonal from {squares}", lambda b, square, _: square in (chess.B2, chess.G2)
-    ),
+    "long_diagonal": _Item(True, "long diagonal from {squares}", _is_raking),
     "king_shelter": _Item(False, "exposed king on {squares}", _is_bare),
     "isolated_pawn": _Item(False, "isolated pawn{s} on {squares}"),
     "hanging_pawns": _Item(False, "hanging pawns on {squares}"),

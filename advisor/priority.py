@@ -10,7 +10,7 @@ from tabiya.advisor.analyst import Analyst
 from tabiya.advisor.counters import counters
 from tabiya.advisor.examiner import Examiner
 from tabiya.advisor.hops import Hop, with_turn
-from tabiya.advisor.notation import in_pawns, material_words, side, surplus, with_number
+from tabiya.advisor.notation import in_pawns, man_on, material_words, side, surplus, with_number
 from tabiya.advisor.plans import Draft
 from tabiya.advisor.precedents import FIRST_PLANS
 from tabiya.advisor.threats import spoils
@@ -21,6 +21,9 @@ GRAVE = 150
 #: A line that wins material is a tactic if it also beats the position's looks by this much, and
 #: by more where one side is far ahead anyway.
 WINDFALL = 120
+
+#: When a side leads by this much, the plans of level games are no longer what matters.
+DECIDED = 400
 
 #: Prevention is advised in place of going ahead only if it is this much better.
 CLEARLY = 20
@@ -34,7 +37,7 @@ def tactic_in(
 ) -> Priority | None:
     """None if the position is quiet."""
     mover, move = side(board.turn), board.san(line.moves[0])
-    won = spoils(board, line.moves)
+    won, target = spoils(board, line.moves), line.moves[0].to_square
     looks = engine.evaluate(board)
     is_windfall = line.score.centipawns - looks >= WINDFALL + abs(looks) / 2
     if (mate := line.score.mate) is not None:
@@ -42,6 +45,8 @@ def tactic_in(
     elif won and (is_windfall or engine.exchange_gain(board, line.moves[0]) > 0):
         is_behind = in_pawns(surplus(board, board.turn)) < 0
         text = f"{move} wins {'material back' if is_behind else material_words(won[0])}"
+    elif board.color_at(target) is not None and engine.exchange_gain(board, line.moves[0]) > 0:
+        text = f"{move} takes the {man_on(board, target)}"
     elif board.is_check():
         text = f"{mover} is in check"
     elif grave := [threat for threat, gain in threats if gain >= GRAVE or threat.kind == "mate"]:
@@ -63,18 +68,21 @@ def race(
 
     The plans must have their verdicts.
     """
-    if not ours or not theirs:
+    if not ours or not theirs or abs(recommended.score.centipawns) >= DECIDED:
         return None
     threat = next((draft for draft in theirs if draft.is_weighty), theirs[0])
     rival = f"{side(not board.turn)}'s {threat.goal}"
     is_ready = _is_ready(analyst, examiner, board, threat.lead[0])
     stopper = _stopper(analyst, examiner, board, recommended, threat.lead) if is_ready else None
+    if stopper is not recommended and threat.plan.verdict:
+        is_ready = is_ready and threat.plan.verdict.status == "playable"
+        stopper = stopper if is_ready else None
 
     san = board.san(recommended.moves[0])
     working = [(d, v) for d in ours if (v := d.plan.verdict) and v.status != "refuted"]
     begun = [(draft, verdict) for draft, verdict in working if verdict.line.moves[0] == san]
     for own, verdict in (begun or [pair for pair in working if pair[0] in ours[:FIRST_PLANS]])[:1]:
-        go = f"Go ahead and play for {own.goal}"
+        go = f"Go ahead and play for {own.goal}" if begun else f"Go ahead, with {own.goal} to come"
         if not is_ready:
             return Priority("go ahead", f"{go}: {rival} is not ready.")
         if stopper is None:

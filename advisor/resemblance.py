@@ -92,6 +92,8 @@ class Resemblance:
         by_square = (
             self._matter(self._rate, self._usual) * self._nearness * ~self._own * _IMPORTANCE
         )
+        # Of a rook, a queen or a king, where it stood says more than where it did not.
+        by_square[:, chess.ROOK - 1 :] *= ~self._here[:, chess.ROOK - 1 :]
         counts, here = _counts(self._men), _counts(self._here)
         # By whether the games have fewer or more, colour and sort.
         off = np.array([counts < here, counts > here]).swapaxes(0, 1)

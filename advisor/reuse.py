@@ -15,6 +15,9 @@ from tabiya.casebase.retrieval import Retrieved
 #: A precedent's vote grows as this power of its similarity.
 SHARPNESS = 14
 
+#: Toward a plan, no precedent counts for more than the one that has this many before it.
+EQUALS = 9
+
 #: A step counts if it is made within this many of the side's moves.
 STEP_HORIZON = 10
 
@@ -55,6 +58,14 @@ class Evidence:
     def shares(self, sharpness: float = SHARPNESS) -> Reals:
         """Each case's share of the vote."""
         votes: Reals = (self.similarity / self.similarity.max(initial=0)) ** sharpness
+        return votes / votes.sum() if len(votes) else votes
+
+    @cached_property
+    def plan_shares(self) -> Reals:
+        """The same, but the nearest few count alike. Otherwise one game that has this very
+        position, perhaps the user's own, would pass for what everybody plays."""
+        ceiling = self.similarity[min(EQUALS, len(self.similarity) // 4) :].max(initial=0)
+        votes: Reals = np.minimum(self.similarity, ceiling) ** SHARPNESS
         return votes / votes.sum() if len(votes) else votes
 
     @cached_property

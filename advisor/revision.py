@@ -21,11 +21,11 @@ from tabiya.advisor.threats import threats_on
 #: The share of the time for choosing the move: with plans to judge as well, and with none.
 MOVE_SHARE, LONE_MOVE_SHARE = 0.5, 0.9
 
-#: The move that begins the first plan gets this share, and is played if it is no more than these
-#: centipawns behind. Searches differ by as much from one depth to the next. A curated plan's
-#: move has the whole margin.
+#: The move that begins the first plan gets this share of the time. It is played if it is no more
+#: centipawns behind than searches differ by from one depth to the next, plus so many if every
+#: precedent had the plan. A curated plan's move has the whole margin.
 PLAN_MOVE_SHARE = 0.1
-PLAN_BONUS = 15
+PLAN_BONUS, SUPPORT_BONUS = 10, 30
 
 #: A step of the user's idea is searched this many times as long as one of a plan.
 IDEA_EFFORT = 5
@@ -47,7 +47,8 @@ class Revision:
         self._decision = decide(analyst, consultation, margin)
         for draft in consultation.drafts[board.turn][:1]:
             first = draft.lead[0].move
-            bonus = margin if draft.plan.curated else min(margin, PLAN_BONUS)
+            bonus = PLAN_BONUS + round(SUPPORT_BONUS * draft.plan.support)
+            bonus = margin if draft.plan.curated else min(margin, bonus)
             if first in consultation.candidates and first != self._decision.line.moves[0]:
                 self._decision = analyst.reconsider(
                     board, self._decision, first, bonus, PLAN_MOVE_SHARE

@@ -37,7 +37,7 @@ class Sightings:
     def __init__(self, evidence: Evidence, colour: chess.Color) -> None:
         self.evidence, self.colour = evidence, colour
         self.board = as_white(evidence.board, colour)
-        self.shares = evidence.shares()
+        self.shares = evidence.plan_shares
         side = int(colour != evidence.board.turn)
         actions = evidence.cases.actions.copy()
         for field in ("origin", "source", "target"):

@@ -39,7 +39,7 @@ def record_of(evidence: Evidence, steps: Sequence[Hop]) -> Record:
     colour, shown = steps[0].colour, precedents_for(evidence, steps)
     games = np.isin(np.arange(len(evidence.cases)), list(shown))
     return Record(
-        round(float(evidence.shares() @ games), 3),
+        round(float(evidence.plan_shares @ games), 3),
         len(shown),
         score_of(evidence, colour, games),
         tuple(model_games(evidence, colour, shown).values()),

@@ -23,7 +23,9 @@ class Reporter:
 
     def as_it_stands(self, attempt: Attempt) -> Verdict:
         line = self._line(attempt)
-        reply = attempt.played[0 if attempt.works else -1] + 1 if attempt.played else 0
+        is_unanswered = len({step.colour for step in attempt.steps}) == 1
+        step = 0 if attempt.works and is_unanswered else -1
+        reply = attempt.played[step] + 1 if attempt.played else 0
         answer = line.moves[reply] if attempt.cost is not None and reply < len(line.moves) else None
         if not attempt.works:
             return Verdict(
@@ -48,7 +50,7 @@ class Reporter:
 
     def only_begun(self, first: Attempt, whole: Attempt) -> Verdict:
         text = f"The first step is playable, but the rest must wait: {self._fault(whole)}."
-        return replace(self.as_it_stands(first), text=text)
+        return replace(self.as_it_stands(first), text=text, unprepared=self._line(whole))
 
     def _line(self, attempt: Attempt) -> Line:
         return written(self.board, engine.Line(attempt.moves, attempt.score))

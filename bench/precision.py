@@ -42,20 +42,20 @@ from tabiya.casebase.weights import weights_for
 TESTED_PLIES = 24, 60
 
 Boards = list[chess.Board]
-Guesses = Iterator[tuple[Step, ...]]
+#: For each board: the steps as they are ranked, and as the bare votes would rank them.
+Guesses = Iterator[tuple[tuple[Step, ...], tuple[Step, ...]]]
+
+
+def guessed(ballot: Ballot | None, turn: chess.Color) -> tuple[tuple[Step, ...], tuple[Step, ...]]:
+    if ballot is None:
+        return (), ()
+    votes = np.asarray(ballot.step_features["vote"])
+    return ballot.likely_steps(), listed_steps(np.arange(len(votes)), votes, turn)
 
 
 def retrieved(boards: Boards, settings: Settings) -> Guesses:
     with Advisor() as advisor:
-        yield from (advisor.consult(board, settings).steps for board in boards)
-
-
-def votes_alone(boards: Boards) -> Guesses:
-    with Advisor() as advisor:
-        for board in boards:
-            ballot = advisor.consult(board, Settings()).ballot
-            votes = np.asarray(ballot.step_features["vote"]) if ballot else np.zeros(0)
-            yield listed_steps(np.arange(len(votes)), votes, board.turn)
+        yield from (guessed(advisor.consult(b, settings).ballot, b.turn) for b in boards)
 
 
 def random_cases(boards: Boards) -> Guesses:
@@ -68,7 +68,7 @@ def random_cases(boards: Boards) -> Guesses:
             Place(0, g, chooser.randint(*TESTED_PLIES)) for g in chooser.sample(games, RETRIEVED)
         ]
         found = nearest_of(places, Metric(index, weights_for(index, {})))
-        yield Ballot(Evidence.of(board, found)).likely_steps()
+        yield guessed(Ballot(Evidence.of(board, found)), board.turn)
 
 
 def no_precedents(boards: Boards) -> Guesses:
@@ -78,10 +78,10 @@ def no_precedents(boards: Boards) -> Guesses:
     for board in boards:
         features = Glance(as_white(board, board.turn)).of_steps()
         offered = np.flatnonzero(np.logical_or(features["in_one"], features["in_two"]))
-        yield listed_steps(offered, blind.odds(features)[offered], board.turn)
+        yield listed_steps(offered, blind.odds(features)[offered], board.turn), ()
 
 
-def whole_advice(rows: list[Row]) -> list[float]:
+def whole_advice(rows: list[Row]) -> None:
     with Advisor() as advisor:
         answers = [(advisor.advise(row["fen"], engine=False), row) for row in rows]
     scores = np.array([precision(advice.steps, row) for advice, row in answers])
@@ -110,7 +110,6 @@ def whole_advice(rows: list[Row]) -> list[float]:
     report("  and then he follows one", interval(followed[doubtful]))
     quarters = np.array_split(scores[np.argsort(confidence)], 4)
     report("precision by quarter of confidence", " ".join(f"{q.mean():.3f}" for q in quarters))
-    return list(scores)
 
 
 def main() -> None:
@@ -118,18 +117,23 @@ def main() -> None:
     parser.add_argument("--compared", type=int, default=1000, help="positions for each comparison")
     options = parser.parse_args()
     rows = rows_for(options)
-    scores = whole_advice(rows)[: options.compared]
+    whole_advice(rows)
     boards = [chess.Board(row["fen"]) for row in rows[: options.compared]]
     variants: dict[str, Callable[[Boards], Guesses]] = {
+        "as shipped": partial(retrieved, settings=Settings()),
         "a ranker with no precedents": no_precedents,
         "random cases": random_cases,
-        "votes alone, no ranker": votes_alone,
         "the paper's metric": partial(retrieved, settings=Settings(metric="paper")),
         **{f"without {f}": partial(retrieved, settings=Settings(weights={f: 0})) for f in FACTORS},
     }
+    report("", f"{'ranked':32}by the votes alone")
+    usual = None
     for label, guess in variants.items() if boards else ():
-        other = list(map(precision, guess(boards), rows))
-        report(label, f"{np.mean(other):.3f}   change {interval(np.subtract(other, scores), '+')}")
+        guesses = zip(guess(boards), rows, strict=False)
+        scores = np.array([[precision(steps, row) for steps in pair] for pair, row in guesses]).T
+        usual = scores if usual is None else usual
+        changes = zip(scores, usual, strict=True)
+        report(label, "    ".join(f"{a.mean():.3f}   {interval(a - b, '+')}" for a, b in changes))
 
 
 if __name__ == "__main__":

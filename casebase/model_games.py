@@ -17,6 +17,9 @@ from tabiya.fuzzy_tables.structures import Structure
 #: The models are chosen among this many of the highest-rated wins.
 CANDIDATES = 80
 
+#: What a player without a rating is taken for: the old masters go before rated club players.
+UNRATED = 2200
+
 
 class ModelGame(NamedTuple):
     id: int
@@ -33,7 +36,10 @@ def model_games(
 ) -> list[ModelGame]:
     """Up to `count` wins for each camp, best first; those with the usual colours before others."""
     disabled = disabled_games(database)
-    strength = sa.func.coalesce(games.c.white_elo, 0) + sa.func.coalesce(games.c.black_elo, 0)
+    white, black = (
+        sa.func.coalesce(elo, UNRATED) for elo in (games.c.white_elo, games.c.black_elo)
+    )
+    strength = white + black
     decisive = games.c.result.in_(["1-0", "0-1"])
     with database.reading() as connection:
         found = (
@@ -53,6 +59,6 @@ def model_games(
     models = [model for *_, model in ranked]
     return [
         model
-        for white in (True, False)
-        for model in [each for each in models if each.white_camp_won == white][:count]
+        for won in (True, False)
+        for model in [each for each in models if each.white_camp_won == won][:count]
     ]

@@ -12,6 +12,7 @@ from tabiya.advisor.principles.remarks import Assessment
 from tabiya.frontends.layout import MARGIN, folded, hanging, show
 from tabiya.frontends.streams import printable
 from tabiya.frontends.wording import (
+    DECISIVE,
     case_title,
     counted,
     game_title,
@@ -23,9 +24,6 @@ from tabiya.frontends.wording import (
 _INDENTED_LABEL = 13
 _MODELS_OF_AN_IDEA = 2
 _NEAREST = 5
-
-#: In centipawns. A greater cost is that of a mate, missed or allowed.
-DECISIVE = 10_000
 
 _Rows = Iterable[tuple[str, Sequence[str]]]
 
@@ -131,6 +129,8 @@ def _line(board: chess.Board, line: Line) -> str:
 def _cost(board: chess.Board, verdict: Verdict | None) -> list[str]:
     if verdict is None or verdict.cost is None:
         return []
+    if verdict.status == "playable" and verdict.unprepared:
+        return [f"Nothing for the first step: {_line(board, verdict.line)}"]
     line = verdict.unprepared or verdict.line
     cost = f"{verdict.cost / 100:.2f} against the recommended move" if verdict.cost else "Nothing"
     if verdict.cost > DECISIVE or (verdict.cost and line.mate is not None):

@@ -9,14 +9,14 @@ import chess
 from rich.console import Console
 from rich.text import Text
 
-from tabiya.advisor.advice import Account, Advice, Line, Move, Plan, Precedent, Verdict
+from tabiya.advisor.advice import Account, Advice, Line, Move, Plan, Precedent
 from tabiya.advisor.notation import numbered, side
 from tabiya.advisor.precedents import LOW_CONFIDENCE
-from tabiya.frontends.details import DECISIVE, trial_lines
+from tabiya.frontends.details import trial_lines
 from tabiya.frontends.diagram import diagram
 from tabiya.frontends.layout import MARGIN, folded, hanging, show
 from tabiya.frontends.streams import printable
-from tabiya.frontends.wording import case_title, plan_title, score
+from tabiya.frontends.wording import case_title, plan_title, score, verdict_label
 
 #: The last line of the screen is the prompt's.
 ROWS = 23
@@ -185,24 +185,11 @@ def _plan(plan: Plan, games: list[Precedent], width: int, with_idea: bool) -> It
     numbers = ",".join(str(n) for n, game in enumerate(games, 1) if game.id in plan.precedents)
     played = "coach" if plan.curated else f"{plan.support:.0%}"
     figures = f"{played:>6} {f'[{numbers}]' if numbers else '':7}"
-    yield Text.assemble(first, " " * (width - len(first)), figures, _verdict(plan.verdict))
+    verdict = (
+        Text(verdict_label(plan), _VERDICT_STYLES[plan.verdict.status]) if plan.verdict else ""
+    )
+    yield Text.assemble(first, " " * (width - len(first)), figures, verdict)
     yield from (Text("  ") + line for line in rest)
-
-
-def _verdict(verdict: Verdict | None) -> Text:
-    if verdict is None:
-        return Text()
-    if verdict.status == "playable":
-        words = "playable"
-    elif verdict.status == "prepare":
-        words = f"after {verdict.preparation[0]}"
-    else:
-        words = "not now"
-        if verdict.answer and not set("x+#").isdisjoint(verdict.answer):
-            words = f"fails: {verdict.answer}"
-        elif verdict.cost and verdict.line.mate is None and verdict.cost < DECISIVE:
-            words = f"costs {verdict.cost / 100:.1f}"
-    return Text(words, _VERDICT_STYLES[verdict.status])
 
 
 def _game(number: int, game: Precedent, width: int) -> Iterator[Text]:

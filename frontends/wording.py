@@ -7,6 +7,9 @@ from tabiya.frontends.streams import printable
 
 _LONGEST_NAME = 24
 
+#: In centipawns. A greater cost is that of a mate, missed or allowed.
+DECISIVE = 10_000
+
 
 def score(board: chess.Board, line: Line) -> str:
     """From White's side, as is the custom."""
@@ -39,6 +42,24 @@ def plan_title(plan: Plan) -> str:
     """The idea is that of the lead, so it comes before what follows."""
     lead, then, rest = plan.moves.partition(", then ")
     return printable(f"{plan.name}: {lead}{', ' * bool(plan.idea)}{plan.idea}{then}{rest}")
+
+
+def verdict_label(plan: Plan) -> str:
+    """In two or three words; empty if there is no verdict."""
+    if not (verdict := plan.verdict):
+        return ""
+    if verdict.status == "playable":
+        return "can be begun" if verdict.unprepared else "playable"
+    if verdict.status == "prepare":
+        is_its_own = plan.moves.startswith(f"{verdict.preparation[0]},")
+        return "in that order" if is_its_own else f"after {verdict.preparation[0]}"
+    # An answer from further down the line would make no sense on this board.
+    answer = verdict.answer or ""
+    if answer in verdict.line.moves[1:3] and not set("x+#").isdisjoint(answer):
+        return f"fails: {answer}"
+    if verdict.cost and verdict.line.mate is None and verdict.cost < DECISIVE:
+        return f"costs {verdict.cost / 100:.1f}"
+    return "not now"
 
 
 def track_record(record: Score, side: str) -> str:

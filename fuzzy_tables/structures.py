@@ -83,6 +83,7 @@ def find_structure(name: str, own: Sequence[Structure] = ()) -> Structure:
     of spaces. Raises LookupError, with the likely names."""
     by_key = {name_key(structure.name): structure for structure in (*structures(), *own)}
     key = name_key(name)
+    key = "isolani" if key not in by_key and re.match("iqp|isolated(queen|pawn|d)", key) else key
     if key in by_key:
         return by_key[key]
     partial = [known for known in by_key if key and key in known]

@@ -13,7 +13,7 @@ from tabiya.frontends.layout import beside, folded, hanging, plain
 from tabiya.frontends.play.clocks import clock_face
 from tabiya.frontends.play.game import Game, Ply
 from tabiya.frontends.streams import printable
-from tabiya.frontends.wording import plan_title, score
+from tabiya.frontends.wording import plan_title, score, verdict_label
 
 _RECENT_PLIES = 6
 _LINE_PLIES = 8
@@ -122,7 +122,7 @@ def plans(game: Game, advice: Advice, width: int) -> Iterator[Text]:
         wants = [f"{side(board.turn)} wants {aim}." for aim in outlook.objectives[:1]]
         yield from said("Pawns", [" ".join([f"{structure.name}.", *wants])], width)
     sentences = [
-        f"{number}. {plan_title(plan)}" + (f" ({plan.verdict.status})" if plan.verdict else "")
+        f"{number}. {plan_title(plan)}" + (f" ({verdict_label(plan)})" if plan.verdict else "")
         for number, plan in enumerate(advice.plans.of(board.turn)[:_PLANS], 1)
     ]
     yield from said("Plan", sentences or _without_plans(advice), width)
