@@ -61,8 +61,8 @@ def describe_structure(index: PositionIndex) -> Structure | None:
 
 def _is_overtaken(aim: str, camp: Camp, pawns: tuple[int, ...]) -> bool:
     """Whether it names a square that this side's pawn has got to or past, beyond the structure's
-    own pawns: the break has been made, or the outpost is filled."""
-    for file, rank in re.findall(r"\b([a-h])([3-6])\b", aim):
+    own pawns: the break has been made, or the outpost is filled. Of b4-b5, only b5 counts."""
+    for file, rank in re.findall(r"\b([a-h])([3-6])\b(?!-)", aim):
         advance = int(rank) - 2 if camp.usually_white else 7 - int(rank)
         code = pawns[chess.FILE_NAMES.index(file)]
         is_past = code and not code & (1 << advance) - 1

@@ -1,10 +1,13 @@
 import re
+from itertools import islice
 
 import chess
 import pytest
 from support import CARLSBAD, MINORITY_ATTACK, pgn_of, played, run
 
 import tabiya
+from tabiya.casebase.casebase import CaseBase
+from tabiya.casebase.export import game_to_pgn
 
 BEFORE_B4 = played(" ".join(MINORITY_ATTACK.split()[:22]))
 #: The same start, with central play in place of the minority attack.
@@ -174,3 +177,22 @@ def test_a_curated_case_outranks_the_game_it_is_from_and_constrains_the_root(add
         assert (case.curated, case.title, case.comment) == (True, "Harry", "Go.")
         assert (first.name, first.steps[0].to, first.curated) == ("Kingside play", square, True)
         assert first.verdict and advice.candidates[0].uci == move
+
+
+def test_one_game_with_this_very_position_is_no_consensus(add, case_base, starter_db):
+    with CaseBase(starter_db) as starter:
+        add("".join(map(game_to_pgn, islice(starter.games(), 0, 30_000, 300))))
+    add(pgn_of(played(MINORITY_ATTACK)))
+    advice = tabiya.advise(BEFORE_B4, engine=False, db=case_base.path)
+    assert advice.precedents[0].similarity == 1
+    assert all(plan.support <= plan.games / 10 for plan in advice.plans.white + advice.plans.black)
+
+
+def test_an_aim_that_the_pawns_have_overtaken_is_dropped(advisor):
+    def aims(fen):
+        return " ".join(advisor.advise(fen, engine=False).structure.black.objectives)
+
+    benoni = "r1bqr1k1/p1n2pbp/1p1p1np1/2pP4/P3P3/2N2P2/1P1NB1PP/R1BQ1RK1 w - - 0 13"
+    assert "b5" in aims(benoni) and "b5" not in aims(
+        benoni.replace("1p1p1np1/2pP4", "3p1np1/1ppP4")
+    )
