@@ -250,14 +250,17 @@ class _Deliberation:
         is_sharp = best.score.mate is not None or exchange_gain(self._board, best.moves[0]) > margin
         if is_sharp or not self._may_search(_FAVOURITE_TRIED):
             return None
-        decision = self._weighed([move], margin, _FAVOURITE_TRIED)
+        decision = self._weighed([move], margin, _FAVOURITE_TRIED, shortfall=1)
         return None if decision is None or decision.overruled else decision
 
-    def _weighed(self, moves: Sequence[chess.Move], margin: int, share: float) -> Decision | None:
-        """None if the moves had no fair trial."""
+    def _weighed(
+        self, moves: Sequence[chess.Move], margin: int, share: float, shortfall: int = 0
+    ) -> Decision | None:
+        """None if the moves had no fair trial. One that falls short of the full search's depth
+        may pass the very move that the last ply refuted, so only a favourite is allowed that."""
         allowance, full = self._allowance, self._full
         decision = weigh(allowance, self._board, full, moves, margin, allowance.until(share))
-        is_fair = decision.depth >= full.depth - 1 and not self._stop.is_set()
+        is_fair = decision.depth >= full.depth - shortfall and not self._stop.is_set()
         return decision if is_fair else None
 
     def _deciding_on(self, line: Line) -> Decision:
