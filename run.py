@@ -28,6 +28,9 @@ OLDEST_PYTHON = (3, 11)
 BUILD_INPUTS = ("pyproject.toml", "CMakeLists.txt", "*/native/**/*")
 PACKAGES = ("advisor", "casebase", "commands", "data", "engine", "frontends", "fuzzy_tables")
 
+#: Each process builds the starter case base for itself, so more than a few gain nothing.
+ON_ALL_CORES = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+
 
 def fingerprint() -> str:
     digest = hashlib.sha256(str(ROOT).encode())
@@ -103,7 +106,7 @@ def main(arguments: list[str]) -> None:
         sys.exit(130)
     if testing:
         os.chdir(ROOT)
-    command = ["pytest", *arguments[1:]] if testing else ["tabiya", *arguments]
+    command = ["pytest", *(arguments[1:] or ON_ALL_CORES)] if testing else ["tabiya", *arguments]
     os.execv(PYTHON, [PYTHON, "-P", "-m", *command])
 
 

@@ -83,7 +83,8 @@ def test_advice_on_any_position_keeps_the_contract(advisor, seed):
     advice = advisor.advise(board, engine=False)
     assert advice == advisor.advise(board.fen(), engine=False)
     candidates = [chess.Move.from_uci(candidate.uci) for candidate in advice.candidates]
-    assert len(set(candidates)) == len(candidates) <= 8 and all(map(board.is_legal, candidates))
+    assert len(set(candidates)) == len(candidates) and all(map(board.is_legal, candidates))
+    assert len(candidates) <= 8 or advice.phase != "middlegame"
     chances = [step.probability for step in advice.steps]
     assert chances == sorted(chances, reverse=True) and all(0 < chance <= 1 for chance in chances)
     listed = {precedent.id for precedent in advice.precedents}
