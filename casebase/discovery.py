@@ -70,8 +70,8 @@ class _Sample:
     def __init__(self, database: Database, collection: str | None) -> None:
         with database.reading() as connection:
             wanted = [] if collection is None else [in_collection(connection, collection)]
-            ids = np.sort(bulk.numbers(connection, sa.select(games.c.id).where(*wanted)))
-            spread = ids[:: math.ceil(len(ids) / SAMPLED_GAMES) or 1].tolist()
+            (ids,) = bulk.numbers(connection, sa.select(games.c.id).where(*wanted))
+            spread = np.sort(ids)[:: math.ceil(len(ids) / SAMPLED_GAMES) or 1].tolist()
             self.games: list[tuple[int, Game]] = sorted(
                 records.games_by_id(connection, spread).items()
             )

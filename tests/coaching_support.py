@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+import traceback
 
 import pytest
 from support import CARLSBAD, MINORITY_ATTACK, import_text, pgn_of, played
@@ -51,7 +52,7 @@ class Coach:
 
     def json(self, *arguments):
         result = CliRunner().invoke(app, [*arguments, "--json"], env=self.env)
-        assert result.exit_code == 0, result.exception
+        assert result.exit_code == 0, "".join(traceback.format_exception(result.exception))
         return json.loads(result.stdout)
 
     def refused(self, *arguments, **env):

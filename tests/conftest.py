@@ -1,3 +1,4 @@
+import signal
 from functools import partial
 from itertools import islice
 
@@ -12,6 +13,9 @@ from tabiya.casebase.casebase import CaseBase
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+# A shell's background job ignores Ctrl-C, and so would every process that the tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -80,6 +80,7 @@ def test_advice_on_any_position_keeps_the_contract(advisor, seed):
         if seed % 2
         else chess.Board(TEXTBOOK[seed // 2 % 8]["fen"])
     )
+    board.clear_stack()  # Principles draw on the last moves, which a FEN does not have.
     advice = advisor.advise(board, engine=False)
     assert advice == advisor.advise(board.fen(), engine=False)
     candidates = [chess.Move.from_uci(candidate.uci) for candidate in advice.candidates]
