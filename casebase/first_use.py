@@ -1,5 +1,6 @@
 """Creates a case base, whole or not at all."""
 
+import ctypes
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -28,7 +29,15 @@ def create(location: Location, *, empty: bool, progress: Progress) -> bool:
         if not empty:
             _add_starter_games(connection, SearchIndex(location.index_folder, progress), progress)
 
-    return create_with(location, fill, progress)
+    is_new = create_with(location, fill, progress)
+    _give_back_memory()
+    return is_new
+
+
+def _give_back_memory() -> None:
+    """glibc keeps what the build has freed, and the first answer would map the index on top."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def create_with(location: Location, fill: _Fill, progress: Progress) -> bool:
