@@ -6,7 +6,7 @@ from tabiya import engine
 from tabiya.advisor.advice import Move, Plan
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.guard import Decision
-from tabiya.advisor.hops import Hop
+from tabiya.advisor.hops import Hop, after
 from tabiya.advisor.notation import man_on, written
 from tabiya.advisor.track_record import precedents_for
 
@@ -106,6 +106,5 @@ def _fault(candidate: engine.Line, best: engine.Line) -> str:
 
 def _glance(board: chess.Board, move: chess.Move) -> tuple[bool, int, int]:
     """With neither cases nor search: a mate, else the exchange on its square, else the looks."""
-    after = board.copy(stack=False)
-    after.push(move)
-    return after.is_checkmate(), engine.exchange_gain(board, move), -engine.evaluate(after)
+    then = after(board, [move])
+    return then.is_checkmate(), engine.exchange_gain(board, move), -engine.evaluate(then)
