@@ -86,7 +86,9 @@ def _from_cases(consultation: Consultation, plans: tuple[Plan, ...], move: chess
         if hop in draft.lead[:1]:
             verb = "begins" if len(plan.steps) > 1 else "carries out"
             return f'It {verb} the plan "{plan.name}".'
-        if hop in draft.preparations or (verdict and verdict.preparation[:1] == (san,)):
+        # A capture may have to come first, but it is made for its own sake.
+        comes_first = verdict and verdict.preparation[:1] == (san,) and not board.is_capture(move)
+        if hop in draft.preparations or comes_first:
             return f"It prepares {draft.lead[-1]}."
     if move in consultation.coached_moves:
         return "A curated case recommends it."

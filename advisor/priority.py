@@ -72,11 +72,11 @@ def race(
         return None
     threat = next((draft for draft in theirs if draft.is_weighty), theirs[0])
     rival = f"{side(not board.turn)}'s {threat.goal}"
-    is_ready = _is_ready(analyst, examiner, board, threat.lead[0])
+    is_playable = bool(threat.plan.verdict and threat.plan.verdict.status == "playable")
+    is_ready = is_playable or _is_ready(analyst, examiner, board, threat.lead[0])
     stopper = _stopper(analyst, examiner, board, recommended, threat.lead) if is_ready else None
-    if stopper is not recommended and threat.plan.verdict:
-        is_ready = is_ready and threat.plan.verdict.status == "playable"
-        stopper = stopper if is_ready else None
+    if stopper is not recommended and not is_playable:
+        is_ready, stopper = False, None
 
     san = board.san(recommended.moves[0])
     working = [(d, v) for d in ours if (v := d.plan.verdict) and v.status != "refuted"]
