@@ -7,6 +7,7 @@ import re
 import select
 import signal
 import subprocess
+import sys
 import time
 from contextlib import contextmanager, suppress
 
@@ -80,7 +81,7 @@ class Terminal:
 
 
 @contextmanager
-def terminal(db, *options, term="xterm-256color"):
+def terminal(db, *options, term="xterm-256color", program=COMMAND):
     """The command on a pseudo-terminal of its own, which turns Ctrl-C into a signal."""
     ours, theirs = pty.openpty()
     environment = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLORTERM")}
@@ -90,7 +91,7 @@ def terminal(db, *options, term="xterm-256color"):
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.login_tty(theirs)
 
-    command = [*COMMAND, "play", "--db", str(db), *options]
+    command = [*program, "play", "--db", str(db), *options]
     with subprocess.Popen(
         command, env=environment, preexec_fn=take_terminal, pass_fds=[theirs]
     ) as process:
@@ -139,6 +140,21 @@ def test_no_way_of_leaving_loses_a_move(case_base, home, play, how, status):
     assert f"Why 1...{reply} It " in play("--resume", typed=["why", "Nc3"])
     [game] = saved(home)
     assert moves_of(game)[:3] == ["e4", reply, "Nc3"]
+
+
+def test_a_ctrl_c_that_does_not_break_into_the_wait_for_a_key_is_heard(case_base, home):
+    # As when it comes between the prompt and the wait. Here another thread takes the signal.
+    script = """
+import signal, threading
+from tabiya.cli import main
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+main()
+"""
+    with terminal(case_base.path, program=[sys.executable, "-P", "-c", script]) as screen:
+        screen.expect(r"1\. > ")
+        screen.type("\x03")
+        assert screen.process.wait(PATIENCE) == 130
 
 
 def test_a_flag_falls_while_the_player_thinks(case_base, home):

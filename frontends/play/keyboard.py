@@ -1,12 +1,18 @@
 """Reads what the player types, while his clock runs."""
 
 import io
+import math
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from tabiya.frontends.streams import printable
+
+#: Python acts on a signal only when it breaks into the wait for a key. A Ctrl-C that comes just
+#: before that wait, or goes to another thread, would lie unheard, so the wait is broken this often.
+_TICK_SECONDS = 0.05
 
 
 class FlagFallError(Exception):
@@ -26,7 +32,7 @@ def read_line(prompt: str, seconds: float | None) -> str:
     if sys.stdin is None:
         raise EOFError
     try:
-        with _alarm(seconds):
+        with _ticking(math.inf if seconds is None else seconds):
             line = input(prompt).strip("\ufeff\x1a").strip()
     except BaseException:
         print()
@@ -37,20 +43,28 @@ def read_line(prompt: str, seconds: float | None) -> str:
 
 
 @contextmanager
-def _alarm(seconds: float | None) -> Iterator[None]:
-    if seconds is None:
-        yield
-        return
+def _ticking(seconds: float) -> Iterator[None]:
+    """Only a tick raises. If Ctrl-C did too, a tick that came with it would break Python."""
     if seconds <= 0:
         raise FlagFallError
+    deadline = time.monotonic() + seconds
+    interrupts: list[int] = []
 
-    def ring(*_: object) -> None:
-        raise FlagFallError
+    def tick(*_: object) -> None:
+        if interrupts or time.monotonic() >= deadline:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise KeyboardInterrupt if interrupts else FlagFallError
 
-    before = signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    on_alarm = signal.signal(signal.SIGALRM, tick)
+    on_interrupt = signal.getsignal(signal.SIGINT)
     try:
+        if on_interrupt is signal.default_int_handler:
+            signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+        signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
         yield
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
+        signal.signal(signal.SIGALRM, on_alarm)
+        signal.signal(signal.SIGINT, on_interrupt)
+    if interrupts:
+        raise KeyboardInterrupt
