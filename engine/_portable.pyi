@@ -2,8 +2,9 @@ from typing import TypeAlias
 
 # Moves, centipawns, moves to mate.
 _Line: TypeAlias = tuple[list[str], int, int | None]
-# Lines, depth, nodes, seconds, selective depth, thousandths of the table in use.
-_Report: TypeAlias = tuple[list[_Line], int, int, float, int, int]
+# Lines, depth, nodes, seconds, selective depth, thousandths of the table in use, and whether the
+# bonuses count.
+_Report: TypeAlias = tuple[list[_Line], int, int, float, int, int, bool]
 
 MATE: int
 MAX_DEPTH: int
@@ -22,8 +23,10 @@ class Searcher:
         seconds: float,
         planned_seconds: float,
         report_iterations: bool,
+        bonuses: list[tuple[str, int]],
         /,
     ) -> None: ...
+    def favour(self, fen: str, bonuses: list[tuple[str, int]], /) -> None: ...
     def news(self, seconds: float, /) -> tuple[list[_Report], _Report | None]: ...
     def stop(self) -> None: ...
     def finish(self) -> None: ...

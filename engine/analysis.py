@@ -37,3 +37,5 @@ class Analysis:
     """The length of the longest line that was looked at."""
     hash_full: float = 0.0
     """The share of the transposition table that this search filled, from 0 to 1."""
+    counts_bonuses: bool = False
+    """Whether bonuses came in time for the whole of the last iteration that was finished."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeAlias
 
 import chess
 
@@ -18,10 +18,15 @@ if TYPE_CHECKING:
 
 MAX_HASH_MB = 65_536
 MAX_THREADS = 256
+MAX_BONUS = 1000
+
+#: Gives the centipawns that some root moves are to rank higher by, or None while it cannot say.
+Bonuses: TypeAlias = Callable[[], Mapping[chess.Move, int] | None]
 
 _MAX_NODES = 2**63
 # Python runs signal handlers only between waits, so this is how late Ctrl-C can be.
 _WAIT_SECONDS = 0.02
+_WAIT_SECONDS_FOR_BONUSES = 0.002
 
 
 class Engine:
@@ -48,6 +53,7 @@ class Engine:
         root_moves: Sequence[chess.Move] | None = None,
         lines: int = 1,
         on_iteration: Callable[[Analysis], object] | None = None,
+        bonuses: Bonuses | None = None,
     ) -> Analysis:
         """Finds the best `lines` moves among `root_moves`, or among all legal moves.
 
@@ -55,8 +61,12 @@ class Engine:
         gets a move. Other Python threads run meanwhile, and Ctrl-C interrupts. `on_iteration` is
         called in this thread as each depth is finished; of this engine it may call only `stop`.
 
-        Raises `ValueError` for an invalid position, Chess960 or another variant, and a list of
-        root moves that is empty or holds an illegal move.
+        `bonuses` is called likewise: before the search, and again and again until it has an
+        answer. From the next depth on, a move with a bonus is preferred unless another is better
+        by more than that. Scores are reported without it, and it never outweighs a mate.
+
+        Raises `ValueError` for an invalid position, Chess960 or another variant, an empty list of
+        root moves, an illegal move, and a bonus that is not from 0 to `MAX_BONUS`.
         """
         fen = checked_fen(board)
         if lines < 1:
@@ -71,6 +81,7 @@ class Engine:
 
         with self._busy:
             try:
+                known = bonuses() if bonuses else {}
                 self._searcher.start(
                     fen,
                     *repeatable_history(board),
@@ -81,8 +92,9 @@ class Engine:
                     allowed_seconds(limits),
                     planned_seconds(limits),
                     on_iteration is not None,
+                    _checked_bonuses(board, known or {}),
                 )
-                return self._follow(on_iteration)
+                return self._follow(board, on_iteration, bonuses if known is None else None)
             finally:
                 self._searcher.finish()
 
@@ -95,20 +107,40 @@ class Engine:
         with self._busy:
             self._searcher.clear()
 
-    def _follow(self, on_iteration: Callable[[Analysis], object] | None) -> Analysis:
+    def _follow(
+        self,
+        board: chess.Board,
+        on_iteration: Callable[[Analysis], object] | None,
+        awaited: Bonuses | None,
+    ) -> Analysis:
         while True:
-            iterations, result = self._searcher.news(_WAIT_SECONDS)
+            patience = _WAIT_SECONDS_FOR_BONUSES if awaited else _WAIT_SECONDS
+            iterations, result = self._searcher.news(patience)
             if on_iteration is not None:
                 for report in iterations:
                     on_iteration(_analysis(report))
             if result is not None:
                 return _analysis(result)
+            if awaited and (known := awaited()) is not None:
+                awaited = None
+                if known:
+                    self._searcher.favour(checked_fen(board), _checked_bonuses(board, known))
+
+
+def _checked_bonuses(
+    board: chess.Board, bonuses: Mapping[chess.Move, int]
+) -> list[tuple[str, int]]:
+    for bonus in bonuses.values():
+        if not (isinstance(bonus, int) and 0 <= bonus <= MAX_BONUS):
+            raise ValueError(f"a bonus must be a whole number from 0 to {MAX_BONUS}, not {bonus!r}")
+    return [(checked_uci(board, move), bonus) for move, bonus in bonuses.items()]
 
 
 def _analysis(report: _Report) -> Analysis:
-    lines, depth, nodes, seconds, selective_depth, permille_full = report
+    lines, depth, nodes, seconds, selective_depth, permille_full, counts_bonuses = report
     found = tuple(
         Line(tuple(map(chess.Move.from_uci, moves)), Score(centipawns, mate))
         for moves, centipawns, mate in lines
     )
-    return Analysis(found, depth, nodes, seconds, selective_depth, permille_full / 1000)
+    full = permille_full / 1000
+    return Analysis(found, depth, nodes, seconds, selective_depth, full, counts_bonuses)

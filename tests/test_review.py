@@ -100,7 +100,7 @@ def test_a_fork_is_named(review):
 
 
 def test_a_mate_that_is_allowed_and_then_missed_is_one_lesson(review):
-    (moment,) = review("e4 e5 Bc4 Nc6 Qh5 Nf6 Qf3 Nd4 Qd1 Bc5").moments
+    (moment,) = review("e4 e5 Bc4 Nc6 Qh5 Nf6 Qf3 Bc5 Ne2 d6").moments
     assert (moment.moves, moment.refutation) == ("3...Nf6", ("Qxf7#",))
     assert "White let the chance go with 4.Qf3" in moment.text
 

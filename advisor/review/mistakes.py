@@ -20,7 +20,15 @@ from tabiya.advisor.review.material import Haul, before_the_exchange, haul
 from tabiya.advisor.review.models import model_of_move, model_of_plan, model_of_position
 from tabiya.advisor.review.offers import is_common, is_notable, lower_case, works
 from tabiya.advisor.review.second_look import SecondLook
-from tabiya.advisor.review.stakes import BLUNDER, CLEAR, MISTAKE, standing, thrown_away, worth_of
+from tabiya.advisor.review.stakes import (
+    BLUNDER,
+    CLEAR,
+    INACCURACY,
+    MISTAKE,
+    standing,
+    thrown_away,
+    worth_of,
+)
 from tabiya.advisor.review.story import Kind, Moment, side_named
 from tabiya.advisor.review.turns import Turn, is_break, kind_of_move, preceded
 from tabiya.advisor.threats import motif
@@ -65,6 +73,7 @@ def mistake_at(turn: Turn, look: SecondLook, least: float = MISTAKE) -> Moment |
     loss = thrown_away(better.score, played.score)
     if loss < least and not _misses_mate(better, played):
         return None
+    played = _with_the_capture_tried(played, look.turns[turn.ply :])
     fault = _Inquest(turn, advice, better, played).fault()
     moment = Moment(
         kind=fault.kind,
@@ -82,6 +91,18 @@ def mistake_at(turn: Turn, look: SecondLook, least: float = MISTAKE) -> Moment |
         squares=square_names(fault.squares),
     )
     return _with_model(moment, better.moves[0], turn, look)
+
+
+def _with_the_capture_tried(line: engine.Line, turns: Sequence[Turn]) -> engine.Line:
+    """A trap's victim takes the bait, where the search may decline it and lose as much. If the
+    game went that way, its capture is the one that wants an answer."""
+    if len(turns) < 3 or line.score.mate is not None or line.moves[1:2] != (turns[1].move,):
+        return line
+    tried = turns[2]
+    is_other = line.moves[2:3] != (tried.move,) and tried.board.is_capture(tried.move)
+    if not is_other or tried.loss >= INACCURACY:
+        return line
+    return replace(line, moves=line.moves[:2] + tried.played.moves)
 
 
 class _Inquest:

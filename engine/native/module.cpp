@@ -24,7 +24,8 @@ namespace TABIYA_MODULE {
 using Text = std::string;
 using Texts = std::vector<Text>;
 using LineTuple = std::tuple<Texts, int, std::optional<int>>;
-using ReportTuple = std::tuple<std::vector<LineTuple>, int, std::uint64_t, double, int, int>;
+using ReportTuple = std::tuple<std::vector<LineTuple>, int, std::uint64_t, double, int, int, bool>;
+using BonusTuples = std::vector<std::pair<Text, int>>;
 using FeatureTuple = std::tuple<const char*, bool, std::optional<int>, double>;
 
 Move find_move(const Position& position, const Text& uci) {
@@ -61,8 +62,20 @@ ReportTuple to_tuple(const Report& report) {
     for (const auto& [moves, score] : report.lines)
         lines.emplace_back(to_texts(moves.data(), moves.data() + moves.size()), score,
                            is_mate(score) ? std::optional(moves_to_mate(score)) : std::nullopt);
-    return {lines,          report.depth,           report.nodes,
-            report.seconds, report.selective_depth, report.permille_full};
+    return {lines,
+            report.depth,
+            report.nodes,
+            report.seconds,
+            report.selective_depth,
+            report.permille_full,
+            report.counts_bonuses};
+}
+
+std::vector<Bonus> to_bonuses(const Position& position, const BonusTuples& tuples) {
+    std::vector<Bonus> bonuses;
+    for (const auto& [uci, centipawns] : tuples)
+        bonuses.push_back({legal_move(position, uci), centipawns});
+    return bonuses;
 }
 
 struct Searcher : Engine {
@@ -70,12 +83,18 @@ struct Searcher : Engine {
 
     void start_job(const Text& fen, const Text& earlier_fen, const Texts& moves_since,
                    const Texts& root_moves, int lines, int depth, std::uint64_t nodes,
-                   double seconds, double planned_seconds, bool report_iterations) {
+                   double seconds, double planned_seconds, bool report_iterations,
+                   const BonusTuples& bonuses) {
         if (root_moves.empty()) throw std::invalid_argument("there is no move to search");
         Job job{Position(fen), {}, {}, lines, {depth, nodes, seconds, planned_seconds}};
         job.earlier_keys = keys_before(job.position, Position(earlier_fen), moves_since);
         for (const Text& uci : root_moves) job.root_moves.push_back(legal_move(job.position, uci));
+        job.bonuses = to_bonuses(job.position, bonuses);
         start(std::move(job), report_iterations);
+    }
+
+    void favour_moves(const Text& fen, const BonusTuples& bonuses) {
+        favour(to_bonuses(Position(fen), bonuses));
     }
 
     std::pair<std::vector<ReportTuple>, std::optional<ReportTuple>> news(double seconds) {
@@ -119,6 +138,9 @@ bool runs_avx2() {
 void define(nb::module_& module) {
     const nb::call_guard<nb::gil_scoped_release> unlocked;
 
+    // The command leaves its last objects to the operating system, which is no leak.
+    nb::set_leak_warnings(false);
+
     module.attr("MAX_DEPTH") = kMaxDepth;
     module.attr("MATE") = kMate;
     module.def("runs_avx2", runs_avx2);
@@ -144,6 +166,7 @@ void define(nb::module_& module) {
         .def(nb::new_(
             [](std::size_t megabytes, int threads) { return new Searcher(megabytes, threads); }))
         .def("start", &Searcher::start_job, unlocked)
+        .def("favour", &Searcher::favour_moves)
         .def("news", &Searcher::news, unlocked)
         .def("stop", [](Searcher& searcher) { searcher.stop(); })
         .def(

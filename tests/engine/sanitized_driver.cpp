@@ -55,6 +55,7 @@ std::uint64_t check_search(Engine& engine, const Position& position) {
     Job job{position, {}, {legal.begin(), legal.end()}, 2, {}};
     job.limits.nodes = 60'000;
     engine.start(job, true);
+    engine.favour({{*legal.begin(), 50}});
     std::optional<Report> result;
     while (!result) result = engine.wait(1).result;
     assert(legal.contains(result->lines[0].moves[0]));

@@ -143,6 +143,75 @@ def test_only_the_root_moves_are_searched_and_nothing_is_poisoned():
         assert engine.search(board, Limits(depth=6)).lines[0].score.mate == 2
 
 
+@pytest.mark.parametrize("depth", range(1, 6))
+def test_a_shallow_search_lets_an_attacked_queen_escape(depth):
+    board = chess.Board("r3rnk1/1p2bpp1/p1p1bn1p/3p4/1q1P3B/P1NBPN1P/1PQ2PP1/R4RK1 w - - 1 14")
+    line = best(board, Limits(depth=depth), root_moves=[board.parse_san("Kh1")])
+    assert line.score.centipawns < 200
+
+
+def favouring(board, **bonuses):
+    return lambda: {board.parse_san(san): bonus for san, bonus in bonuses.items()}
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_bonus_decides_between_near_equals_and_is_not_in_the_score(threads):
+    board = chess.Board()
+    bonuses = favouring(board, h3=400, e4=100)
+    found = Engine(threads=threads).search(board, Limits(depth=9), lines=2, bonuses=bonuses)
+    assert [board.san(line.moves[0]) for line in found.lines] == ["h3", "e4"]
+    assert all(abs(line.score.centipawns) < 100 for line in found.lines)
+    assert found.counts_bonuses
+
+
+@pytest.mark.parametrize(("bonus", "takes_knight"), [(100, True), (1000, False)])
+def test_a_bonus_holds_until_another_move_is_better_by_more(bonus, takes_knight):
+    board = chess.Board("rnbqkb1r/pppppppp/8/8/4n3/3P4/PPP2PPP/RNBQKBNR w KQkq - 0 3")
+    line = best(board, bonuses=favouring(board, a3=bonus))
+    assert board.san(line.moves[0]) == ("dxe4" if takes_knight else "a3")
+
+
+def test_no_bonus_outweighs_a_mate_or_a_sooner_one():
+    board = chess.Board("7k/8/6K1/8/8/8/8/R7 w")
+    line = best(board, bonuses=favouring(board, Rb1=1000))
+    assert (board.san(line.moves[0]), line.score.mate) == ("Ra8#", 1)
+
+
+def test_bonuses_may_come_while_the_search_runs():
+    board, engine, seen = chess.Board(), Engine(), []
+
+    def note(found):
+        seen.append(found)
+        if found.counts_bonuses:
+            engine.stop()
+
+    def late():
+        return favouring(board, h3=400)() if len(seen) >= 5 else None
+
+    found = engine.search(board, Limits(seconds=HUNG), on_iteration=note, bonuses=late)
+    assert not seen[4].counts_bonuses
+    assert board.san(seen[4].lines[0].moves[0]) != "h3"
+    assert found.counts_bonuses
+    assert board.san(found.lines[0].moves[0]) == "h3"
+
+
+def test_bonuses_that_never_come_or_are_past_change_nothing():
+    board, engine, limits = chess.Board(), Engine(), Limits(depth=8)
+    engine.search(board, limits, bonuses=favouring(board, h3=400))
+    engine.clear()
+    found = engine.search(board, limits, bonuses=lambda: None)
+    assert found.lines == Engine().search(board, limits).lines
+    assert not found.counts_bonuses
+
+
+@pytest.mark.parametrize(
+    ("uci", "bonus", "cause"), [("e2e5", 1, "e2e5"), ("e2e4", -1, "-1"), ("e2e4", 1001, "1001")]
+)
+def test_a_bad_bonus_is_refused(uci, bonus, cause):
+    with pytest.raises(ValueError, match=cause):
+        best(chess.Board(), bonuses=lambda: {chess.Move.from_uci(uci): bonus})
+
+
 def test_castling_may_be_given_as_king_takes_rook():
     assert best(KIWIPETE, Limits(depth=2), root_moves=moves("e1h1")).moves[0].uci() == "e1g1"
 
@@ -210,7 +279,7 @@ def test_one_thread_at_a_fixed_node_count_is_reproducible():
 
 def test_the_node_count_changes_only_when_the_search_or_the_evaluation_does():
     """A change that is meant to alter them sets a new count here, and measures strength again."""
-    assert Engine().search(chess.Board(), Limits(depth=14)).nodes == 169_122
+    assert Engine().search(chess.Board(), Limits(depth=14)).nodes == 118_399
 
 
 def test_the_portable_build_searches_as_the_chosen_one_does(monkeypatch):
@@ -220,7 +289,7 @@ def test_the_portable_build_searches_as_the_chosen_one_does(monkeypatch):
 
 
 def test_several_threads_find_the_mate():
-    analysis = Engine(threads=3).search(chess.Board(SMOTHERED_MATE), Limits(depth=14))
+    analysis = Engine(threads=3).search(chess.Board(SMOTHERED_MATE), Limits(seconds=HUNG))
     assert analysis.lines[0].score.mate == 4
 
 

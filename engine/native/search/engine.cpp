@@ -17,6 +17,12 @@ void Engine::start(Job job, bool report_iterations) {
     leader_ = std::thread(&Engine::lead, this, report_iterations);
 }
 
+void Engine::favour(std::vector<Bonus> bonuses) {
+    if (shared_.has_bonuses) return;
+    shared_.job.bonuses = std::move(bonuses);
+    shared_.has_bonuses = true;
+}
+
 Engine::Progress Engine::wait(double seconds) {
     std::unique_lock lock(mutex_);
     has_news_.wait_for(lock, std::chrono::duration<double>(seconds),
@@ -59,8 +65,7 @@ void Engine::lead(bool report_iterations) {
     // A helper's answer is taken if it saw further and found no less.
     Report* best = &reports[0];
     for (Report& report : reports)
-        if (report.depth > best->depth && report.lines[0].score >= best->lines[0].score)
-            best = &report;
+        if (report.depth > best->depth && report.merit >= best->merit) best = &report;
     best->nodes = shared_.nodes;
     best->seconds = shared_.seconds();
 

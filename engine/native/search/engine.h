@@ -25,6 +25,9 @@ class Engine {
     // Starts a search, after ending any that is still running.
     void start(Job job, bool report_iterations);
 
+    // Gives a running search its bonuses, from its next iteration on. Only the first ones count.
+    void favour(std::vector<Bonus> bonuses);
+
     // Waits until there is something to report, but no longer than `seconds`.
     Progress wait(double seconds);
 

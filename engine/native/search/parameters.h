@@ -92,6 +92,7 @@ constexpr int kHistoryOffset = 180;
 constexpr int kHistoryCap = 2200;
 constexpr int kVictimOrder = 16;            // History points for a centipawn of the victim.
 constexpr int kCheckOrder = 8000;           // History points for a quiet check on a safe square.
+constexpr int kEscapeOrder = 16000;         // And for taking an endangered piece to one.
 constexpr int kOrderPerExchangeSlack = 64;  // A capture with a good record may lose a little.
 
 // Correction: what the search found the evaluation to be wrong by, in like positions.

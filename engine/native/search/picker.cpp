@@ -13,6 +13,14 @@ static_assert(kPlaces >= kMaxMoves);
 constexpr int with_place(int score, int place) { return score * kPlaces + place; }
 constexpr int place_of(int ranked) { return ranked & (kPlaces - 1); }
 
+// Those that no defender can save: a queen under attack, and any piece that a pawn attacks. Their
+// escapes come early, or a shallow node would prune them all and take the piece for lost.
+Bitboard endangered_pieces(const Position& position, Bitboard attacked) {
+    const Color us = position.side_to_move();
+    return (position.pieces(us, Queen) & attacked) |
+           (position.officers(us) & pawn_cover(~us, position.pieces(~us, Pawn)));
+}
+
 }  // namespace
 
 MovePicker::MovePicker(const Frame* frame, NodeHistory history, Move first, Scope scope)
@@ -106,12 +114,15 @@ void MovePicker::list_quiet() {
     else
         add_quiet_checks(position_, moves_);
     const CheckSquares checks(position_);
+    const Bitboard must_flee = endangered_pieces(position_, attacked_);
     for (int place = next_; place < moves_.size(); ++place) {
         const Move move = moves_[place];
         const bool safe_check =
             contains(checks.of[position_.type_on(move.from())] & ~attacked_, move.to());
-        scores_[place] =
-            with_place(history_.quiet_score(move) + parameters::kCheckOrder * safe_check, place);
+        const bool escape = contains(must_flee, move.from()) && !contains(attacked_, move.to());
+        const int urgency =
+            parameters::kCheckOrder * safe_check + parameters::kEscapeOrder * escape;
+        scores_[place] = with_place(history_.quiet_score(move) + urgency, place);
     }
 }
 

@@ -1,7 +1,8 @@
 // Iterative deepening over the root moves, and the decision to stop.
 //
 // The root is never written to the table: its score holds only for the moves that were asked
-// about. Everything below it is true of the position, whichever root moves led there.
+// about. Everything below it is true of the position, whichever root moves led there. For the
+// same reason a root move's bonus stays at the root: it shifts that move's window, and no more.
 #include "engine/native/search/node.h"
 
 namespace tabiya {
@@ -23,10 +24,11 @@ Report Worker::run(const Listener& listener) {
     int finished_depth = 0, stable_iterations = 0;
 
     for (root_depth_ = 1; root_depth_ <= shared_.job.limits.depth; ++root_depth_) {
+        if (!bonus_depth_ && shared_.has_bonuses) take_bonuses();
         const Move favourite = root_moves_[0].line.moves[0];
         for (int index = 0; index < lines && !stopped_; ++index) search_line(index, root_depth_);
         std::stable_sort(root_moves_.begin(), root_moves_.begin() + lines,
-                         [](const auto& a, const auto& b) { return a.line.score > b.line.score; });
+                         [](const auto& a, const auto& b) { return a.merit() > b.merit(); });
         if (stopped_) break;
 
         finished_depth = root_depth_;
@@ -43,7 +45,7 @@ Report Worker::run(const Listener& listener) {
 void Worker::prepare() {
     const Job& job = shared_.job;
     nodes_ = nodes_shared_ = next_poll_ = 0;
-    selective_depth_ = no_null_before_ply_ = 0;
+    bonus_depth_ = selective_depth_ = no_null_before_ply_ = 0;
     stopped_ = false;
 
     keys_ = job.earlier_keys;
@@ -68,10 +70,21 @@ void Worker::prepare() {
             root_moves_.push_back({{{move}, evaluation}});
 }
 
+// The moves that have a bonus go next after the best so far, where they are reduced least.
+void Worker::take_bonuses() {
+    bonus_depth_ = root_depth_;
+    for (const Bonus& bonus : shared_.job.bonuses)
+        for (RootMove& root_move : root_moves_)
+            if (root_move.line.moves[0] == bonus.move) root_move.bonus = bonus.centipawns;
+    const int lines = std::min(shared_.job.lines, int(root_moves_.size()));
+    std::stable_sort(root_moves_.begin() + lines, root_moves_.end(),
+                     [](const auto& a, const auto& b) { return a.bonus > b.bonus; });
+}
+
 // Brings the best of the moves from `index` on to `index`. The window starts narrow round the
 // last score, and widens on the side where the search falls out of it.
 void Worker::search_line(int index, int depth) {
-    const int expected = root_moves_[index].line.score;
+    const int expected = root_moves_[index].merit();
     int window =
         depth >= kAspirationDepth && !is_mate(expected) ? kAspirationWindow : 2 * kInfinity;
     int alpha = std::max(expected - window, -kInfinity);
@@ -96,6 +109,7 @@ void Worker::search_line(int index, int depth) {
     }
 }
 
+// The window and the result are merits: scores with their bonuses.
 int Worker::search_root(int first, int alpha, int beta, int depth) {
     Node node{root(), alpha, beta, depth, true, false};
     node.memo.was_principal = true;
@@ -108,18 +122,21 @@ int Worker::search_root(int first, int alpha, int beta, int depth) {
         const Move move = it->line.moves[0];
         const std::uint64_t nodes_before = nodes_;
         ++node.move_count;
+        node.alpha = shifted(alpha, -it->bonus);
+        node.beta = shifted(beta, -it->bonus);
         play(root(), move);
         const int record = root()->move_is_quiet ? history.quiet_score(move) : history.noisy(move);
         const int score = search_move(node, move, depth - 1, record);
         it->nodes += nodes_ - nodes_before;
         if (stopped_) break;
 
-        node.best_score = std::max(node.best_score, score);
-        if (score > node.alpha) {
-            node.alpha = score;
+        const int merit = shifted(score, it->bonus);
+        node.best_score = std::max(node.best_score, merit);
+        if (merit > alpha) {
+            it->rank_score = alpha = merit;
             node.best_move = move;
-            record_line(*it, score, score < beta, node.move_count == 1);
-            if (score >= beta) {
+            record_line(*it, score, merit < beta, node.move_count == 1);
+            if (merit >= beta) {
                 reward_best_move(node, tried);
                 break;
             }
@@ -133,7 +150,6 @@ int Worker::search_root(int first, int alpha, int beta, int depth) {
 // favourite then keeps its last line and score; a newcomer takes what line the table has.
 void Worker::record_line(RootMove& root_move, int score, bool exact, bool favourite) {
     std::vector<Move>& moves = root_move.line.moves;
-    root_move.rank_score = score;
     if (favourite && !exact) return;
 
     root_move.line.score = score;
@@ -177,7 +193,9 @@ Report Worker::report(int depth) const {
     Report result;
     for (const RootMove& root_move : root_moves_)
         if (int(result.lines.size()) < shared_.job.lines) result.lines.push_back(root_move.line);
+    result.merit = root_moves_[0].merit();
     result.depth = depth;
+    result.counts_bonuses = bonus_depth_ && depth >= bonus_depth_;
     result.selective_depth = selective_depth_;
     result.nodes = shared_.nodes + nodes_ - nodes_shared_;
     result.seconds = shared_.seconds();

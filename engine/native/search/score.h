@@ -1,6 +1,8 @@
 // Scores of the search: centipawns for the side to move, with mates at the ends of the range.
 #pragma once
 
+#include <algorithm>
+
 namespace tabiya {
 
 constexpr int kMaxPly = 128;
@@ -20,6 +22,12 @@ constexpr int kSlowestMate = mate_in(1000);
 constexpr bool is_win(int score) { return score >= kSlowestMate; }
 constexpr bool is_loss(int score) { return score <= -kSlowestMate; }
 constexpr bool is_mate(int score) { return is_win(score) || is_loss(score); }
+
+// A mate stays as it is, and nothing else becomes one.
+constexpr int shifted(int score, int centipawns) {
+    if (is_mate(score)) return score;
+    return std::clamp(score + centipawns, 1 - kSlowestMate, kSlowestMate - 1);
+}
 
 // Moves to mate, negative when the side to move is mated.
 constexpr int moves_to_mate(int score) {

@@ -26,6 +26,7 @@ struct Shared {
         job = std::move(next);
         table.start_search();
         stop = false;
+        has_bonuses = !job.bonuses.empty();
         nodes = 0;
         started = Clock::now();
     }
@@ -38,6 +39,7 @@ struct Shared {
     // Written during the search, and so kept off the cache lines that every node reads.
     alignas(64) std::atomic<bool> stop{false};
     std::atomic<std::uint64_t> nodes{0};
+    std::atomic<bool> has_bonuses{false};  // Until it is set, no worker reads `job.bonuses`.
 };
 
 class Worker {
@@ -57,6 +59,9 @@ class Worker {
         Line line;           // Its latest line and score.
         int rank_score = 0;  // In this pass; `-kInfinity` unless it raised alpha.
         std::uint64_t nodes = 0;
+        int bonus = 0;
+
+        int merit() const { return shifted(line.score, bonus); }
     };
 
     // The state of one call of `search`, handed from step to step.
@@ -82,6 +87,7 @@ class Worker {
 
     // root.cpp
     void prepare();
+    void take_bonuses();
     void search_line(int index, int depth);
     int search_root(int first, int alpha, int beta, int depth);
     void record_line(RootMove& root_move, int score, bool exact, bool favourite);
@@ -132,6 +138,7 @@ class Worker {
     std::uint64_t nodes_shared_ = 0;
     std::uint64_t next_poll_ = 0;
     int root_depth_ = 0;
+    int bonus_depth_ = 0;  // The first iteration that had the bonuses, or 0.
     int selective_depth_ = 0;
     int no_null_before_ply_ = 0;
     bool stopped_ = false;  // Once set, every score on the way back up is meaningless.
