@@ -59,6 +59,8 @@ def searched_move(consultation: Consultation, plans: tuple[Plan, ...], decision:
 def search_verdict(board: chess.Board, decision: Decision) -> str:
     """Of a move that the guard let stand."""
     gap = decision.best.score.centipawns - decision.line.score.centipawns
+    if decision.leeway and decision.line.score.mate is None:
+        return f"The search finds nothing more than {decision.leeway / 100:.2f} better."
     if gap <= 0:
         return "The search finds nothing better."
     return f"The search rates {board.san(decision.best.moves[0])} {gap / 100:.2f} higher."

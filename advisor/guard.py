@@ -13,6 +13,7 @@ from typing import Protocol
 import chess
 
 from tabiya.engine import Analysis, Limits, Line
+from tabiya.engine.search import Bonuses
 
 #: The share of the time that the full-width search gets. It has the larger tree.
 GUARD_SHARE = 0.7
@@ -29,6 +30,7 @@ class Searcher(Protocol):
         root_moves: Sequence[chess.Move] | None = None,
         lines: int = 1,
         on_iteration: Callable[[Analysis], object] | None = None,
+        bonuses: Bonuses | None = None,
     ) -> Analysis: ...
 
 
@@ -41,6 +43,8 @@ class Decision:
     best: Line
     #: The best candidate's line, if the guard overruled it.
     overruled: Line | None = None
+    #: Centipawns by which another move may be better than `best`, if that had a bonus.
+    leeway: int = 0
 
 
 def choose_move(

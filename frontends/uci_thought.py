@@ -9,6 +9,7 @@ import chess
 
 from tabiya.engine import Analysis, Engine, Limits
 from tabiya.engine.limits import allowed_seconds, planned_seconds
+from tabiya.engine.search import Bonuses
 from tabiya.frontends import uci_protocol as protocol
 from tabiya.frontends.uci_counsel import Counsellor
 
@@ -150,6 +151,7 @@ class Thought:
         root_moves: Sequence[chess.Move] | None = None,
         lines: int = 1,
         on_iteration: Callable[[Analysis], object] | None = None,
+        bonuses: Bonuses | None = None,
     ) -> Analysis:
         """One search, reported as it goes. Its nodes and time count from the start of the move."""
         if self._stopped.is_set():
@@ -166,7 +168,12 @@ class Thought:
 
         self._nodes_before = self._latest.nodes if self._latest else 0
         found = self._engine.search(
-            board, limits, root_moves=root_moves, lines=lines, on_iteration=listener
+            board,
+            limits,
+            root_moves=root_moves,
+            lines=lines,
+            on_iteration=listener,
+            bonuses=bonuses,
         )
         self._latest = self._cumulative(found)
         return self._latest

@@ -55,6 +55,46 @@ def test_no_level_overlooks_a_mate_or_a_loose_queen_for_a_plan(consult, level):
     assert choose(consult, played("f3 e5 g4"), level=level).move.san == "Qh4#"
 
 
+class Recorder:
+    """An engine that keeps what each of its searches found."""
+
+    def __init__(self):
+        self._engine, self.found = Engine(1), []
+
+    def search(self, *arguments, **options):
+        self.found.append(self._engine.search(*arguments, **options))
+        return self.found[-1]
+
+
+def test_in_a_hurry_one_search_has_the_whole_allowance_and_is_its_own_guard(consult):
+    engine, board = Recorder(), chess.Board(CARLSBAD)
+    move = Player(consult, is_hurried=True).choose(engine, board, BRIEF).move
+    [found] = engine.found
+    assert found.counts_bonuses
+    assert 0.95 * BRIEF.nodes < found.nodes <= BRIEF.nodes
+    assert move.source == "cases"
+    assert move.reason.endswith("The search finds nothing more than 0.10 better.")
+
+
+@pytest.mark.parametrize(
+    ("is_hurried", "reason"),
+    [
+        (True, "The search overrules the moves by the principles: each is at least 0.10 worse."),
+        (False, "The search overrules a4, the best move by the principles, which is "),
+    ],
+)
+def test_a_steered_search_overrules_and_says_why_if_there_is_time(consult, is_hurried, reason):
+    def misled(board):
+        consultation = consult(board)
+        consultation.candidates = [board.parse_san("a4")]
+        return consultation
+
+    move = choose(misled, played("e4 Nf6 d3 Nxe4"), is_hurried=is_hurried).move
+    assert (move.san, move.source) == ("dxe4", "search")
+    assert move.reason.startswith(reason)
+    assert (move.overruled is None) == is_hurried
+
+
 def test_each_level_looks_further_and_trusts_plans_less():
     for weaker, stronger in pairwise(LEVELS):
         assert weaker.depth < (stronger.depth or 99)

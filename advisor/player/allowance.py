@@ -10,11 +10,7 @@ import chess
 from tabiya.advisor.guard import Searcher
 from tabiya.engine import Analysis, Limits
 from tabiya.engine.limits import allowed_seconds, planned_seconds
-
-
-class _BreakOff(Exception):  # noqa: N818 - It is no error.
-    def __init__(self, found: Analysis) -> None:
-        self.found = found
+from tabiya.engine.search import Bonuses
 
 
 class Allowance:
@@ -48,12 +44,16 @@ class Allowance:
         return self.seconds_until(share) > 0 and self.until(share).nodes != 1
 
     def first_search(
-        self, board: chess.Board, share: float, root_moves: Sequence[chess.Move] | None
+        self,
+        board: chess.Board,
+        share: float,
+        root_moves: Sequence[chess.Move] | None,
+        bonuses: Bonuses | None = None,
     ) -> Analysis:
         """On a clock the engine takes longer over a hard move, and the whole grows to match."""
         given = self.limits
         if given.clock is None:
-            return self.search(board, self.until(share), root_moves=root_moves)
+            return self.search(board, self.until(share), root_moves=root_moves, bonuses=bonuses)
         limits = replace(
             self.until(share),
             seconds=share * allowed_seconds(given) - self._elapsed(),
@@ -61,34 +61,9 @@ class Allowance:
             increment=share * given.increment,
             moves_to_go=given.moves_to_go,
         )
-        found = self.search(board, limits, root_moves=root_moves)
+        found = self.search(board, limits, root_moves=root_moves, bonuses=bonuses)
         self.seconds = min(max(self.seconds, self._elapsed() / share), allowed_seconds(given))
         return found
-
-    def search_while(
-        self,
-        board: chess.Board,
-        shares: tuple[float, float],
-        root_moves: Sequence[chess.Move] | None,
-        is_content: Callable[[Analysis], bool],
-    ) -> Analysis:
-        """Until the first share, and on to the second while each depth gives a welcome answer.
-
-        It is one search, since a second would need half as long again to get back to the same
-        depth. Where it breaks off depends on timing, so the engine's later answers may too.
-        """
-
-        def look(found: Analysis) -> None:
-            is_due = found.nodes >= (early.nodes or math.inf) or self.seconds_until(shares[0]) <= 0
-            if is_due and not is_content(found):
-                raise _BreakOff(found)
-
-        early, late = map(self.until, shares)
-        try:
-            return self.search(board, late, root_moves=root_moves, on_iteration=look)
-        except _BreakOff as broken:
-            self._nodes_spent += broken.found.nodes
-            return broken.found
 
     def search(
         self,
@@ -98,9 +73,15 @@ class Allowance:
         root_moves: Sequence[chess.Move] | None = None,
         lines: int = 1,
         on_iteration: Callable[[Analysis], object] | None = None,
+        bonuses: Bonuses | None = None,
     ) -> Analysis:
         found = self._engine.search(
-            board, limits, root_moves=root_moves, lines=lines, on_iteration=on_iteration
+            board,
+            limits,
+            root_moves=root_moves,
+            lines=lines,
+            on_iteration=on_iteration,
+            bonuses=bonuses,
         )
         self._nodes_spent += found.nodes
         return found

@@ -3,6 +3,10 @@
 The constraint, the guard and the reasons are those of `advise`. What a game adds is time: the
 full-width search needs no candidates, so it starts at once and the cases are retrieved beside it.
 If they come too late, the search plays alone.
+
+The guard is kept in one of two ways. Where a depth is set, there is time over, and the candidates
+are weighed after the search as in `advise`. Where time sets the depth, a second search would cost
+a ply or two. So the running search is steered: each candidate gets the margin as a bonus.
 """
 
 import math
@@ -23,6 +27,7 @@ from tabiya.advisor.player.errand import Errand
 from tabiya.advisor.player.intentions import Intention
 from tabiya.advisor.player.levels import FULL_STRENGTH, Level
 from tabiya.advisor.player.swindles import best_swindle, is_lost, looks_lost
+from tabiya.advisor.principles.certainty import is_beyond_tables
 from tabiya.casebase.errors import TabiyaError
 from tabiya.casebase.indexer import phase_of
 from tabiya.engine import Analysis, Limits, Line, exchange_gain
@@ -38,12 +43,15 @@ _FORGIVEN = 0.6
 VARIETY = 20
 VARIED_PLIES = 10
 
-#: Shares of a move's allowance. The full-width search has this much, or less in a lost position;
+#: Shares of a move's allowance. The full-width search has this much if candidates are weighed
+#: after it, and less in a lost position. With time to spare, a steered one begins with a glance at
+#: whether the game is lost, and leaves a little for finding out what is wrong with the candidates.
 _SEARCHED, _SEARCHED_WHEN_LOST = 0.75, 0.4
-#: or, where time that is saved would be wasted, from the first of these to the second.
-_SEARCHED_BETWEEN = 0.55, 0.96
+_GLANCED, _STEERED = 0.03, 0.95
 #: By these the later stages are over.
 _FAVOURITE_TRIED, _CASES_IN, _DECIDED = 0.9, 0.97, 0.99
+
+_GLANCE_DEPTH = 8
 
 _ONE_OF_EACH_PHASE = (
     chess.STARTING_FEN,
@@ -69,9 +77,8 @@ class Player:
     consult: Callable[[chess.Board], Consultation]
     level: Level = FULL_STRENGTH
     seed: int = 0
-    #: Whether a seed must repeat every move, given a cleared engine and no limit of time.
-    is_repeatable: bool = True
-    keeps_plans: bool = True
+    #: Whatever the limits, it plays as if there were no time for plans.
+    is_hurried: bool = False
     _errand: Errand[Consultation] | None = None
 
     def choose(
@@ -136,9 +143,9 @@ class _Deliberation:
     ) -> None:
         self._player, self._allowance, self._board, self._stop = player, allowance, board, stop
         self._is_middlegame = phase_of(board) == "middlegame"
-        self._has_plans = (
-            player.keeps_plans and self._is_middlegame and allowance.seconds >= LEAST_FOR_PLANS
-        )
+        self._is_leisurely = not player.is_hurried and allowance.seconds >= LEAST_FOR_PLANS
+        self._has_plans = self._is_leisurely and self._is_middlegame
+        self._bonuses: dict[chess.Move, int] = {}
         self._allowed: Sequence[chess.Move] | None = None
         self._excuse = reasons.NO_TIME
 
@@ -147,37 +154,60 @@ class _Deliberation:
         if kept and not (self._is_middlegame and kept.is_possible(board)):
             kept = None
         errand = self._player.send_for(board, allowance.seconds, self._has_plans)
-        if errand is None:
+        if errand is None or not self._heed_tables(errand):
             self._full = allowance.first_search(board, _DECIDED, None)
             return self._alone(kept)
 
-        # Principles are quick, and a table may rule out moves before any is searched.
-        early = None if self._is_middlegame else self._await(errand, _SEARCHED)
-        self._allowed = early.allowed if early else None
         self._full = self._searched(errand, kept)
-        consultation = self._await(errand, _CASES_IN) if self._is_middlegame else early
+        consultation = self._await(errand, _CASES_IN)
         if consultation is None or self._stop.is_set():
             return self._alone(kept)
         return self._swindle(consultation) or self._advised(consultation, kept)
 
+    def _heed_tables(self, errand: Errand[Consultation]) -> bool:
+        """A table may rule out moves before any is searched. False if its word comes too late."""
+        if is_beyond_tables(self._board):
+            return True
+        consultation = self._await(errand, _SEARCHED)
+        self._allowed = consultation.allowed if consultation else None
+        return consultation is not None
+
     def _searched(self, errand: Errand[Consultation], kept: Intention | None) -> Analysis:
-        """Leaves time to try the advisor's moves, unless its own choice is the advisor's too."""
         board, allowance = self._board, self._allowance
-        if looks_lost(board):
+        if self._seems_lost():
             return allowance.first_search(board, _SEARCHED_WHEN_LOST, self._allowed)
-        must_repeat = self._player.is_repeatable and math.isinf(allowance.seconds)
-        if must_repeat or allowance.limits.clock is not None:
+        if allowance.limits.depth:
             return allowance.first_search(board, _SEARCHED, self._allowed)
 
-        def is_content(found: Analysis) -> bool:
-            if not errand.is_done or (consultation := self._await(errand, 0)) is None:
-                return True
-            wanted = kept or next(iter(_offered(consultation, self._plans(consultation))), None)
-            favourites = [move for move, _ in self._favourites(consultation, wanted)]
-            welcome = favourites[:1] or consultation.candidates
-            return not welcome or found.lines[0].moves[0] in welcome
+        def bonuses() -> dict[chess.Move, int] | None:
+            # Where no clock runs it waits for them, so that a seed repeats a game.
+            if not errand.is_done and math.isfinite(allowance.seconds):
+                return None
+            if consultation := self._await(errand, _CASES_IN):
+                self._bonuses = self._bonuses_from(consultation, kept)
+            return self._bonuses
 
-        return allowance.search_while(board, _SEARCHED_BETWEEN, self._allowed, is_content)
+        share = _STEERED if self._is_leisurely else _DECIDED
+        return allowance.first_search(board, share, self._allowed, bonuses)
+
+    def _seems_lost(self) -> bool:
+        board, allowance = self._board, self._allowance
+        if looks_lost(board):
+            return True
+        if allowance.limits.depth or not self._is_leisurely:
+            return False
+        glance = replace(allowance.until(_GLANCED), depth=_GLANCE_DEPTH)
+        return is_lost(allowance.search(board, glance, root_moves=self._allowed).lines[0])
+
+    def _bonuses_from(
+        self, consultation: Consultation, kept: Intention | None
+    ) -> dict[chess.Move, int]:
+        margin = self._player.level.margin
+        bonuses = dict.fromkeys(consultation.candidates, margin)
+        wanted = kept or next(iter(_offered(consultation, self._plans(consultation))), None)
+        for move, own_margin in self._favourites(consultation, wanted):
+            bonuses[move] = max(own_margin, 2 * margin)  # So that it leads the other candidates.
+        return bonuses
 
     def _plans(self, consultation: Consultation) -> tuple[Plan, ...]:
         return consultation.plans.of(self._board.turn) if self._has_plans else ()
@@ -209,10 +239,14 @@ class _Deliberation:
         plans = self._plans(consultation)
         offered = _offered(consultation, plans)
         wanted = kept or next(iter(offered), None)
-        sound = (self._favoured(*each) for each in self._favourites(consultation, wanted))
-        decision = next(filter(None, sound), None) or self._weighed(
-            consultation.candidates, self._player.level.margin, _DECIDED
-        )
+        margin = self._player.level.margin
+        if self._full.counts_bonuses:
+            decision: Decision | None = self._steered(consultation)
+        else:
+            sound = (self._favoured(*each) for each in self._favourites(consultation, wanted))
+            decision = next(filter(None, sound), None) or self._weighed(
+                consultation.candidates, margin, _DECIDED
+            )
         if decision is None:
             self._excuse = reasons.NO_TRIAL
             return replace(self._alone(kept), remarks=reasons.remarks(consultation, wanted))
@@ -220,12 +254,30 @@ class _Deliberation:
         played = decision.line.moves[0]
         if kept and kept.step_made_by(board, played) is not None:
             move = reasons.going_on(board, decision, kept)
+        elif (
+            consultation.candidates
+            and played not in consultation.candidates
+            and not decision.overruled
+        ):
+            move = reasons.overruling(consultation, decision, margin)
         else:
             move = reasons.advised(consultation, plans, decision)
         # A plan is taken up by making its first move.
         held = kept or next((each for each in offered if each.next_move(board) == played), None)
         remarks = reasons.remarks(consultation, held or wanted)
         return Turn(move, decision, held and held.after(board, played), remarks)
+
+    def _steered(self, consultation: Consultation) -> Decision:
+        """The search has decided. If it overruled the candidates, a short one may show why."""
+        allowance, full, margin = self._allowance, self._full, self._player.level.margin
+        best = full.lines[0]
+        leeway = self._bonuses.get(best.moves[0], 0)
+        if not leeway and self._is_leisurely and self._may_search(_DECIDED):
+            limits = allowance.until(_DECIDED)
+            weighed = weigh(allowance, self._board, full, consultation.candidates, margin, limits)
+            if weighed.overruled:
+                return weighed
+        return Decision(best, full.depth, best, leeway=leeway)
 
     def _favourites(
         self, consultation: Consultation, wanted: Intention | None

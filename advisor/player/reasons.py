@@ -27,6 +27,16 @@ def advised(consultation: Consultation, plans: tuple[Plan, ...], decision: Decis
     return move
 
 
+def overruling(consultation: Consultation, decision: Decision, margin: int) -> Move:
+    """When the search has only shown that no candidate is good enough, and not which is best."""
+    whose = "by the principles" if consultation.guidance else "from the precedents"
+    fault = f"each is at least {margin / 100:.2f} worse"
+    if mate := decision.line.score.mate:
+        fault = f"there is a mate in {mate}" if mate > 0 else "none holds out longer"
+    reason = f"The search overrules the moves {whose}: {fault}."
+    return _move(consultation.board, decision, "search", reason)
+
+
 def unadvised(board: chess.Board, decision: Decision, excuse: str) -> Move:
     return _move(board, decision, "search", f"{excuse} This is the search's choice.")
 

@@ -8,7 +8,7 @@ import chess
 
 from tabiya.advisor.kpk.distance import plies_to_promotion, plies_to_push
 from tabiya.advisor.kpk.space import Placement, is_kpk
-from tabiya.advisor.principles.tables import Tables
+from tabiya.advisor.principles.tables import MOST_MEN, Tables
 from tabiya.engine.static import kpk_wins
 
 BITMAP, SYZYGY = "the KPK bitmap", "the Syzygy tables"
@@ -85,9 +85,14 @@ class Certainty:
         return [move for move, ceiling in self.ceilings.items() if ceiling >= least]
 
 
+def is_beyond_tables(board: chess.Board, most_men: int = MOST_MEN) -> bool:
+    """Whether no move, and no capture in reply, can reach a table of so many men."""
+    return board.occupied.bit_count() > most_men + 2
+
+
 def certainty(board: chess.Board, tables: Tables | None) -> Certainty | None:
-    """None if no move, and no capture in reply, can reach a table."""
-    if board.occupied.bit_count() > max(_KPK_MEN, tables.most_men if tables else 0) + 2:
+    """None if the position is beyond the tables."""
+    if is_beyond_tables(board, max(_KPK_MEN, tables.most_men if tables else 0)):
         return None
     oracle = _Oracle(board, tables)
     outcomes, ceilings = {}, {}

@@ -14,6 +14,9 @@ VARIABLE = "TABIYA_SYZYGY"
 #: Folders, separated as in PATH. None stands for the environment's, and "" for no tables.
 Folders = str | os.PathLike[str] | None
 
+#: The largest tables that have been made, kings included.
+MOST_MEN = 7
+
 _SUFFIXES = (".rtbw", ".rtbz")
 #: Every table is some blocks of 64 bytes and a checksum.
 _BLOCK, _CHECKSUM = 64, 16

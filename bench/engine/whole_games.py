@@ -98,10 +98,7 @@ class Counted:
         self._name, self._options, self._consult, self._engine = name, options, consult, Engine()
         # Under the short clock that these nodes stand for, there would be no time for plans.
         self._player = Player(
-            consult,
-            LEVEL_NAMES.get(name, LEVELS[-1]),
-            is_repeatable=False,
-            keeps_plans=name in LEVEL_NAMES,
+            consult, LEVEL_NAMES.get(name, LEVELS[-1]), is_hurried=name not in LEVEL_NAMES
         )
         self._game: object = None
         self._intention: Intention | None = None

@@ -157,6 +157,14 @@ def test_the_conduct_scripts_pass_with_the_advisor_at_work():
                 follow(gui, script)
 
 
+def test_the_command_leaves_without_a_word_on_standard_error():
+    command = [sys.executable, "-P", "-m", "tabiya", "uci"]
+    script = "setoption name UseAdvisor value false\ngo depth 2\nquit\n"
+    done = subprocess.run(command, input=script, capture_output=True, text=True, check=True)
+    assert "bestmove" in done.stdout
+    assert done.stderr == ""
+
+
 def test_the_options_are_declared(bare):
     names = [re.match("option name (.*) type", line) for line in bare.heard]
     declared = {name[1] for name in names if name}
@@ -244,7 +252,7 @@ def test_a_stop_under_the_guard_plays_the_full_searchs_move():
     with started() as gui:
         gui.wait_for_advisor()
         gui.send(f"position fen {CARLSBAD}", "go movetime 600000")
-        gui.expect("info depth 10 ")
+        gui.expect("info depth 12 ")
         before = len(gui.heard)
         gui.send("stop")
         answer = gui.expect("bestmove").split()[1]
