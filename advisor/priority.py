@@ -81,8 +81,11 @@ def race(
     san = board.san(recommended.moves[0])
     working = [(d, v) for d in ours if (v := d.plan.verdict) and v.status != "refuted"]
     begun = [(draft, verdict) for draft, verdict in working if verdict.line.moves[0] == san]
-    for own, verdict in (begun or [pair for pair in working if pair[0] in ours[:FIRST_PLANS]])[:1]:
-        go = f"Go ahead and play for {own.goal}" if begun else f"Go ahead, with {own.goal} to come"
+    first = [pair for pair in working if pair[0] in ours[:FIRST_PLANS]]
+    for own, verdict in sorted(begun or first, key=lambda pair: not pair[0].is_weighty)[:1]:
+        go = f"Go ahead, with {own.goal} to come"
+        if begun:  # A routine move is played, but is nothing to play for.
+            go = f"Go ahead and play for {own.goal}" if own.is_weighty else f"Go ahead with {san}"
         if not is_ready:
             return Priority("go ahead", f"{go}: {rival} is not ready.")
         if stopper is None:
