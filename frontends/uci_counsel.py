@@ -24,8 +24,9 @@ from tabiya.casebase.location import File, locate
 from tabiya.engine import Limits
 
 if TYPE_CHECKING:
+    from tabiya.advisor.player.deliberation import Turn
     from tabiya.advisor.player.intentions import Intention
-    from tabiya.advisor.player.player import Player, Turn
+    from tabiya.advisor.player.player import Player
 
 # So that a first build, on all cores, gives way to the search.
 _NICENESS = 5

@@ -20,14 +20,19 @@ def no_advisor(error: Exception) -> str:
     return f"The advisor cannot be used ({error})."
 
 
-def advised(consultation: Consultation, plans: tuple[Plan, ...], decision: Decision) -> Move:
+def advised(
+    consultation: Consultation, plans: tuple[Plan, ...], decision: Decision, margin: int
+) -> Move:
+    candidates = consultation.candidates
+    if candidates and decision.line.moves[0] not in candidates and not decision.overruled:
+        return _overruling(consultation, decision, margin)
     move = searched_move(consultation, plans, decision)
     if consultation.board.legal_moves.count() == 1:
         return replace(move, reason="It is the only legal move.")
     return move
 
 
-def overruling(consultation: Consultation, decision: Decision, margin: int) -> Move:
+def _overruling(consultation: Consultation, decision: Decision, margin: int) -> Move:
     """When the search has only shown that no candidate is good enough, and not which is best."""
     whose = "by the principles" if consultation.guidance else "from the precedents"
     fault = f"each is at least {margin / 100:.2f} worse"
