@@ -1,14 +1,12 @@
 """Matches between configurations of the player, as Bloom proposed.
 
     python bench/engine/whole_games.py advisor bare games.pgn --games 200 --seconds 0.1
-    python bench/engine/whole_games.py advisor bare games.pgn --games 200 --nodes 50000 --charged
     python bench/engine/whole_games.py middlegame bare games.pgn --games 100 --nodes 15000
     python bench/engine/whole_games.py level3 level2 games.pgn --games 20 --nodes 200000
 
 With --seconds or --clock, `advisor` and `bare` are two `tabiya uci` processes, as in a GUI. With
 --nodes they play in this process, and the machine's load does not matter. Consulting the advisor
-is then free; with --charged the nodes stand for --seconds, and its processor time is taken out of
-them. With --nodes these can play too:
+is then free, and these can play too:
 
     opening, middlegame, endgame   the guarded constraint in that phase, and else the bare search
     hard                           the constraint in every phase, with no guard
@@ -123,12 +121,6 @@ class Counted:
             moves = self._consult(board).candidates if self._name == "hard" else []
             found = self._engine.search(board, Limits(nodes=nodes), root_moves=moves or None)
             return found.lines[0], bool(moves)
-        started = time.process_time()
-        consultation = self._consult(board)
-        if consultation.candidates and self._options.charged:
-            cost = round(nodes * (time.process_time() - started) / self._options.seconds)
-            nodes = max(nodes - cost, nodes // 10)
-        self._player.consult = lambda _: consultation
         turn = self._player.choose(self._engine, board, Limits(nodes=nodes), self._intention)
         self._intention = turn.intention
         return turn.decision.line, turn.move.source != "search"
@@ -192,7 +184,6 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=0.1, help="a move; or the increment")
     parser.add_argument("--clock", type=float, help="seconds for the game")
     parser.add_argument("--nodes", type=int, help="a move, in place of any time")
-    parser.add_argument("--charged", action="store_true", help="consulting costs nodes")
     parser.add_argument("--minutes", type=float, default=float("inf"), help="pause after this long")
     parser.add_argument("--openings", type=Path, default=SUITES / "openings-8moves.pgn")
     parser.add_argument("--book-plies", type=int, default=BOOK_PLIES)
