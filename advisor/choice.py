@@ -36,8 +36,7 @@ def searched_move(consultation: Consultation, plans: tuple[Plan, ...], decision:
     if decision.overruled:
         planned = board.san(decision.overruled.moves[0])
         fault = _fault(decision.overruled, decision.line)
-        whose = "by the principles" if consultation.guidance else "from the precedents"
-        reason = f"The search overrules {planned}, the best move {whose}, {fault}."
+        reason = f"The search overrules {planned}, the best move {whose(consultation)}, {fault}."
     elif source == "search":
         reason = f"{_NO_CASES} This is the search's choice."
     elif source == "bitbase":
@@ -54,6 +53,11 @@ def searched_move(consultation: Consultation, plans: tuple[Plan, ...], decision:
         line=written(board, decision.line),
         overruled=written(board, decision.overruled) if decision.overruled else None,
     )
+
+
+def whose(consultation: Consultation) -> str:
+    """Where the candidates come from."""
+    return "by the principles" if consultation.guidance else "from the precedents"
 
 
 def search_verdict(board: chess.Board, decision: Decision) -> str:

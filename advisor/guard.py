@@ -6,7 +6,7 @@ in this one. So their best move stands only if no other is better by more than a
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -29,7 +29,6 @@ class Searcher(Protocol):
         *,
         root_moves: Sequence[chess.Move] | None = None,
         lines: int = 1,
-        on_iteration: Callable[[Analysis], object] | None = None,
         bonuses: Bonuses | None = None,
     ) -> Analysis: ...
 

@@ -150,7 +150,6 @@ class Thought:
         *,
         root_moves: Sequence[chess.Move] | None = None,
         lines: int = 1,
-        on_iteration: Callable[[Analysis], object] | None = None,
         bonuses: Bonuses | None = None,
     ) -> Analysis:
         """One search, reported as it goes. Its nodes and time count from the start of the move."""
@@ -163,8 +162,6 @@ class Thought:
                 self._on_iteration(self._latest)
             if self._interrupted.is_set():
                 self._engine.stop()
-            if on_iteration:
-                on_iteration(analysis)
 
         self._nodes_before = self._latest.nodes if self._latest else 0
         found = self._engine.search(

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import chess
@@ -72,16 +72,10 @@ class Allowance:
         *,
         root_moves: Sequence[chess.Move] | None = None,
         lines: int = 1,
-        on_iteration: Callable[[Analysis], object] | None = None,
         bonuses: Bonuses | None = None,
     ) -> Analysis:
         found = self._engine.search(
-            board,
-            limits,
-            root_moves=root_moves,
-            lines=lines,
-            on_iteration=on_iteration,
-            bonuses=bonuses,
+            board, limits, root_moves=root_moves, lines=lines, bonuses=bonuses
         )
         self._nodes_spent += found.nodes
         return found

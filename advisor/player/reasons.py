@@ -5,7 +5,7 @@ from dataclasses import replace
 import chess
 
 from tabiya.advisor.advice import Move, Plan, Source
-from tabiya.advisor.choice import search_verdict, searched_move
+from tabiya.advisor.choice import search_verdict, searched_move, whose
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.guard import Decision
 from tabiya.advisor.notation import listed, side, written
@@ -34,11 +34,10 @@ def advised(
 
 def _overruling(consultation: Consultation, decision: Decision, margin: int) -> Move:
     """When the search has only shown that no candidate is good enough, and not which is best."""
-    whose = "by the principles" if consultation.guidance else "from the precedents"
     fault = f"each is at least {margin / 100:.2f} worse"
     if mate := decision.line.score.mate:
         fault = f"there is a mate in {mate}" if mate > 0 else "none holds out longer"
-    reason = f"The search overrules the moves {whose}: {fault}."
+    reason = f"The search overrules the moves {whose(consultation)}: {fault}."
     return _move(consultation.board, decision, "search", reason)
 
 
