@@ -12,12 +12,12 @@ from typing import Annotated
 import typer
 
 from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
-from tabiya.casebase.errors import InputError, TabiyaError
-from tabiya.casebase.textfiles import open_input
 from tabiya.commands.groups import LazyGroups
 from tabiya.commands.options import BAD_INPUT, FAILURE, Db, Json, Syzygy
-from tabiya.frontends.progress_bar import ProgressBar
-from tabiya.frontends.streams import notify, prepare_streams
+from tabiya.common.errors import InputError, TabiyaError
+from tabiya.common.textfiles import open_input
+from tabiya.frontends.console.progress_bar import ProgressBar
+from tabiya.frontends.console.streams import notify, prepare_streams
 
 app = typer.Typer(
     cls=LazyGroups,
@@ -130,11 +130,11 @@ def advise(
 ) -> None:
     """Say what the plans are, who played them, and which move to play."""
     from tabiya.advisor.advisor import Advisor
-    from tabiya.advisor.positions import Place
     from tabiya.advisor.settings import Settings
+    from tabiya.casebase.pgn.positions import WhichMove
     from tabiya.casebase.scope import Scope
     from tabiya.commands.positions import position_from
-    from tabiya.frontends.answers import Printer
+    from tabiya.frontends.advice.printer import Printer
 
     scope = Scope(collection, player, min_rating)
     settings = Settings(
@@ -143,7 +143,7 @@ def advise(
     printer = Printer(as_json, details, precedent or (1 if explain else None), metric)
     with Advisor(db, progress=ProgressBar()) as advisor:
         if batch is None:
-            advice = advisor.answer(position_from(position, Place(game, move)), settings, idea)
+            advice = advisor.answer(position_from(position, WhichMove(game, move)), settings, idea)
             if svg:
                 from tabiya.frontends.svg import write_advice_svg
 
@@ -154,7 +154,7 @@ def advise(
             raise InputError(
                 "--batch cannot be used with a POSITION, --move, --game, --try or --svg"
             )
-        from tabiya.frontends.batch import positions_in
+        from tabiya.frontends.advice.batch import positions_in
 
         with open_input(Path(batch)) as stream:
             for line, entry in enumerate(positions_in(stream), 1):
@@ -169,7 +169,7 @@ def advise(
 @app.command()
 def uci(db: Db = None) -> None:
     """Speak UCI, as an engine in a chess GUI."""
-    from tabiya.frontends import uci
+    from tabiya.frontends.uci import session as uci
 
     _common(db)
     raise typer.Exit(uci.main())

@@ -26,7 +26,16 @@ OLDEST_PYTHON = (3, 11)
 
 #: Python is installed as editable, so only these, or a new module, call for another install.
 BUILD_INPUTS = ("pyproject.toml", "CMakeLists.txt", "*/native/**/*")
-PACKAGES = ("advisor", "casebase", "commands", "data", "engine", "frontends", "fuzzy_tables")
+PACKAGES = (
+    "advisor",
+    "casebase",
+    "commands",
+    "common",
+    "data",
+    "engine",
+    "frontends",
+    "fuzzy_tables",
+)
 
 #: Each process builds the starter case base for itself, so more than a few gain nothing.
 ON_ALL_CORES = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]

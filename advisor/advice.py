@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal
 
-from tabiya.advisor.kpk.goals import Explanation
-from tabiya.advisor.principles.remarks import Assessment
-from tabiya.casebase.indexer import Phase
+from tabiya.casebase.index.features import Phase
+from tabiya.common.hops import PlanStep
 
 Source = Literal["cases", "principles", "bitbase", "search"]
 Status = Literal["playable", "prepare", "refuted"]
+#: Negri's three values of a goal.
+GoalStatus = Literal["achieved", "achievable", "unachievable"]
 ThreatKind = Literal["mate", "fork", "pin", "loose piece", "combination"]
 
 
@@ -59,12 +60,6 @@ class Precedent:
     #: Only a curated case has one.
     title: str | None = None
     curated: bool = False
-
-
-@dataclass(frozen=True)
-class PlanStep:
-    piece: str
-    to: str
 
 
 @dataclass(frozen=True)
@@ -186,6 +181,53 @@ class Priority:
 
 
 @dataclass(frozen=True)
+class Remark:
+    #: For example "development".
+    principle: str
+    #: The principle as a coach says it.
+    maxim: str
+    #: What the move does, to follow "It": "brings out the knight".
+    fact: str
+
+
+@dataclass(frozen=True)
+class Remarks:
+    """What the principles say of a move. The weightiest remarks come first, one for a principle."""
+
+    follows: tuple[Remark, ...]
+    breaks: tuple[Remark, ...]
+    #: Whole sentences.
+    reason: str
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A goal of king and pawn against king."""
+
+    name: str
+    #: Whose goal it is: "white" or "black".
+    side: str
+    status: GoalStatus
+    #: One sentence.
+    text: str
+    #: The facts of the position that the induced rule for this goal rests on.
+    because: tuple[str, ...] = ()
+    subgoals: tuple["Goal", ...] = ()
+
+
+@dataclass(frozen=True)
+class Explanation:
+    #: For the side with the pawn, and always the bitmap's.
+    result: Literal["win", "draw"]
+    summary: str
+    key_squares: tuple[str, ...]
+    #: The primary goal of the side to move.
+    goal: Goal
+    #: The summary and the subgoals that matter, a sentence each.
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Aftermath:
     """The pawns once an idea has been played."""
 
@@ -209,7 +251,7 @@ class Trial:
     models: tuple[ModelGame, ...]
     becomes: Aftermath
     #: Of its first move, in an opening or an ending.
-    principles: Assessment | None = None
+    principles: Remarks | None = None
 
 
 @dataclass(frozen=True)
@@ -259,7 +301,7 @@ class Advice:
     priority: Priority | None = None
     trial: Trial | None = None
     #: Of the recommended move, in an opening or an ending.
-    principles: Assessment | None = None
+    principles: Remarks | None = None
     kpk: Explanation | None = None
 
     def to_dict(self) -> dict[str, Any]:

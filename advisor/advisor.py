@@ -9,23 +9,23 @@ from typing import Self
 import chess
 
 from tabiya.advisor.advice import Advice, Candidate, Trial
-from tabiya.advisor.analyst import Analyst
-from tabiya.advisor.choice import unchecked_move
+from tabiya.advisor.checks.choice import unchecked_move
+from tabiya.advisor.checks.revision import Revision
+from tabiya.advisor.checks.trials import trial_of
 from tabiya.advisor.consultation import Consultation
-from tabiya.advisor.curated_advice import among
 from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
-from tabiya.advisor.evaluation import describe_index, describe_structure
-from tabiya.advisor.ideas import read_idea
-from tabiya.advisor.points import count_points
-from tabiya.advisor.positions import Position, read_position
-from tabiya.advisor.precedents import listed_precedents
-from tabiya.advisor.revision import Revision
+from tabiya.advisor.features.index import describe_index, describe_structure
+from tabiya.advisor.features.point_count import count_points
+from tabiya.advisor.planning.curated import among
+from tabiya.advisor.precedents.listing import listed_precedents
+from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.settings import Settings
-from tabiya.advisor.trials import trial_of
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.progress import Progress
+from tabiya.casebase.pgn.positions import Position, read_position
 from tabiya.casebase.scope import EVERY_GAME, Scope
+from tabiya.common.errors import InputError
+from tabiya.common.progress import Progress
+from tabiya.common.typed_plans import read_idea
 from tabiya.engine import Engine
 
 HASH_MB = 32
@@ -122,7 +122,7 @@ class Advisor:
 def _from_cases(consultation: Consultation, position: Position, scope: Scope) -> Advice:
     board, index, plans = consultation.board, consultation.index, consultation.plans
     notices = [*position.notices, *_state_of_game(board)]
-    if consultation.applies and not consultation.ballot and not consultation.coachings:
+    if consultation.applies and not consultation.prediction and not consultation.coachings:
         notices.append(
             "The case base has no middlegames: add some with `tabiya cases import`."
             if scope == EVERY_GAME

@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING
 import chess
 
 from tabiya.advisor.advice import Plans, Source, Step
-from tabiya.advisor.coaching import coached
-from tabiya.advisor.curated_advice import with_curated
-from tabiya.advisor.plans import Draft, draft_plans
-from tabiya.advisor.precedents import LOW_CONFIDENCE, confidence
-from tabiya.advisor.reuse import Evidence
+from tabiya.advisor.planning.curated import with_curated
+from tabiya.advisor.planning.mined import Draft, draft_plans
+from tabiya.advisor.planning.prediction import MAX_CANDIDATES, Prediction
+from tabiya.advisor.precedents.curated import coached
+from tabiya.advisor.precedents.evidence import Evidence
+from tabiya.advisor.precedents.listing import LOW_CONFIDENCE, confidence
 from tabiya.advisor.settings import Settings
-from tabiya.advisor.steps import MAX_CANDIDATES, Ballot
-from tabiya.casebase.case import Cases
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.costs import costs_of
 from tabiya.casebase.curated.lookup import own_structures
-from tabiya.casebase.indexer import index_position
-from tabiya.casebase.metric import Metric
+from tabiya.casebase.index.cases import Cases
+from tabiya.casebase.index.costs import costs_of
+from tabiya.casebase.index.features import index_position
+from tabiya.casebase.index.metric import Metric
+from tabiya.casebase.index.weights import weights_for
 from tabiya.casebase.retrieval import Retrieved, retrieve
-from tabiya.casebase.weights import weights_for
 
 if TYPE_CHECKING:
     from tabiya.advisor.principles.guidance import Guidance
@@ -69,20 +69,20 @@ class Consultation:
         return self.guidance.source if self.guidance else "cases"
 
     @cached_property
-    def ballot(self) -> Ballot | None:
-        return Ballot(self.evidence) if len(self.evidence.cases) else None
+    def prediction(self) -> Prediction | None:
+        return Prediction(self.evidence) if len(self.evidence.cases) else None
 
     @cached_property
     def candidates(self) -> list[chess.Move]:
         """The root constraint."""
         if self.guidance:
             return self.guidance.moves
-        mined = self.ballot.candidates() if self.ballot else []
+        mined = self.prediction.candidates() if self.prediction else []
         return list(dict.fromkeys(self.coached_moves + mined))[:MAX_CANDIDATES]
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
-        return self.ballot.likely_steps() if self.ballot else ()
+        return self.prediction.likely_steps() if self.prediction else ()
 
     @cached_property
     def mined_drafts(self) -> dict[chess.Color, list[Draft]]:

@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
-from tabiya.casebase.costs import METRICS
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.fen import quoted
+from tabiya.casebase.index.costs import METRICS
+from tabiya.casebase.index.weights import checked_overrides
 from tabiya.casebase.scope import EVERY_GAME, Scope
-from tabiya.casebase.weights import checked_overrides
+from tabiya.common.errors import InputError, quoted
 from tabiya.fuzzy_tables.structures import Structure, find_structure
 
 MAX_TIME = 86_400
@@ -42,7 +41,7 @@ class Settings:
         if (self.scope.min_rating or 0) < 0:
             raise InputError(f"the least rating must be 0 or more, not {self.scope.min_rating}")
         if self.syzygy:
-            from tabiya.advisor.principles.tables import open_tables
+            from tabiya.advisor.principles.tablebases import open_tables
 
             open_tables(self.syzygy)
         object.__setattr__(self, "weights", checked_overrides(self.weights))

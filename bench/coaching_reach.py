@@ -14,13 +14,13 @@ from pathlib import Path
 
 import chess
 
-from tabiya.advisor.coaching import coached
+from tabiya.advisor.precedents.curated import coached
 from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.curated import actions
-from tabiya.casebase.indexer import index_position
-from tabiya.casebase.metric import Metric
-from tabiya.casebase.skeletons import fit_of
-from tabiya.casebase.weights import weights_for
+from tabiya.casebase.index.features import index_position
+from tabiya.casebase.index.metric import Metric
+from tabiya.casebase.index.skeletons import fit_of
+from tabiya.casebase.index.weights import weights_for
 
 CASES = 300
 #: Every so-manyth game is used.

@@ -13,11 +13,11 @@ import numpy as np
 
 from tabiya import Advisor
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.indexer import SideFeatures, index_position
-from tabiya.casebase.metric import Metric
+from tabiya.casebase.index.features import SideFeatures, index_position
+from tabiya.casebase.index.metric import Metric
+from tabiya.casebase.index.search_index import CENTRE_FILES, WING_FILES, Block, nearest
+from tabiya.casebase.index.weights import weights_for
 from tabiya.casebase.retrieval import SHORTLIST
-from tabiya.casebase.search_index import CENTRE_FILES, WING_FILES, Block, nearest
-from tabiya.casebase.weights import weights_for
 
 BRANCH = np.dtype([("pawns", "u1", 8), ("first", "i8")])
 CASE = np.dtype([("features", "u1", 2 * len(SideFeatures._fields)), ("game", "u4"), ("ply", "u4")])

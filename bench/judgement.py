@@ -15,10 +15,9 @@ import numpy as np
 from measures import calibration, interval, parser_for, precision, report, rows_for, step_outcomes
 
 from tabiya import Advisor
-from tabiya.advisor import analyst
-from tabiya.advisor.advice import PlanStep
 from tabiya.advisor.defaults import DEFAULT_TIME
-from tabiya.advisor.hops import Hop
+from tabiya.advisor.search import analyst
+from tabiya.common.hops import Hop, PlanStep
 
 LINE_DEPTH, JUDGE_DEPTH = 14, 15
 PAWN = 100

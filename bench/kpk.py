@@ -15,9 +15,9 @@ import chess.syzygy
 import numpy as np
 
 from tabiya import Advisor
-from tabiya.advisor.kpk.predicates import predicates
-from tabiya.advisor.kpk.rules import PRIMARY, SUBGOALS, Model, infer, model_name, models
-from tabiya.advisor.kpk.space import BLACK_KING, PAWN_SQUARES, WHITE_KING, Grid
+from tabiya.advisor.principles.kpk.predicates import predicates
+from tabiya.advisor.principles.kpk.rules import PRIMARY, SUBGOALS, Model, infer, model_name, models
+from tabiya.advisor.principles.kpk.space import BLACK_KING, PAWN_SQUARES, WHITE_KING, Grid
 from tabiya.engine import kpk_wins
 
 SYZYGY = Path(__file__).parents[2] / "shared/data/syzygy"

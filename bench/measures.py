@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tabiya.advisor.advice import PlanStep, Step
+from tabiya.advisor.advice import Step
+from tabiya.common.hops import PlanStep
 
 Row = dict[str, Any]
 

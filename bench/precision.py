@@ -25,19 +25,20 @@ from measures import (
 
 from tabiya import Advisor
 from tabiya.advisor.advice import Step
-from tabiya.advisor.board_features import Glance
-from tabiya.advisor.precedents import FIRST_PLANS
-from tabiya.advisor.ranker import Ranker
-from tabiya.advisor.reuse import Evidence, as_white
+from tabiya.advisor.planning.board_features import BoardFeatures
+from tabiya.advisor.planning.prediction import Prediction, listed_steps
+from tabiya.advisor.precedents.evidence import Evidence
+from tabiya.advisor.precedents.listing import FIRST_PLANS
+from tabiya.advisor.precedents.ranker import Ranker
 from tabiya.advisor.settings import Settings
-from tabiya.advisor.steps import Ballot, listed_steps
-from tabiya.casebase.case import Place
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.costs import FACTORS
-from tabiya.casebase.indexer import index_position
-from tabiya.casebase.metric import Metric
+from tabiya.casebase.index.cases import GamePosition
+from tabiya.casebase.index.costs import FACTORS
+from tabiya.casebase.index.features import index_position
+from tabiya.casebase.index.metric import Metric
+from tabiya.casebase.index.weights import weights_for
 from tabiya.casebase.retrieval import RETRIEVED, nearest_of
-from tabiya.casebase.weights import weights_for
+from tabiya.common.geometry import as_white
 
 TESTED_PLIES = 24, 60
 
@@ -46,16 +47,18 @@ Boards = list[chess.Board]
 Guesses = Iterator[tuple[tuple[Step, ...], tuple[Step, ...]]]
 
 
-def guessed(ballot: Ballot | None, turn: chess.Color) -> tuple[tuple[Step, ...], tuple[Step, ...]]:
-    if ballot is None:
+def guessed(
+    prediction: Prediction | None, turn: chess.Color
+) -> tuple[tuple[Step, ...], tuple[Step, ...]]:
+    if prediction is None:
         return (), ()
-    votes = np.asarray(ballot.step_features["vote"])
-    return ballot.likely_steps(), listed_steps(np.arange(len(votes)), votes, turn)
+    votes = np.asarray(prediction.step_features["vote"])
+    return prediction.likely_steps(), listed_steps(np.arange(len(votes)), votes, turn)
 
 
 def retrieved(boards: Boards, settings: Settings) -> Guesses:
     with Advisor() as advisor:
-        yield from (guessed(advisor.consult(b, settings).ballot, b.turn) for b in boards)
+        yield from (guessed(advisor.consult(b, settings).prediction, b.turn) for b in boards)
 
 
 def random_cases(boards: Boards) -> Guesses:
@@ -65,10 +68,11 @@ def random_cases(boards: Boards) -> Guesses:
     for board in boards:
         index = index_position(board)
         places = [
-            Place(0, g, chooser.randint(*TESTED_PLIES)) for g in chooser.sample(games, RETRIEVED)
+            GamePosition(0, g, chooser.randint(*TESTED_PLIES))
+            for g in chooser.sample(games, RETRIEVED)
         ]
         found = nearest_of(places, Metric(index, weights_for(index, {})))
-        yield guessed(Ballot(Evidence.of(board, found)), board.turn)
+        yield guessed(Prediction(Evidence.of(board, found)), board.turn)
 
 
 def no_precedents(boards: Boards) -> Guesses:
@@ -76,7 +80,7 @@ def no_precedents(boards: Boards) -> Guesses:
     stored = json.loads(Path(__file__).with_name("no_precedents.json").read_bytes())
     blind = Ranker.from_parameters(stored)
     for board in boards:
-        features = Glance(as_white(board, board.turn)).of_steps()
+        features = BoardFeatures(as_white(board, board.turn)).of_steps()
         offered = np.flatnonzero(np.logical_or(features["in_one"], features["in_two"]))
         yield listed_steps(offered, blind.odds(features)[offered], board.turn), ()
 

@@ -14,10 +14,10 @@ from pathlib import Path
 import chess
 
 from tabiya.advisor.principles.guidance import guidance
-from tabiya.advisor.principles.lessons import Lesson, lessons_in
+from tabiya.advisor.principles.samples import Lesson, lessons_in
 from tabiya.casebase.game import Game
-from tabiya.casebase.indexer import phase_of
-from tabiya.casebase.sources import games_in
+from tabiya.casebase.index.features import phase_of
+from tabiya.casebase.pgn.files import games_in
 
 GAMES = Path(__file__).parents[2] / "shared/data/games/masters-2022-2023.pgn.xz"
 OPENING_PLIES = 16

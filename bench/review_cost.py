@@ -19,10 +19,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tabiya.casebase.export import game_to_pgn
 from tabiya.casebase.game import Game
-from tabiya.casebase.indexer import index_position
-from tabiya.casebase.sources import games_in
+from tabiya.casebase.index.features import index_position
+from tabiya.casebase.pgn.files import games_in
+from tabiya.casebase.pgn.write import game_to_pgn
 
 PLIES = 80
 ASKED_AT = (24, 30)

@@ -22,9 +22,9 @@ import chess
 from costs import TABIYA, cost, fresh_home, megabytes_in, unpacked
 
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.indexer import index_position
-from tabiya.casebase.metric import Metric
-from tabiya.casebase.weights import weights_for
+from tabiya.casebase.index.features import index_position
+from tabiya.casebase.index.metric import Metric
+from tabiya.casebase.index.weights import weights_for
 
 NEAREST, POSITIONS, ADDITIONS = 100, 200, 5
 

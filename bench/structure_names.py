@@ -12,7 +12,7 @@ from pathlib import Path
 
 import chess
 
-from tabiya.casebase.indexer import index_position
+from tabiya.casebase.index.features import index_position
 from tabiya.fuzzy_tables import structures
 
 

@@ -9,20 +9,20 @@ import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from tabiya.casebase import records
 from tabiya.casebase.curated.lookup import disabled_games
-from tabiya.casebase.database import Database
-from tabiya.casebase.errors import CaseBaseError
 from tabiya.casebase.game import Game
-from tabiya.casebase.location import File, locate
-from tabiya.casebase.metric import Metric
-from tabiya.casebase.progress import Progress
+from tabiya.casebase.index.metric import Metric
+from tabiya.casebase.index.search_index import Block, SearchIndex, nearest
 from tabiya.casebase.scope import EVERY_GAME, Scope
-from tabiya.casebase.search_index import Block, SearchIndex, nearest
+from tabiya.casebase.store import records
+from tabiya.casebase.store.database import Database
+from tabiya.casebase.store.location import File, locate
+from tabiya.common.errors import CaseBaseError
+from tabiya.common.progress import Progress
 
 if TYPE_CHECKING:
-    from tabiya.casebase.filters import Filter
-    from tabiya.casebase.importer import ImportReport
+    from tabiya.casebase.importing.filters import Filter
+    from tabiya.casebase.importing.importer import ImportReport
 
 _INDEX_AT_ODDS = "the index does not fit the games: `tabiya cases check` rebuilds it"
 
@@ -57,7 +57,7 @@ class CaseBase:
         self._bitmap: tuple[object, NDArray[np.uint8]] | None = None
         try:
             if not self.database.exists():
-                from tabiya.casebase.first_use import create
+                from tabiya.casebase.importing.first_use import create
 
                 self.just_created = create(self.location, empty=empty, progress=self.progress)
             self.database.require_current_format()
@@ -95,16 +95,16 @@ class CaseBase:
         self, files: Sequence[Path], collection: str | None = None, wanted: "Filter | None" = None
     ) -> "ImportReport":
         """Whatever stops it, the case base is sound, and the same call completes the import."""
-        from tabiya.casebase.filters import NO_FILTER
-        from tabiya.casebase.intake import import_files
+        from tabiya.casebase.importing.files import import_files
+        from tabiya.casebase.importing.filters import NO_FILTER
 
         wanted = wanted or NO_FILTER
         return import_files(self.database, self.index, files, collection, wanted, self.progress)
 
     def import_text(self, pgn: str, collection: str | None = None) -> "ImportReport":
         """For a game or a few. The index catches up when it is next used."""
-        from tabiya.casebase.importer import Importer
-        from tabiya.casebase.pgn import read_pgn_text
+        from tabiya.casebase.importing.importer import Importer
+        from tabiya.casebase.pgn.read import read_pgn_text
 
         importer = Importer(self.database, collection)
         importer.add(read_pgn_text(pgn, ""))
@@ -112,8 +112,8 @@ class CaseBase:
 
     def export(self, scope: Scope = EVERY_GAME) -> Iterator[str]:
         """Each game as PGN, with its collections."""
-        from tabiya.casebase.export import game_to_pgn
-        from tabiya.casebase.selection import within
+        from tabiya.casebase.pgn.write import game_to_pgn
+        from tabiya.casebase.search.conditions import within
 
         with self.database.reading() as connection:
             for filed in records.filed_games(connection, *within(connection, scope)):
@@ -152,7 +152,7 @@ class CaseBase:
         """Worked out once for a batch of questions, and again if the games change."""
         if scope == EVERY_GAME and not disabled:
             return None
-        from tabiya.casebase.selection import bitmap
+        from tabiya.casebase.search.conditions import bitmap
 
         occasion = scope, disabled, records.edition(connection)
         if not self._bitmap or self._bitmap[0] != occasion:

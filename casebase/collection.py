@@ -10,8 +10,7 @@ from functools import lru_cache
 
 import orjson
 
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.fen import quoted
+from tabiya.common.errors import InputError, quoted
 
 STARTER = "starter"
 

@@ -8,28 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabiya.casebase.errors import InputError
 from tabiya.commands.cases import cases
-from tabiya.commands.options import Db, Json
-from tabiya.frontends.progress_bar import ProgressBar
-from tabiya.frontends.streams import notify
+from tabiya.commands.options import Db, Id, Json, Move, open_case_base
+from tabiya.common.errors import InputError
+from tabiya.frontends.console.streams import notify
 
 if TYPE_CHECKING:
     from tabiya.casebase.casebase import CaseBase
-    from tabiya.casebase.curated.search import Query
+    from tabiya.casebase.search.cases import Query
 
-Id = Annotated[
-    str,
-    typer.Argument(
-        metavar="ID", help="A case (k3f9x2ab), a game (1234), or a position in it (1234:40)."
-    ),
-]
-Move = Annotated[
-    str | None,
-    typer.Option(
-        metavar="N", help="In a game, the position before White's move 14, or Black's 14b."
-    ),
-]
 Limit = Annotated[
     int, typer.Option(metavar="N", min=0, max=10**9, help="Show at most this many; 0 for all.")
 ]
@@ -42,12 +29,6 @@ _RESULTS = {
 }
 _DASHES = str.maketrans("–—−:", "----")
 _YEARS = re.compile(r"([0-9]{4})?(-|\.\.)?([0-9]{4})?")
-
-
-def open_case_base(db: str | None) -> "CaseBase":
-    from tabiya.casebase.casebase import CaseBase
-
-    return CaseBase(db, progress=ProgressBar())
 
 
 @cases.command("search", help="The same as list.")
@@ -82,8 +63,8 @@ def cases_list(
     """List curated cases and games, or search them."""
     from tabiya.casebase.curated.checks import tags_in
     from tabiya.casebase.curated.lookup import own_structures
-    from tabiya.casebase.curated.search import Query
     from tabiya.casebase.scope import Scope
+    from tabiya.casebase.search.cases import Query
     from tabiya.commands.structures import structure_called
 
     with open_case_base(db) as case_base:
@@ -113,15 +94,15 @@ def cases_show(
     db: Db = None,
 ) -> None:
     """Show a case or a game, with its board."""
+    from tabiya.casebase.curated.ids import entries_by_game, subject_of
     from tabiya.casebase.curated.lookup import own_structures
-    from tabiya.casebase.curated.subjects import entries_by_game, subject_of
-    from tabiya.casebase.export import game_to_pgn
+    from tabiya.casebase.pgn.write import game_to_pgn
     from tabiya.commands.origins import at_move
     from tabiya.commands.structures import print_structure
-    from tabiya.frontends.case_data import subject_data
-    from tabiya.frontends.case_views import show_subject
-    from tabiya.frontends.layout import new_console
-    from tabiya.frontends.replay import Replay
+    from tabiya.frontends.cases.json_fields import subject_data
+    from tabiya.frontends.cases.replay import Replay
+    from tabiya.frontends.cases.views import show_subject
+    from tabiya.frontends.console.layout import new_console
 
     if play + pgn + as_json > 1:
         raise InputError("choose one of --play, --pgn and --json")
@@ -157,8 +138,8 @@ def cases_history(
 ) -> None:
     """List what has been curated, by whom and when."""
     from tabiya.casebase.curated.history import history
-    from tabiya.frontends.case_views import show_history
-    from tabiya.frontends.layout import new_console
+    from tabiya.frontends.cases.views import show_history
+    from tabiya.frontends.console.layout import new_console
 
     with open_case_base(db) as case_base, case_base.database.reading() as connection:
         changes = history(connection, typed, limit or None, full=full or as_json or bool(typed))
@@ -175,10 +156,10 @@ def _list(
 ) -> None:
     from tabiya.casebase.curated.drafts import unfinished
     from tabiya.casebase.curated.lookup import own_structures
-    from tabiya.casebase.curated.search import find_cases, find_games
-    from tabiya.frontends.case_data import entry_data, game_data
-    from tabiya.frontends.case_views import show_cases, show_games
-    from tabiya.frontends.layout import new_console
+    from tabiya.casebase.search.cases import find_cases, find_games
+    from tabiya.frontends.cases.json_fields import entry_data, game_data
+    from tabiya.frontends.cases.views import show_cases, show_games
+    from tabiya.frontends.console.layout import new_console
 
     own = own_structures(case_base.database)
     with case_base.database.reading() as connection:

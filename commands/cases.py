@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabiya.casebase.errors import InputError
 from tabiya.commands.options import FAILURE, Db, Json
-from tabiya.frontends.progress_bar import ProgressBar
-from tabiya.frontends.streams import notify
+from tabiya.common.errors import InputError
+from tabiya.frontends.console.progress_bar import ProgressBar
+from tabiya.frontends.console.streams import notify
 
 if TYPE_CHECKING:
     from tabiya.casebase.casebase import CaseBase
@@ -36,7 +36,7 @@ def cases_init(
 ) -> None:
     """Create the case base. One that exists is left as it is."""
     from tabiya.casebase.casebase import CaseBase
-    from tabiya.frontends.reports import show_case_base
+    from tabiya.frontends.cases.reports import show_case_base
 
     with CaseBase(db, empty=empty, progress=ProgressBar()) as case_base:
         case_base.refresh_index()
@@ -73,10 +73,10 @@ def cases_import(
 ) -> None:
     """Add games, or a file of curated cases."""
     from tabiya.casebase.collection import checked_name
-    from tabiya.casebase.filters import Filter
-    from tabiya.casebase.intake import COMPLETE_IT
-    from tabiya.casebase.sources import pgn_files
-    from tabiya.frontends.reports import show_import, show_json
+    from tabiya.casebase.importing.files import COMPLETE_IT
+    from tabiya.casebase.importing.filters import Filter
+    from tabiya.casebase.pgn.files import pgn_files
+    from tabiya.frontends.cases.reports import show_import, show_json
 
     # A slip is refused before a first use spends its time.
     wanted = Filter.checked(min_rating, year, player or (), speed or ())
@@ -109,7 +109,7 @@ def cases_export(
     db: Db = None,
 ) -> None:
     """Print the games as PGN, in UTF-8."""
-    from tabiya.casebase.curated.exchange import export_text
+    from tabiya.casebase.curated.sharing import export_text
     from tabiya.casebase.scope import EVERY_GAME, Scope
 
     scope = Scope(collection, player, min_rating)
@@ -124,8 +124,8 @@ def cases_export(
 @cases.command("collections")
 def cases_collections(as_json: Json = False, db: Db = None) -> None:
     """List the collections."""
-    from tabiya.casebase.census import collections
-    from tabiya.frontends.reports import show_collections, show_json
+    from tabiya.casebase.upkeep.stats import collections
+    from tabiya.frontends.cases.reports import show_collections, show_json
 
     with _opened(db) as case_base, case_base.database.reading() as connection:
         (show_json if as_json else show_collections)(collections(connection))
@@ -134,11 +134,11 @@ def cases_collections(as_json: Json = False, db: Db = None) -> None:
 @cases.command("stats")
 def cases_stats(as_json: Json = False, db: Db = None) -> None:
     """Say what the case base holds."""
-    from tabiya.casebase.census import census
-    from tabiya.frontends.reports import show_census, show_json
+    from tabiya.casebase.upkeep.stats import stats_of
+    from tabiya.frontends.cases.reports import show_json, show_stats
 
     with _opened(db) as case_base:
-        (show_json if as_json else show_census)(census(case_base))
+        (show_json if as_json else show_stats)(stats_of(case_base))
 
 
 @cases.command("check")
@@ -153,8 +153,8 @@ def cases_check(
 
     The exit status is 1 if a problem remains.
     """
-    from tabiya.casebase.checkup import check
-    from tabiya.frontends.reports import show_check, show_json
+    from tabiya.casebase.upkeep.check import check
+    from tabiya.frontends.cases.reports import show_check, show_json
 
     with _opened(db) as case_base:
         report = check(case_base, repair=repair)
@@ -175,10 +175,10 @@ def cases_backup(
     db: Db = None,
 ) -> None:
     """Copy the whole case base, even while it is in use."""
-    from tabiya.casebase.backup import back_up, dated_file
-    from tabiya.casebase.location import File, locate
-    from tabiya.frontends.reports import say
-    from tabiya.frontends.wording import counted
+    from tabiya.casebase.store.location import File, locate
+    from tabiya.casebase.upkeep.backup import back_up, dated_file
+    from tabiya.common.english import counted
+    from tabiya.frontends.cases.reports import say
 
     copy = locate(target) if target else dated_file(locate(db).backup_folder)
     if target and isinstance(copy, File) and (target.endswith("/") or os.path.isdir(copy.path)):  # noqa: PTH112
@@ -193,10 +193,10 @@ def cases_restore(
     backup: Annotated[str, typer.Argument(metavar="FILE|URL", help="A backup.")], db: Db = None
 ) -> None:
     """Go back to a backup, after saving what is there now."""
-    from tabiya.casebase.backup import restore
-    from tabiya.casebase.location import locate
-    from tabiya.frontends.reports import say
-    from tabiya.frontends.wording import counted
+    from tabiya.casebase.store.location import locate
+    from tabiya.casebase.upkeep.backup import restore
+    from tabiya.common.english import counted
+    from tabiya.frontends.cases.reports import say
 
     games, saved = restore(locate(backup), locate(db), ProgressBar())
     say(f"Restored {counted(games, 'game')} and all curated entries to {locate(db)}.")

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabiya.casebase.errors import InputError
-from tabiya.commands.browsing import Id, Move, open_case_base
 from tabiya.commands.cases import cases
-from tabiya.commands.options import Db, Json
-from tabiya.frontends.streams import notify, printable
+from tabiya.commands.options import Db, Id, Json, Move, open_case_base
+from tabiya.common.errors import InputError
+from tabiya.frontends.console.streams import notify, printable
 
 if TYPE_CHECKING:
     from tabiya.casebase.curated.actions import NewFacts
     from tabiya.casebase.curated.entries import Entry
-    from tabiya.casebase.database import Database
+    from tabiya.casebase.store.database import Database
 
 Ids = Annotated[
     list[str], typer.Argument(metavar="ID...", help="Cases (k3f9x2ab) or games (1234).")
@@ -61,14 +60,14 @@ def cases_add(
     db: Db = None,
 ) -> None:
     """Make a curated case of a position."""
-    from tabiya.advisor.positions import Place
     from tabiya.casebase.curated import actions
+    from tabiya.casebase.pgn.positions import WhichMove
     from tabiya.commands.origins import origin_of
 
     facts = given(title=title, white=white, black=black, note=note, tag=tag, weight=weight)
     with open_case_base(db) as case_base:
         with case_base.database.reading() as connection:
-            origin = origin_of(connection, position, Place(game, move))
+            origin = origin_of(connection, position, WhichMove(game, move))
             if origin.game_id is not None:
                 facts["collection"] = actions.first_collection(connection, origin.game_id)
         entry = actions.new_case(origin.board, origin.game, facts | given(collection=collection))
@@ -196,10 +195,10 @@ def cases_share(
     db: Db = None,
 ) -> None:
     """Write curated cases to a file that others can import."""
-    from tabiya.casebase.curated import exchange, store
+    from tabiya.casebase.curated import sharing, store
     from tabiya.casebase.curated.checks import tags_in
-    from tabiya.casebase.curated.search import in_scope
     from tabiya.casebase.scope import Scope
+    from tabiya.casebase.search.cases import in_scope
 
     tags, scope = tags_in(tag or []), Scope(collection=collection)
     with open_case_base(db) as case_base:
@@ -209,9 +208,9 @@ def cases_share(
         if not some and (tags or collection is not None):
             raise InputError("nothing that has been curated has that tag or collection")
         if file == Path("-"):
-            sys.stdout.buffer.write(exchange.exchange_text(some).encode())
+            sys.stdout.buffer.write(sharing.exchange_text(some).encode())
             return
-        exchange.write_file(case_base.database, some, file)
+        sharing.write_file(case_base.database, some, file)
     print(printable(f"Wrote {len(some):,} {'entry' if len(some) == 1 else 'entries'} to {file}."))
 
 
@@ -222,7 +221,7 @@ def given(**options: str | list[str] | None) -> dict[str, str | list[str] | tupl
 
 def add_entry(database: "Database", entry: "Entry", in_editor: bool, as_json: bool) -> None:
     from tabiya.casebase.curated import actions
-    from tabiya.frontends.editor import edit
+    from tabiya.frontends.cases.editor import edit
 
     if not in_editor:
         entry, is_new = actions.add(database, entry)
@@ -239,8 +238,8 @@ def add_entry(database: "Database", entry: "Entry", in_editor: bool, as_json: bo
 def edit_in_editor(database: "Database", typed: str, as_json: bool) -> None:
     from tabiya.casebase.curated import actions, store
     from tabiya.casebase.curated.drafts import DraftFile, unfinished
-    from tabiya.casebase.curated.subjects import subject_of
-    from tabiya.frontends.editor import edit
+    from tabiya.casebase.curated.ids import subject_of
+    from tabiya.frontends.cases.editor import edit
 
     with database.reading() as connection:
         if is_new := typed in unfinished(database.location):
@@ -272,7 +271,7 @@ def revise(
 
 def remove(database: "Database", ids: list[str]) -> None:
     from tabiya.casebase.curated import actions
-    from tabiya.frontends.case_views import name_of
+    from tabiya.frontends.cases.views import name_of
 
     for subject in actions.remove(database, ids):
         print(printable(f"Removed {name_of(subject)}."), flush=True)
@@ -289,10 +288,10 @@ def _switch(ids: list[str], verb: str, disabled: str, db: str | None) -> None:
 def _report(database: "Database", entry: "Entry", done: str | None, as_json: bool) -> None:
     """`done` is None if nothing changed."""
     from tabiya.casebase.curated.checks import doubts
+    from tabiya.casebase.curated.ids import with_game
     from tabiya.casebase.curated.lookup import own_structures
-    from tabiya.casebase.curated.subjects import with_game
-    from tabiya.frontends.case_data import subject_data
-    from tabiya.frontends.case_views import name_of
+    from tabiya.frontends.cases.json_fields import subject_data
+    from tabiya.frontends.cases.views import name_of
 
     with database.reading() as connection:
         subject = with_game(connection, entry)

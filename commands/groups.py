@@ -6,7 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from tabiya.casebase.passwords import without_passwords
+from tabiya.common.errors import without_passwords
 
 #: The modules that hold each group's commands. The first has the group itself, under its name.
 GROUPS = {

@@ -1,8 +1,13 @@
-"""What the commands share: options and exit statuses."""
+"""What the commands share: options, exit statuses, and the way to the case base."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from tabiya.frontends.console.progress_bar import ProgressBar
+
+if TYPE_CHECKING:
+    from tabiya.casebase.casebase import CaseBase
 
 FAILURE, BAD_INPUT = 1, 2
 
@@ -19,3 +24,22 @@ Syzygy = Annotated[
     str | None,
     typer.Option(metavar="FOLDER", help="Syzygy tables for endings, in place of TABIYA_SYZYGY."),
 ]
+
+Id = Annotated[
+    str,
+    typer.Argument(
+        metavar="ID", help="A case (k3f9x2ab), a game (1234), or a position in it (1234:40)."
+    ),
+]
+Move = Annotated[
+    str | None,
+    typer.Option(
+        metavar="N", help="In a game, the position before White's move 14, or Black's 14b."
+    ),
+]
+
+
+def open_case_base(db: str | None) -> "CaseBase":
+    from tabiya.casebase.casebase import CaseBase
+
+    return CaseBase(db, progress=ProgressBar())

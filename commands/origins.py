@@ -9,20 +9,20 @@ from typing import NamedTuple
 import chess
 import sqlalchemy as sa
 
-from tabiya.advisor.positions import Place, read_position
 from tabiya.casebase.curated.checks import MAX_ITEMS
 from tabiya.casebase.curated.entries import ID
-from tabiya.casebase.curated.files import read_text
-from tabiya.casebase.curated.sources import Source, find_games
+from tabiya.casebase.curated.game_references import Source, find_games
+from tabiya.casebase.curated.ids import IN_A_GAME, Subject, subject_of
 from tabiya.casebase.curated.store import has_been_here
-from tabiya.casebase.curated.subjects import IN_A_GAME, Subject, subject_of
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.export import game_to_pgn
 from tabiya.casebase.game import Game
-from tabiya.casebase.pgn import read_pgn
-from tabiya.casebase.textfiles import open_input
+from tabiya.casebase.pgn.positions import WhichMove, read_position
+from tabiya.casebase.pgn.read import read_pgn
+from tabiya.casebase.pgn.write import game_to_pgn
 from tabiya.commands.positions import position_from
-from tabiya.frontends.streams import notify
+from tabiya.common.errors import InputError
+from tabiya.common.files import read_text
+from tabiya.common.textfiles import open_input
+from tabiya.frontends.console.streams import notify
 
 
 class Origin(NamedTuple):
@@ -33,7 +33,7 @@ class Origin(NamedTuple):
     game_id: int | None = None
 
 
-def origin_of(connection: sa.Connection, words: list[str] | None, place: Place) -> Origin:
+def origin_of(connection: sa.Connection, words: list[str] | None, place: WhichMove) -> Origin:
     """Whatever `advise` takes, or an id. Raises `InputError`."""
     text = " ".join(words or ())
     if not os.path.lexists(text) and (subject := _named(connection, text)):
@@ -55,7 +55,7 @@ def origin_of(connection: sa.Connection, words: list[str] | None, place: Place) 
 def example_boards(connection: sa.Connection, text: str) -> list[chess.Board]:
     """One position, or those of a file that has one a line."""
     if not os.path.isfile(text) or ".pgn" in text.lower():  # noqa: PTH113
-        return [origin_of(connection, [text], Place()).board]
+        return [origin_of(connection, [text], WhichMove()).board]
     boards = []
     for number, line in enumerate(read_text(Path(text)).split("\n"), 1):
         try:
@@ -75,7 +75,7 @@ def at_move(subject: Subject, move: str | None) -> Subject:
         return subject
     if subject.game is None:
         raise InputError(f"{subject.id} has no game in this case base, so --move cannot be used")
-    ply = len(read_position(game_to_pgn(subject.game), Place(move=move)).board.move_stack)
+    ply = len(read_position(game_to_pgn(subject.game), WhichMove(move=move)).board.move_stack)
     return subject if ply == subject.ply else replace(subject, entry=None, ply=ply)
 
 
@@ -86,7 +86,7 @@ def _named(connection: sa.Connection, text: str) -> Subject | None:
     return None
 
 
-def _game_in(file: Path, place: Place) -> Game | None:
+def _game_in(file: Path, place: WhichMove) -> Game | None:
     """One that names a player. A bare list of moves is nobody's game."""
     with open_input(file) as stream:
         entries = chain.from_iterable(read_pgn(stream, str(file)))

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tabiya.advisor.defaults import DEFAULT_TIME
-from tabiya.casebase.errors import InputError
 from tabiya.commands.options import Db, Syzygy
-from tabiya.frontends.progress_bar import ProgressBar
-from tabiya.frontends.streams import notify
+from tabiya.common.errors import InputError
+from tabiya.frontends.console.progress_bar import ProgressBar
+from tabiya.frontends.console.streams import notify
 
 if TYPE_CHECKING:
     import chess
 
     from tabiya.advisor.settings import Settings
-    from tabiya.frontends.play.game import Game, Terms
-    from tabiya.frontends.play.shelf import Sheet
+    from tabiya.frontends.play.game import LiveGame, Terms
+    from tabiya.frontends.play.saved_games import GameFile
 
 DEFAULT_LEVEL = "club"
 COLLECTION = "played"
@@ -92,14 +92,14 @@ def play(
     db: Db = None,
 ) -> None:
     """Play a game against Tabiya, which can always say why."""
-    from tabiya.advisor.player.levels import level_called
+    from tabiya.advisor.play.levels import level_called
     from tabiya.advisor.settings import Settings
     from tabiya.frontends.play.clocks import TimeControl
     from tabiya.frontends.play.game import Terms
-    from tabiya.frontends.play.shelf import Sheet
+    from tabiya.frontends.play.saved_games import GameFile
 
     settings = Settings(DEFAULT_TIME if time is None else time, syzygy=syzygy)
-    copy, sheet = Sheet(pgn.absolute()) if pgn else None, None
+    copy, sheet = GameFile(pgn.absolute()) if pgn else None, None
     if copy:
         copy.check()
     if resume:
@@ -129,13 +129,13 @@ def play(
             )
     _sit_down(played, settings, db, sheet, copy)
     if retain and played.ending:
-        from tabiya.frontends.play.scoresheet import to_pgn
+        from tabiya.frontends.play.pgn import to_pgn
 
         print(_retain(db, to_pgn(played)))
 
 
 def _colour_called(text: str | None, seed: int) -> "chess.Color | None":
-    from tabiya.casebase.fen import quoted
+    from tabiya.common.errors import quoted
 
     colours = {"white": True, "black": False, "random": random.Random(seed).random() < 0.5}
     if text is None:
@@ -146,8 +146,8 @@ def _colour_called(text: str | None, seed: int) -> "chess.Color | None":
     raise InputError(f"the colour is white, black or random, not {quoted(text)}")
 
 
-def _resumed(words: list[str] | None) -> tuple["Game", "Sheet"]:
-    from tabiya.frontends.play.shelf import last_unfinished, saved_game
+def _resumed(words: list[str] | None) -> tuple["LiveGame", "GameFile"]:
+    from tabiya.frontends.play.saved_games import last_unfinished, saved_game
 
     return saved_game(Path(" ".join(words)).absolute()) if words else last_unfinished()
 
@@ -159,16 +159,16 @@ def _new_game(
     number: int | None,
     structure: str | None,
     db: str | None,
-) -> "Game":
+) -> "LiveGame":
     import chess
 
-    from tabiya.advisor.player.practice import typical_position
-    from tabiya.advisor.positions import Place
+    from tabiya.advisor.play.practice import typical_position
     from tabiya.casebase.casebase import CaseBase
     from tabiya.casebase.curated.store import current_author
+    from tabiya.casebase.pgn.positions import WhichMove
     from tabiya.commands.positions import position_from
-    from tabiya.frontends.case_views import game_line
-    from tabiya.frontends.play.game import Game
+    from tabiya.frontends.cases.views import game_line
+    from tabiya.frontends.play.game import LiveGame
 
     board, terms = chess.Board(), replace(terms, name=current_author())
     if words and structure is not None:
@@ -176,7 +176,7 @@ def _new_game(
     if words == ["-"]:
         raise InputError("standard input is for the moves: give the position itself, or a file")
     if words:
-        position = position_from(words, Place(number, move))
+        position = position_from(words, WhichMove(number, move))
         board = position.board
         for notice in position.notices:
             notify(notice)
@@ -187,22 +187,26 @@ def _new_game(
             name, board, source = typical_position(case_base, structure, terms.seed)
         terms = replace(terms, title=f"Practice: {name}")
         notify(f"{name}, from {game_line(source)}")
-    game = Game(terms, board)
+    game = LiveGame(terms, board)
     if ending := game.ending:
         raise InputError(f"there is nothing left to play from that position. {ending.text}")
     return game
 
 
 def _sit_down(
-    game: "Game", settings: "Settings", db: str | None, sheet: "Sheet | None", copy: "Sheet | None"
+    game: "LiveGame",
+    settings: "Settings",
+    db: str | None,
+    sheet: "GameFile | None",
+    copy: "GameFile | None",
 ) -> None:
     from tabiya.advisor.advisor import Advisor
-    from tabiya.advisor.player.player import Player
-    from tabiya.advisor.positions import Position
-    from tabiya.frontends.layout import new_console
+    from tabiya.advisor.play.player import Player
+    from tabiya.casebase.pgn.positions import Position
+    from tabiya.frontends.console.layout import new_console
+    from tabiya.frontends.play.autosave import Autosave
     from tabiya.frontends.play.keyboard import prepare_keyboard
-    from tabiya.frontends.play.scorer import Scorer
-    from tabiya.frontends.play.table import Table
+    from tabiya.frontends.play.loop import GameLoop
 
     terms = game.terms
     # The player consults in a thread of its own, so hints come from a second advisor.
@@ -210,13 +214,13 @@ def _sit_down(
         player = Player(partial(advisor.consult, settings=settings), terms.level, terms.seed)
         player.warm_up()
         prepare_keyboard()
-        table = Table(
+        table = GameLoop(
             game,
             player,
             lambda board: second.answer(Position(board), settings),
             partial(_retain, db),
             new_console(),
-            Scorer(game, sheet, copy),
+            Autosave(game, sheet, copy),
         )
         try:
             table.run()

@@ -4,14 +4,14 @@ import os
 import sys
 from pathlib import Path
 
-from tabiya.advisor.positions import Place, Position, read_position, read_position_file
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.textfiles import open_input
+from tabiya.casebase.pgn.positions import Position, WhichMove, read_position, read_position_file
+from tabiya.common.errors import InputError
+from tabiya.common.textfiles import open_input
 
 _SUFFIXES = (".pgn", ".fen", ".epd", ".txt", ".gz", ".zip", ".zst", ".xz", ".bz2")
 
 
-def position_from(words: list[str] | None, place: Place) -> Position:
+def position_from(words: list[str] | None, place: WhichMove) -> Position:
     if words is None and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("give a position: a FEN, an analysis link, a list of moves or a PGN file")
     # A FEN pasted without quotes arrives as several words.

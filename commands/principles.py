@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabiya.casebase.errors import InputError
 from tabiya.commands.options import Db, Json
-from tabiya.frontends.progress_bar import ProgressBar
-from tabiya.frontends.streams import notify
+from tabiya.common.errors import InputError
+from tabiya.frontends.console.progress_bar import ProgressBar
+from tabiya.frontends.console.streams import notify
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -35,7 +35,7 @@ def principles_list(
     as_json: Json = False,
 ) -> None:
     """List the principles, and those that you have adopted."""
-    from tabiya.frontends.principle_views import principles_data, show_principles
+    from tabiya.frontends.principles import principles_data, show_principles
 
     if as_json:
         print(json.dumps(principles_data()))
@@ -70,9 +70,9 @@ def principles_propose(
 ) -> None:
     """Propose further opening principles from games, and test them."""
     from tabiya.advisor.principles import adopted
-    from tabiya.advisor.principles.lessons import openings_of
     from tabiya.advisor.principles.proposals import propose
-    from tabiya.frontends.principle_views import proposals_data, show_proposals
+    from tabiya.advisor.principles.samples import openings_of
+    from tabiya.frontends.principles import proposals_data, show_proposals
 
     if files and collection is not None:
         raise InputError("give either PGN files or --collection, not both")
@@ -80,10 +80,10 @@ def principles_propose(
         raise InputError(
             "name the games: PGN files, or a --collection or --player of the case base"
         )
-    codex = adopted.codex_for("opening", has_history=True)
+    move_filter = adopted.filter_for("opening", has_history=True)
     source = _games_in_files(files) if files else _games_in_case_base(db, collection, player)
     openings = openings_of(source, player, games)
-    proposals = propose(openings, codex, count, ProgressBar())
+    proposals = propose(openings, move_filter, count, ProgressBar())
     confirmed = {each.pattern: each.weight for each in proposals if each.verdict == "confirmed"}
     if adopt and confirmed:
         adopted.adopt(confirmed)
@@ -117,8 +117,8 @@ def principles_forget(
 
 def _games_in_files(files: list[Path]) -> "Iterator[Game]":
     from tabiya.casebase.game import Game
-    from tabiya.casebase.sources import games_in
-    from tabiya.frontends.wording import counted
+    from tabiya.casebase.pgn.files import games_in
+    from tabiya.common.english import counted
 
     first, skipped = None, 0
     for entry in games_in(files):
@@ -134,9 +134,10 @@ def _games_in_files(files: list[Path]) -> "Iterator[Game]":
 def _games_in_case_base(
     db: str | None, collection: str | None, player: str | None
 ) -> "Iterator[Game]":
-    from tabiya.casebase import records, selection
     from tabiya.casebase.scope import Scope
-    from tabiya.commands.browsing import open_case_base
+    from tabiya.casebase.search import conditions as selection
+    from tabiya.casebase.store import records
+    from tabiya.commands.options import open_case_base
 
     with open_case_base(db) as case_base, case_base.database.reading() as connection:
         conditions = selection.within(connection, Scope(collection, player))

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from tabiya.advisor.defaults import DEFAULT_TIME
-from tabiya.casebase.errors import InputError
 from tabiya.commands.options import Db, Json
+from tabiya.common.errors import InputError
 
 DEFAULT_LAST = 30
 
@@ -47,17 +47,17 @@ def review(
 ) -> None:
     """Tell a game's story by its plans, or report on a player's games."""
     from tabiya.advisor.settings import Settings
-    from tabiya.casebase.location import File, locate
-    from tabiya.casebase.sources import pgn_files
+    from tabiya.casebase.pgn.files import pgn_files
+    from tabiya.casebase.store.location import File, locate
     from tabiya.frontends.review.outputs import Outputs
-    from tabiya.frontends.review.session import Session
+    from tabiya.frontends.review.session import ReviewRun
 
     if last is not None and (player is None or game is not None):
         raise InputError("--last goes with --player, and not with --game")
     settings, sources, case_base = Settings(time), pgn_files(files), locate(db)
     outputs = Outputs(pgn, html, as_json)
     outputs.check(sources, case_base.path if isinstance(case_base, File) else None)
-    with Session(db, settings, outputs) as session:
+    with ReviewRun(db, settings, outputs) as session:
         if player is None or game is not None:
             session.review_games(sources, game, player)
         else:

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from tabiya.commands.options import Db
-from tabiya.frontends.progress_bar import ProgressBar
-from tabiya.frontends.streams import notify
+from tabiya.frontends.console.progress_bar import ProgressBar
+from tabiya.frontends.console.streams import notify
 
 
 def serve(
@@ -23,13 +23,13 @@ def serve(
 ) -> None:
     """Show the advice on a board, in your browser."""
     from tabiya.frontends.web.browser import open_in_browser
-    from tabiya.frontends.web.desk import Desk
+    from tabiya.frontends.web.pool import AdvisorPool
     from tabiya.frontends.web.server import HOST, USUAL_PORT, listening_socket, server_on
 
     with (
         listening_socket(port) as listener,
-        Desk(db, ProgressBar()) as desk,
-        server_on(listener, desk) as server,
+        AdvisorPool(db, ProgressBar()) as pool,
+        server_on(listener, pool) as server,
     ):
         chosen = listener.getsockname()[1]
         if port is None and chosen != USUAL_PORT:

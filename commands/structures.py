@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabiya.casebase.errors import InputError
 from tabiya.commands import curation
-from tabiya.commands.browsing import open_case_base
 from tabiya.commands.curation import InEditor, Note, given
-from tabiya.commands.options import Db, Json
-from tabiya.frontends.streams import notify
+from tabiya.commands.options import Db, Json, open_case_base
+from tabiya.common.errors import InputError
+from tabiya.frontends.console.streams import notify
 
 if TYPE_CHECKING:
     from tabiya.casebase.casebase import CaseBase
@@ -50,9 +49,9 @@ def structures_list(
 ) -> None:
     """List the structures, with the pawns that define them."""
     from tabiya.casebase.curated.lookup import own_structures
-    from tabiya.frontends.case_data import structure_data
-    from tabiya.frontends.layout import new_console
-    from tabiya.frontends.structure_views import show_structures
+    from tabiya.frontends.cases.json_fields import structure_data
+    from tabiya.frontends.cases.structures import show_structures
+    from tabiya.frontends.console.layout import new_console
     from tabiya.fuzzy_tables import structures as shipped
 
     with open_case_base(db) as case_base:
@@ -174,9 +173,9 @@ def structures_discover(
 ) -> None:
     """Propose frequent structures that have no name yet."""
     from tabiya.casebase.curated.lookup import own_structures
-    from tabiya.casebase.discovery import discover
-    from tabiya.frontends.layout import new_console
-    from tabiya.frontends.structure_views import show_discovery
+    from tabiya.casebase.search.discovery import discover
+    from tabiya.frontends.cases.structures import show_discovery
+    from tabiya.frontends.console.layout import new_console
 
     with open_case_base(db) as case_base:
         own = own_structures(case_base.database)
@@ -200,10 +199,10 @@ def print_structure(
     case_base: "CaseBase", structure: "Structure", entry: "Entry | None", games: int, as_json: bool
 ) -> None:
     from tabiya.casebase.curated.lookup import own_structures
-    from tabiya.casebase.model_games import model_games
-    from tabiya.frontends.case_data import model_data, structure_data
-    from tabiya.frontends.layout import new_console
-    from tabiya.frontends.structure_views import show_structure
+    from tabiya.casebase.search.model_games import model_games
+    from tabiya.frontends.cases.json_fields import model_data, structure_data
+    from tabiya.frontends.cases.structures import show_structure
+    from tabiya.frontends.console.layout import new_console
 
     own = own_structures(case_base.database)
     models = model_games(case_base.database, structure, own, games) if games else []

@@ -12,9 +12,10 @@ import chess
 import chess.svg
 
 from tabiya.advisor.advice import Advice, Plan, Trial
-from tabiya.advisor.notation import numbered, side
-from tabiya.casebase.curated.files import replace_text
-from tabiya.casebase.errors import InputError
+from tabiya.common.english import side
+from tabiya.common.errors import InputError
+from tabiya.common.files import replace_text
+from tabiya.common.notation import numbered
 from tabiya.frontends.wording import plan_title
 
 #: The four that PGN's [%cal] knows.

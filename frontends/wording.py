@@ -3,7 +3,8 @@
 import chess
 
 from tabiya.advisor.advice import Line, Plan, Precedent, Score
-from tabiya.frontends.streams import printable
+from tabiya.common.english import counted
+from tabiya.frontends.console.streams import printable
 
 _LONGEST_NAME = 24
 
@@ -74,7 +75,3 @@ def track_record(record: Score, side: str) -> str:
         f"{text}, and {record.others:.0%} with other plans. Allowing for {basis}, that is "
         f"{round(100 * record.edge):+} (95% interval {low:+} to {high:+}): {verdict}."
     )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

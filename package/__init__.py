@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
-from tabiya.casebase.errors import CaseBaseError, InputError, TabiyaError
+from tabiya.common.errors import CaseBaseError, InputError, TabiyaError
 
 if TYPE_CHECKING:
     import chess

@@ -19,16 +19,16 @@ from pathlib import Path
 from tidy_names import NameTidier
 
 from tabiya.casebase import _native
-from tabiya.casebase.duplicates import (
+from tabiya.casebase.game import Game
+from tabiya.casebase.importing.duplicates import (
     NEARLY_ALL,
-    Shelf,
+    GamesByKey,
     players_in_common,
     same_game,
     same_occasion,
 )
-from tabiya.casebase.first_use import STARTER_FILE
-from tabiya.casebase.game import Game
-from tabiya.casebase.pgn import read_pgn_text
+from tabiya.casebase.importing.first_use import STARTER_FILE
+from tabiya.casebase.pgn.read import read_pgn_text
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -69,16 +69,17 @@ def keys_in_collection(game: Game) -> tuple[Hashable, ...]:
 
 def distinct(games: list[Game]) -> list[Game]:
     """In their first order."""
-    shelf = Shelf(same_in_collection, keys_in_collection, crowd=math.inf)
+    by_key = GamesByKey(same_in_collection, keys_in_collection, crowd=math.inf)
     for number, game in sorted(enumerate(games), key=lambda entry: -entry[1].plies):
-        copies = shelf.copies_of(game)
+        copies = by_key.copies_of(game)
         if not copies:
-            shelf.put(number, game)
+            by_key.put(number, game)
         elif (
-            fullness(game) > fullness(kept := shelf.games[copies[0]]) and game.result == kept.result
+            fullness(game) > fullness(kept := by_key.games[copies[0]])
+            and game.result == kept.result
         ):
-            shelf.games[copies[0]] = kept.with_tags(game.tags)
-    return [game for _, game in sorted(shelf.games.items())]
+            by_key.games[copies[0]] = kept.with_tags(game.tags)
+    return [game for _, game in sorted(by_key.games.items())]
 
 
 def fullness(game: Game) -> int:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import chess
 
-from tabiya.advisor.principles.codex import Codex, shipped, weighted
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.indexer import Phase
-from tabiya.casebase.location import home
-from tabiya.casebase.progress import Progress, exclusive
+from tabiya.advisor.principles.move_filter import MoveFilter, shipped, weighted
+from tabiya.casebase.index.features import Phase
+from tabiya.casebase.store.location import home
+from tabiya.common.errors import InputError
+from tabiya.common.progress import Progress, exclusive
 
 if TYPE_CHECKING:
     from tabiya.advisor.principles.patterns import Pattern
@@ -29,7 +29,7 @@ def file() -> Path:
     return home() / "principles.json"
 
 
-def codex_for(phase: Phase, has_history: bool) -> Codex:
+def filter_for(phase: Phase, has_history: bool) -> MoveFilter:
     """The shipped principles and the user's. Raises `InputError` if the file is damaged."""
     if phase == "opening" and (stored := _stored()):
         return _extended(stored, has_history)
@@ -37,9 +37,9 @@ def codex_for(phase: Phase, has_history: bool) -> Codex:
 
 
 @lru_cache(maxsize=4)
-def _extended(stored: bytes, has_history: bool) -> Codex:
+def _extended(stored: bytes, has_history: bool) -> MoveFilter:
     own = (pattern.principle(weight) for pattern, weight in _parsed(stored).items())
-    return Codex([*shipped("opening", has_history).entries, *weighted(own, {})])
+    return MoveFilter([*shipped("opening", has_history).entries, *weighted(own, {})])
 
 
 def adopted() -> dict["Pattern", float]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import chess
 
-from tabiya.advisor.kpk.distance import plies_to_promotion, plies_to_push
-from tabiya.advisor.kpk.space import Placement, is_kpk
-from tabiya.advisor.principles.tables import MOST_MEN, Tables
+from tabiya.advisor.principles.kpk.distance import plies_to_promotion, plies_to_push
+from tabiya.advisor.principles.kpk.space import Placement, is_kpk
+from tabiya.advisor.principles.tablebases import MOST_MEN, Tables
 from tabiya.engine.static import kpk_wins
 
 BITMAP, SYZYGY = "the KPK bitmap", "the Syzygy tables"

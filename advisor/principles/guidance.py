@@ -5,16 +5,15 @@ from typing import Literal
 
 import chess
 
-from tabiya.advisor.kpk.goals import Explanation
-from tabiya.advisor.kpk.space import is_kpk
-from tabiya.advisor.principles.adopted import codex_for
+from tabiya.advisor.advice import Explanation, Remarks
+from tabiya.advisor.principles.adopted import filter_for
 from tabiya.advisor.principles.certainty import Certainty, Value, certainty
-from tabiya.advisor.principles.codex import CUTS, Codex, passing
+from tabiya.advisor.principles.kpk.space import is_kpk
+from tabiya.advisor.principles.move_facts import Scene
+from tabiya.advisor.principles.move_filter import CUTS, MoveFilter, passing
 from tabiya.advisor.principles.reasons import by_principles, by_table, remarks
-from tabiya.advisor.principles.remarks import Assessment
-from tabiya.advisor.principles.scene import Scene
-from tabiya.advisor.principles.tables import Folders, Tables, open_tables
-from tabiya.casebase.indexer import Phase
+from tabiya.advisor.principles.tablebases import Folders, Tables, open_tables
+from tabiya.casebase.index.features import Phase
 
 Result = Literal["win", "draw", "loss"]
 
@@ -25,18 +24,24 @@ def guidance(board: chess.Board, phase: Phase, syzygy: Folders = None) -> "Guida
     Raises `InputError` if the Syzygy folder is unusable.
     """
     tables = open_tables(syzygy)
-    return Guidance(board, phase, codex_for(phase, bool(board.move_stack)), tables)
+    return Guidance(board, phase, filter_for(phase, bool(board.move_stack)), tables)
 
 
 class Guidance:
     def __init__(
-        self, board: chess.Board, phase: Phase, codex: Codex, tables: Tables | None = None
+        self,
+        board: chess.Board,
+        phase: Phase,
+        move_filter: MoveFilter,
+        tables: Tables | None = None,
     ) -> None:
         self._board = board = board.copy(stack=max(board.halfmove_clock, 2))
-        self._phase, self._codex = phase, codex
+        self._phase, self._filter = phase, move_filter
         looks = Scene(board).looks()
         self._looks = {look.move: look for look in looks}
-        ranked = sorted(zip(self._looks, codex.chances(looks), strict=True), key=lambda x: -x[1])
+        ranked = sorted(
+            zip(self._looks, move_filter.chances(looks), strict=True), key=lambda x: -x[1]
+        )
         #: How likely a master is to play each legal move, going by the principles. Largest first.
         self.chances: dict[chess.Move, float] = dict(ranked)
         self._certainty = known = certainty(board, tables)
@@ -51,29 +56,29 @@ class Guidance:
         #: What passes, likeliest first. Empty only if there is no legal move.
         self.moves = self.allowed if self.result else self._filtered(known)
 
-    def assess(self, move: chess.Move) -> Assessment:
+    def assess(self, move: chess.Move) -> Remarks:
         """Of any legal move."""
         look = self._looks[move]
-        follows, breaks = remarks(look, self._codex.shown_by(look))
+        follows, breaks = remarks(look, self._filter.shown_by(look))
         verdict = by_table(self._board, move, self._certainty) if self._certainty else ""
         if look.check and not look.replies:
-            return Assessment(follows, breaks, "It gives mate.")
+            return Remarks(follows, breaks, "It gives mate.")
         if look.allows_mate:
-            return Assessment(follows, breaks, f"It allows mate in one. {verdict}".strip())
+            return Remarks(follows, breaks, f"It allows mate in one. {verdict}".strip())
         if self.decided:
             # The table has the last word: a principle is quoted only where it agrees.
             keeps = self._certainty and move in self._certainty.securing
             quoted = by_principles(follows, ()) if keeps else by_principles((), breaks)
-            return Assessment(follows, breaks, f"{verdict} {quoted}".strip())
+            return Remarks(follows, breaks, f"{verdict} {quoted}".strip())
         quoted = by_principles(follows, breaks) or "No principle speaks for it or against it."
-        return Assessment(follows, breaks, f"{quoted} {verdict}".strip())
+        return Remarks(follows, breaks, f"{quoted} {verdict}".strip())
 
     @cached_property
     def kpk(self) -> Explanation | None:
         """The goals and subgoals of a position with king and pawn against king."""
         if not is_kpk(self._board):
             return None
-        from tabiya.advisor.kpk.explanation import explain
+        from tabiya.advisor.principles.kpk.explanation import explain
 
         return explain(self._board)
 

@@ -9,7 +9,7 @@ from functools import partial
 
 import chess
 
-from tabiya.advisor.principles.scene import Look, Scene
+from tabiya.advisor.principles.move_facts import Look, Scene
 from tabiya.advisor.principles.signs import Principle, Sign
 
 OWN = "your own principle"
@@ -17,7 +17,7 @@ ALWAYS = "always"
 
 
 @dataclass(frozen=True)
-class Condition:
+class StepCondition:
     #: As part of a maxim, and as part of a remark on a move.
     maxim: str
     remark: str
@@ -29,12 +29,12 @@ def _stands(colour: chess.Color, piece: chess.PieceType, square: int, scene: Sce
     return scene.board.pieces_mask(piece, colour) & chess.BB_SQUARES[square]
 
 
-def _conditions() -> dict[str, Condition]:
-    def state(words: str, test: Callable[[Scene], int]) -> Condition:
-        return Condition(f" {words}", f" {words}", test)
+def _conditions() -> dict[str, StepCondition]:
+    def state(words: str, test: Callable[[Scene], int]) -> StepCondition:
+        return StepCondition(f" {words}", f" {words}", test)
 
     conditions = {
-        ALWAYS: Condition("", "", lambda _: True),
+        ALWAYS: StepCondition("", "", lambda _: True),
         "castled": state("after castling short", lambda s: s.king == chess.G1),
         "uncastled": state("while castling is still possible", lambda s: bool(s.castling)),
         "they castled": state(
@@ -56,7 +56,7 @@ def _conditions() -> dict[str, Condition]:
             for square in range(chess.A3 if piece == chess.PAWN else chess.A2, chess.A6):
                 seen = square if colour == chess.WHITE else chess.square_mirror(square)
                 man, name = chess.piece_name(piece), chess.square_name(seen)
-                conditions[f"{whose} {man} {name}"] = Condition(
+                conditions[f"{whose} {man} {name}"] = StepCondition(
                     f" {article} {man} on {name}",
                     " with {men}" if colour == chess.WHITE else " against {men}",
                     partial(_stands, colour, piece, seen),

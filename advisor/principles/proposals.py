@@ -16,11 +16,11 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from tabiya.advisor.principles.codex import Codex
-from tabiya.advisor.principles.lessons import Lesson
+from tabiya.advisor.principles.move_facts import Scene
+from tabiya.advisor.principles.move_filter import MoveFilter
 from tabiya.advisor.principles.patterns import CONDITIONS, Pattern, is_step
-from tabiya.advisor.principles.scene import Scene
-from tabiya.casebase.progress import Progress
+from tabiya.advisor.principles.samples import Lesson
+from tabiya.common.progress import Progress
 from tabiya.engine import Engine, Limits
 
 #: In standard deviations: how far off the expectation must be to propose, and to confirm.
@@ -67,7 +67,7 @@ class _Sample:
     """Different positions, each counted once. A column for each step; column 0 is any capture."""
 
     def __init__(
-        self, lessons: Sequence[Lesson], codex: Codex, progress: Progress, label: str
+        self, lessons: Sequence[Lesson], move_filter: MoveFilter, progress: Progress, label: str
     ) -> None:
         boards = {_key(lesson): lesson.board for lesson in lessons}
         choices: dict[str, Counter[chess.Move]] = {key: Counter() for key in boards}
@@ -81,7 +81,7 @@ class _Sample:
             for row, (board, moves) in enumerate(zip(self.boards, choices.values(), strict=True)):
                 scene = Scene(board)
                 looks = scene.looks()
-                for look, chance in zip(looks, codex.chances(looks), strict=True):
+                for look, chance in zip(looks, move_filter.chances(looks), strict=True):
                     step = 64 * look.piece + look.end if is_step(look) else 0
                     self.chances[row, step] += chance
                     self.played[row, step] += moves[look.move] / moves.total()
@@ -135,14 +135,14 @@ class _Sample:
 
 
 def propose(
-    games: Sequence[Sequence[Lesson]], codex: Codex, most: int, progress: Progress
+    games: Sequence[Sequence[Lesson]], move_filter: MoveFilter, most: int, progress: Progress
 ) -> list[Proposal]:
     """The most surprising first. Every other game is kept back for the tests."""
     first = [lesson for game in games[::2] for lesson in game]
     known = set(map(_key, first))
     second = [lesson for game in games[1::2] for lesson in game if _key(lesson) not in known]
-    learning = _Sample(first, codex, progress, "Looking for patterns")
-    testing = _Sample(second, codex, progress, "Reading the other games")
+    learning = _Sample(first, move_filter, progress, "Looking for patterns")
+    testing = _Sample(second, move_filter, progress, "Reading the other games")
 
     proposals: list[Proposal] = []
     names, engine = list(CONDITIONS), Engine(hash_mb=1)
@@ -163,7 +163,7 @@ def propose(
             verdict: Verdict = "did not recur"
             if math.copysign(1, weight) * testing.surprise(step, condition) >= CONFIRMING:
                 boards = testing.experiments(step, condition, for_it=weight > 0)
-                cost = _cost(pattern, boards, codex, engine)
+                cost = _cost(pattern, boards, move_filter, engine)
                 sound = cost is not None and (cost <= TOLERANCE) == (weight > 0)
                 verdict = "confirmed" if sound else "the search disagrees"
             proposals.append(Proposal(pattern, weight, *counts, cost, verdict))
@@ -178,7 +178,9 @@ def _key(lesson: Lesson) -> str:
     return f"{board.board_fen()} {board.turn} {board.castling_rights}"
 
 
-def _cost(pattern: Pattern, boards: list[chess.Board], codex: Codex, engine: Engine) -> int | None:
+def _cost(
+    pattern: Pattern, boards: list[chess.Board], move_filter: MoveFilter, engine: Engine
+) -> int | None:
     def score(board: chess.Board, move: chess.Move) -> int:
         engine.clear()
         return (
@@ -188,7 +190,9 @@ def _cost(pattern: Pattern, boards: list[chess.Board], codex: Codex, engine: Eng
     costs: list[int] = []
     for board in boards:
         looks = Scene(board).looks()
-        ranked = sorted(zip(codex.chances(looks), looks, strict=True), key=lambda each: -each[0])
+        ranked = sorted(
+            zip(move_filter.chances(looks), looks, strict=True), key=lambda each: -each[0]
+        )
         tried = next(look for _, look in ranked if pattern.fits(look))
         usual = next((look for _, look in ranked if not pattern.fits(look)), None)
         if usual:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import chess
 
-from tabiya.advisor.notation import listed
+from tabiya.advisor.advice import Remark
 from tabiya.advisor.principles.certainty import Certainty, Value
-from tabiya.advisor.principles.codex import Weighted
-from tabiya.advisor.principles.remarks import Remark
-from tabiya.advisor.principles.scene import Look
+from tabiya.advisor.principles.move_facts import Look
+from tabiya.advisor.principles.move_filter import Weighted
+from tabiya.common.english import listed
 
-Remarks = tuple[Remark, ...]
+_Quoted = tuple[Remark, ...]
 
 #: A sentence quotes no more than so many principles followed, and so many broken.
 MOST_FOLLOWED, MOST_BROKEN = 3, 2
@@ -19,13 +19,13 @@ MOST_FOLLOWED, MOST_BROKEN = 3, 2
 _MAN = re.compile(r"the \w+ on [a-h][1-8]")
 
 
-def remarks(look: Look, shown: Sequence[Weighted]) -> tuple[Remarks, Remarks]:
+def remarks(look: Look, shown: Sequence[Weighted]) -> tuple[_Quoted, _Quoted]:
     """The principles followed, and those broken."""
     follows = _remarks(look, [entry for entry in shown if entry.weight > 0])
     return follows, _remarks(look, [entry for entry in shown if entry.weight < 0])
 
 
-def _remarks(look: Look, shown: Sequence[Weighted]) -> Remarks:
+def _remarks(look: Look, shown: Sequence[Weighted]) -> _Quoted:
     by_name: dict[str, list[Weighted]] = {}
     for entry in shown:
         by_name.setdefault(entry.principle.name, []).append(entry)
@@ -36,7 +36,7 @@ def _remarks(look: Look, shown: Sequence[Weighted]) -> Remarks:
     )
 
 
-def by_principles(follows: Remarks, breaks: Remarks) -> str:
+def by_principles(follows: _Quoted, breaks: _Quoted) -> str:
     """For example: It castles (king safety), but blocks the pawn on d2 (centre)."""
     good, bad = _clauses(follows, MOST_FOLLOWED), _clauses(breaks, MOST_BROKEN)
     if good and bad:
@@ -46,7 +46,7 @@ def by_principles(follows: Remarks, breaks: Remarks) -> str:
     return f"It {good}." if good else ""
 
 
-def _clauses(quoted: Remarks, most: int) -> str:
+def _clauses(quoted: _Quoted, most: int) -> str:
     """Of two remarks about the same men, one is enough."""
     clauses: dict[object, str] = {}
     for remark in quoted:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import chess
 
-from tabiya.advisor.notation import listed, man_on, square_names
-from tabiya.advisor.principles.scene import Look
+from tabiya.advisor.principles.move_facts import Look
+from tabiya.common.english import listed
+from tabiya.common.notation import man_on, square_names
 
 #: Gives a truth value or, if the sign's words name them, the squares concerned.
 Test = Callable[[Look], int]

@@ -6,19 +6,21 @@ from dataclasses import replace
 import chess
 
 from tabiya.advisor.advice import Advice, Plan, Plans
-from tabiya.advisor.evaluation import describe_structure
-from tabiya.advisor.notation import in_pawns, in_san, listed, material_words, side, surplus
-from tabiya.advisor.points import count_points
-from tabiya.advisor.review.concessions import with_article
-from tabiya.advisor.review.models import model_of_plan
-from tabiya.advisor.review.offers import USUAL, WORTH_TELLING, Menus, is_notable, works
-from tabiya.advisor.review.pursuits import pursuits_in
+from tabiya.advisor.features.concessions import with_article
+from tabiya.advisor.features.index import describe_structure
+from tabiya.advisor.features.point_count import count_points
+from tabiya.advisor.review.first_pass import Turn
+from tabiya.advisor.review.model_games import model_of_plan
+from tabiya.advisor.review.plans_offered import USUAL, WORTH_TELLING, PlansByPly, is_notable, works
+from tabiya.advisor.review.plans_played import pursuits_in
+from tabiya.advisor.review.result import Chapter
+from tabiya.advisor.review.scores import WINNING, standing, worth_of
 from tabiya.advisor.review.second_look import SecondLook
-from tabiya.advisor.review.stakes import WINNING, standing, worth_of
-from tabiya.advisor.review.story import Chapter
 from tabiya.advisor.review.stretches import Stretch
-from tabiya.advisor.review.turns import Turn
-from tabiya.casebase.indexer import index_position
+from tabiya.casebase.index.features import index_position
+from tabiya.common.english import listed, side
+from tabiya.common.material import in_pawns, material_words, surplus
+from tabiya.common.notation import in_san
 from tabiya.fuzzy_tables.structures import Structure
 
 #: The plans of this many chapters, the longest, are searched. So many a side are told.
@@ -48,15 +50,15 @@ def up_to_the_decision(stretches: Sequence[Stretch], turns: Sequence[Turn]) -> l
 def chapters_of(
     stretches: Sequence[Stretch],
     look: SecondLook,
-    menus: Menus,
+    plans_by_ply: PlansByPly,
     own: Sequence[Structure],
     tags: Mapping[str, str],
     mistakes: Collection[int],
 ) -> list[Chapter]:
     """`mistakes` are plies."""
     turns = look.turns
-    keys = {stretch: _key_turn(stretch, turns, menus) for stretch in stretches}
-    open_to_plans = [s for s, turn in keys.items() if _has_precedent(turn, menus)]
+    keys = {stretch: _key_turn(stretch, turns, plans_by_ply) for stretch in stretches}
+    open_to_plans = [s for s, turn in keys.items() if _has_precedent(turn, plans_by_ply)]
     advised = sorted(open_to_plans, key=lambda stretch: stretch.start - stretch.end)[:ADVISED]
     chapters = []
     for stretch, turn in keys.items():
@@ -67,12 +69,14 @@ def chapters_of(
                 chapter = _with_plans(chapter, ask(turn), turns)
             else:
                 chapter = replace(chapter, text=f"{chapter.text} {_why_no_plans(turn)}".strip())
-            chapter = replace(chapter, followed=tuple(pursuits_in(chapter, turns, menus, mistakes)))
+            chapter = replace(
+                chapter, followed=tuple(pursuits_in(chapter, turns, plans_by_ply, mistakes))
+            )
         chapters.append(chapter)
     return chapters
 
 
-def _key_turn(stretch: Stretch, turns: Sequence[Turn], menus: Menus) -> Turn:
+def _key_turn(stretch: Stretch, turns: Sequence[Turn], plans_by_ply: PlansByPly) -> Turn:
     """An early and calm one, where masters agree on a plan, as far as there is one."""
     if stretch.phase == "opening":
         return turns[stretch.end - 1]
@@ -80,16 +84,16 @@ def _key_turn(stretch: Stretch, turns: Sequence[Turn], menus: Menus) -> Turn:
 
     def merit(turn: Turn) -> tuple[bool, ...]:
         is_calm = not turn.board.is_check() and not turn.board.is_capture(turn.best.moves[0])
-        if not _has_precedent(turn, menus):
+        if not _has_precedent(turn, plans_by_ply):
             return False, is_calm, "x" not in "".join(in_san(turn.board, turn.best.moves[:4]))
-        return True, is_calm, not turn.is_tactical, any(menus[turn.ply].usual())
+        return True, is_calm, not turn.is_tactical, any(plans_by_ply[turn.ply].usual())
 
     return max((turns[ply] for ply in plies[:EARLY]), key=merit)
 
 
-def _has_precedent(turn: Turn, menus: Menus) -> bool:
+def _has_precedent(turn: Turn, plans_by_ply: PlansByPly) -> bool:
     is_open = abs(turn.best.score.centipawns) < WINNING
-    return is_open and turn.ply in menus and menus[turn.ply].has_precedent
+    return is_open and turn.ply in plans_by_ply and plans_by_ply[turn.ply].has_precedent
 
 
 def _outline(

@@ -13,20 +13,20 @@ from typing import NamedTuple
 import chess
 
 from tabiya.advisor.advice import Plan
-from tabiya.advisor.analyst import Analyst
-from tabiya.advisor.attempts import Prober
-from tabiya.advisor.hops import Hop
-from tabiya.advisor.notation import in_pawns, surplus
-from tabiya.advisor.review.lapses import case_for, is_ripe
-from tabiya.advisor.review.models import model_of_plan
-from tabiya.advisor.review.offers import USUAL, interest_of, menu_of
-from tabiya.advisor.review.outings import Outing
+from tabiya.advisor.checks.attempts import Prober
+from tabiya.advisor.review.first_pass import Turn, goal_of
+from tabiya.advisor.review.model_games import model_of_plan
+from tabiya.advisor.review.plans_missed import case_for, is_ripe
+from tabiya.advisor.review.plans_offered import USUAL, interest_of, plans_offered
+from tabiya.advisor.review.player_games import PlayerGame
 from tabiya.advisor.review.profile import Example, Habit
+from tabiya.advisor.review.result import side_named
 from tabiya.advisor.review.reviewer import Reviewer, playable_positions
-from tabiya.advisor.review.stakes import WINNING
-from tabiya.advisor.review.story import side_named
-from tabiya.advisor.review.turns import Turn, goal_of
-from tabiya.casebase.case import HORIZON
+from tabiya.advisor.review.scores import WINNING
+from tabiya.advisor.search.analyst import Analyst
+from tabiya.casebase.index.cases import HORIZON
+from tabiya.common.hops import Hop
+from tabiya.common.material import in_pawns, surplus
 
 #: So many positions of a game are looked at, at least so many of the player's moves apart.
 SAMPLES, APART = 3, 3
@@ -52,7 +52,7 @@ ANY_BREAK = "A pawn break"
 class Opportunity(NamedTuple):
     """One plan in one game, where it was first seen."""
 
-    outing: Outing
+    player_game: PlayerGame
     ply: int
     plan: Plan
     is_break: bool
@@ -60,20 +60,20 @@ class Opportunity(NamedTuple):
     is_taken: bool
 
 
-def opportunities_in(outing: Outing, reviewer: Reviewer) -> Iterator[Opportunity]:
+def opportunities_in(player_game: PlayerGame, reviewer: Reviewer) -> Iterator[Opportunity]:
     """At most one for each name of a plan."""
-    boards = playable_positions(outing.game)
+    boards = playable_positions(player_game.game)
     moves = boards[-1].move_stack
     analyst, seen = Analyst(reviewer.engine, reviewer.settings.time), set[str]()
-    for ply in islice(_calm_plies(outing, boards), SAMPLES):
+    for ply in islice(_calm_plies(player_game, boards), SAMPLES):
         board = boards[ply]
         best = analyst.lines(board, SHARE)[0]
         if abs(best.score.centipawns) >= WINNING:
             continue
-        menu = menu_of(reviewer.advisor.consult(board, reviewer.settings))
+        offered = plans_offered(reviewer.advisor.consult(board, reviewer.settings))
         made = {hop.step for hop in islice(map(Hop.of, boards[ply::2], moves[ply::2]), HORIZON)}
         prober = Prober(analyst, board, best, is_sharp=False)
-        for offer in menu.offers if menu.has_precedent else ():
+        for offer in offered.offers if offered.has_precedent else ():
             plan = offer.plan
             if plan.name in seen or plan.support < USUAL or interest_of(plan) < LEAST_INTEREST:
                 continue
@@ -81,12 +81,12 @@ def opportunities_in(outing: Outing, reviewer: Reviewer) -> Iterator[Opportunity
                 seen.add(plan.name)
                 goal = goal_of(board, offer.goal)
                 is_break = goal.piece == chess.PAWN and bool(goal.pawns_hit)
-                yield Opportunity(outing, ply, plan, is_break, plan.main_step in made)
+                yield Opportunity(player_game, ply, plan, is_break, plan.main_step in made)
 
 
 def habits_of(
     opportunities: Sequence[Opportunity],
-    turns_in: Callable[[Outing], Sequence[Turn]],
+    turns_in: Callable[[PlayerGame], Sequence[Turn]],
     reviewer: Reviewer,
 ) -> list[Habit]:
     """The surest first."""
@@ -96,12 +96,12 @@ def habits_of(
     groups = {name: some for name, some in by_name.items() if is_habit(some)}
     if not any(some[0].is_break for some in groups.values()):
         # Each kind of break may be too rare to tell, and yet they are all shunned. One a game.
-        breaks = list({o.outing: o for o in reversed(opportunities) if o.is_break}.values())
+        breaks = list({o.player_game: o for o in reversed(opportunities) if o.is_break}.values())
         groups |= {ANY_BREAK: breaks} if is_habit(breaks) else {}
     habits = []
     for name, some in sorted(groups.items(), key=lambda group: -_shortfall(group[1]))[:HABITS]:
         missed = sorted((o for o in some if not o.is_taken), key=lambda o: -o.plan.support)
-        examples = (_example(each, turns_in(each.outing), reviewer) for each in missed[:TRIES])
+        examples = (_example(each, turns_in(each.player_game), reviewer) for each in missed[:TRIES])
         support = round(fmean(each.plan.support for each in some), 3)
         example = next(filter(None, examples), None)
         habits.append(Habit(name, len(some), len(some) - len(missed), support, example))
@@ -119,16 +119,16 @@ def _shortfall(some: Sequence[Opportunity]) -> float:
     return sum(each.plan.support - each.is_taken for each in some) / math.sqrt(variance)
 
 
-def _calm_plies(outing: Outing, boards: Sequence[chess.Board]) -> Iterator[int]:
+def _calm_plies(player_game: PlayerGame, boards: Sequence[chess.Board]) -> Iterator[int]:
     """The player's turns in the middlegame with about even material, and nothing being taken."""
     moves, earliest = boards[-1].move_stack, 0
-    for stretch in outing.stretches:
+    for stretch in player_game.stretches:
         for ply in range(stretch.start, min(stretch.end, len(moves) - 2 * TIME_TO_PLAY)):
             board = boards[ply]
             if (
                 stretch.phase == "middlegame"
                 and ply >= earliest
-                and board.turn == outing.colour
+                and board.turn == player_game.colour
                 and abs(in_pawns(surplus(board, board.turn))) <= 1
                 and not board.is_check()
                 and not board.is_capture(moves[ply])
@@ -150,8 +150,8 @@ def _example(opportunity: Opportunity, turns: Sequence[Turn], reviewer: Reviewer
         return None
     text, line = case_for(plan, advice)
     return Example(
-        game=opportunity.outing.number,
-        opponent=opportunity.outing.opponent,
+        game=opportunity.player_game.number,
+        opponent=opportunity.player_game.opponent,
         side=side_named(turn.colour),
         fen=turn.board.fen(),
         played=turn.label,

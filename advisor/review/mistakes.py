@@ -7,20 +7,14 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.advice import Advice
-from tabiya.advisor.notation import (
-    in_san,
-    man_on,
-    numbered,
-    side,
-    square_names,
-    value_on,
-)
-from tabiya.advisor.review.concessions import concessions
-from tabiya.advisor.review.material import Haul, before_the_exchange, haul
-from tabiya.advisor.review.models import model_of_move, model_of_plan, model_of_position
-from tabiya.advisor.review.offers import is_common, is_notable, lower_case, works
-from tabiya.advisor.review.second_look import SecondLook
-from tabiya.advisor.review.stakes import (
+from tabiya.advisor.checks.threats import motif
+from tabiya.advisor.features.concessions import concessions
+from tabiya.advisor.features.gains import Gain, before_the_exchange, gain_of
+from tabiya.advisor.review.first_pass import Turn, is_break, kind_of_move
+from tabiya.advisor.review.model_games import model_of_move, model_of_plan, model_of_position
+from tabiya.advisor.review.plans_offered import is_common, is_notable, lower_case, works
+from tabiya.advisor.review.result import Kind, Moment, side_named
+from tabiya.advisor.review.scores import (
     BLUNDER,
     CLEAR,
     INACCURACY,
@@ -29,9 +23,11 @@ from tabiya.advisor.review.stakes import (
     thrown_away,
     worth_of,
 )
-from tabiya.advisor.review.story import Kind, Moment, side_named
-from tabiya.advisor.review.turns import Turn, is_break, kind_of_move, preceded
-from tabiya.advisor.threats import motif
+from tabiya.advisor.review.second_look import SecondLook
+from tabiya.advisor.search.lines import preceded
+from tabiya.common.english import side
+from tabiya.common.material import value_on
+from tabiya.common.notation import in_san, man_on, numbered, square_names
 
 #: To miss a mate in so many moves is a mistake, however far ahead one stays.
 SHORT_MATE = 2
@@ -74,7 +70,7 @@ def mistake_at(turn: Turn, look: SecondLook, least: float = MISTAKE) -> Moment |
     if loss < least and not _misses_mate(better, played):
         return None
     played = _with_the_capture_tried(played, look.turns[turn.ply :])
-    fault = _Inquest(turn, advice, better, played).fault()
+    fault = _Comparison(turn, advice, better, played).fault()
     moment = Moment(
         kind=fault.kind,
         side=side_named(turn.colour),
@@ -105,7 +101,7 @@ def _with_the_capture_tried(line: engine.Line, turns: Sequence[Turn]) -> engine.
     return replace(line, moves=line.moves[:2] + tried.played.moves)
 
 
-class _Inquest:
+class _Comparison:
     """Sets the line of the move that was played against that of the better one."""
 
     def __init__(
@@ -147,7 +143,7 @@ class _Inquest:
     def _material(self) -> _Fault | None:
         board = self._turn.board
         since = before_the_exchange(board, (self._better.moves[0], self._turn.move))
-        won, lost = (haul(board, line.moves, since) for line in (self._better, self._played))
+        won, lost = (gain_of(board, line.moves, since) for line in (self._better, self._played))
         at_stake = won.pawns - lost.pawns
         if at_stake <= 0:
             return None
@@ -163,7 +159,7 @@ class _Inquest:
             return _Fault("missed tactic", text, 1, 0, "loose piece", 1 << square)
         return self._allowed(lost, more)
 
-    def _missed(self, won: Haul, more: str) -> _Fault:
+    def _missed(self, won: Gain, more: str) -> _Fault:
         board = self._turn.board
         theme, squares, how = motif(board, self._better.moves[: won.plies])
         target, how = self._better.moves[0].to_square, how * (theme != "loose piece")
@@ -174,7 +170,7 @@ class _Inquest:
         plies = _to_last_capture(board, self._better, won)
         return _Fault("missed tactic", text, plies, 0, theme, squares)
 
-    def _allowed(self, lost: Haul, more: str) -> _Fault:
+    def _allowed(self, lost: Gain, more: str) -> _Fault:
         turn, reply = self._turn, self._reply
         theme, squares, how = motif(turn.after, self._answer[: max(lost.plies - 1, 1)])
         plies = max(_to_last_capture(turn.board, self._played, lost) - 1, 1)
@@ -221,7 +217,7 @@ class _Inquest:
             text = f"This was the moment for {self._right}{name}, after which {then}."
             return _Fault("missed break", text, QUOTED + 1)
         gains = concessions(board, self._played.moves, self._better.moves)
-        is_whole = haul(board, self._played.moves, board).pawns >= 0
+        is_whole = gain_of(board, self._played.moves, board).pawns >= 0
         start = "This loses no material, but after" if is_whole else "After"
         start = f"This {gains}, and after" if gains else start
         text = f"{start} {self._reply} {now}. {self._principle()}{self._with_the_better()}"
@@ -243,7 +239,7 @@ class _Inquest:
         return f"With {self._right} {standing(before, 'would be')}."
 
 
-def _to_last_capture(board: chess.Board, line: engine.Line, count: Haul) -> int:
+def _to_last_capture(board: chess.Board, line: engine.Line, count: Gain) -> int:
     sans = in_san(board, line.moves[: count.plies])
     return max((ply for ply, san in enumerate(sans, 1) if {"x", "="} & set(san)), default=1)
 

@@ -6,15 +6,20 @@ from itertools import islice
 
 import chess
 
-from tabiya.advisor.analyst import Analyst
-from tabiya.advisor.notation import listed
-from tabiya.advisor.review.lapses import aimless_runs, breaks_passed_over, drifting, missed_break
+from tabiya.advisor.review.first_pass import Turn
 from tabiya.advisor.review.mistakes import gravity, mistake_at
-from tabiya.advisor.review.offers import Menus
+from tabiya.advisor.review.plans_missed import (
+    aimless_runs,
+    breaks_passed_over,
+    drifting,
+    missed_break,
+)
+from tabiya.advisor.review.plans_offered import PlansByPly
+from tabiya.advisor.review.result import Moment, Worth
+from tabiya.advisor.review.scores import BLUNDER, CLEAR, INACCURACY, MISTAKE, expected, lead
 from tabiya.advisor.review.second_look import SecondLook
-from tabiya.advisor.review.stakes import BLUNDER, CLEAR, INACCURACY, MISTAKE, expected, lead
-from tabiya.advisor.review.story import Moment, Worth
-from tabiya.advisor.review.turns import Turn
+from tabiya.advisor.search.analyst import Analyst
+from tabiya.common.english import listed
 
 #: At most so many mistakes are told, out of so many that get a second look.
 MISTAKES, SUSPECTS = 4, 6
@@ -72,10 +77,10 @@ def inaccuracies_in(
 
 
 def lapses_in(
-    look: SecondLook, menus: Menus, analyst: Analyst, mistakes: Sequence[Moment]
+    look: SecondLook, plans_by_ply: PlansByPly, analyst: Analyst, mistakes: Sequence[Moment]
 ) -> list[Moment]:
     """No move is told twice, and no plan."""
-    chances = breaks_passed_over(look.turns, menus, analyst)
+    chances = breaks_passed_over(look.turns, plans_by_ply, analyst)
     found = list(mistakes)
 
     def is_new(turns: Sequence[Turn]) -> bool:
@@ -87,7 +92,7 @@ def lapses_in(
             if all(plan.main_step != new.plan.main_step for plan in told):
                 found.append(new)
 
-    runs = aimless_runs(look.turns, menus)
+    runs = aimless_runs(look.turns, plans_by_ply)
     for colour in chess.COLORS:
         if run := next((run for run in runs if run[0].colour == colour and is_new(run)), None):
             add(drifting(run, look))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tabiya.advisor.advice import Plan
-from tabiya.advisor.review.story import Model, Side
+from tabiya.advisor.review.result import Model, Side
 
 
 @dataclass(frozen=True)

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 import chess
 
 from tabiya.advisor.advisor import HASH_MB, Advisor
-from tabiya.advisor.analyst import Analyst
 from tabiya.advisor.review.chapters import chapters_of, up_to_the_decision
-from tabiya.advisor.review.models import is_the_game
+from tabiya.advisor.review.first_pass import Turn, positions_of, turns_of
+from tabiya.advisor.review.model_games import is_the_game
 from tabiya.advisor.review.moments import inaccuracies_in, lapses_in, mistakes_in, swings_in
-from tabiya.advisor.review.offers import Menu, Menus, menu_of
+from tabiya.advisor.review.plans_offered import PlansByPly, PlansOffered, plans_offered
+from tabiya.advisor.review.result import Moment, Review, Worth
+from tabiya.advisor.review.scores import DECIDED
 from tabiya.advisor.review.second_look import SecondLook
-from tabiya.advisor.review.stakes import DECIDED
-from tabiya.advisor.review.story import Moment, Review, Worth
 from tabiya.advisor.review.stretches import Stretch, stretches_of
 from tabiya.advisor.review.summary import summary_of
-from tabiya.advisor.review.turns import Turn, positions_of, turns_of
+from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.settings import Settings
-from tabiya.casebase.errors import InputError
 from tabiya.casebase.game import Game
+from tabiya.common.errors import InputError
 from tabiya.engine import Engine
 
 #: The longest tournament game had 538.
@@ -39,7 +39,7 @@ class Study:
     game: Game
     review: Review
     turns: Sequence[Turn]
-    menus: Menus
+    plans_by_ply: PlansByPly
 
 
 class Reviewer:
@@ -60,14 +60,14 @@ class Reviewer:
         analyst = Analyst(self.engine, self.settings.time)
         turns = turns_of(boards, analyst, _ticks(advance, _SEARCHES, len(boards)))
         stretches = up_to_the_decision(stretches_of(boards, self.structures), turns)
-        menus = self._menus(turns, stretches, colours, advance)
+        plans_by_ply = self._plans_by_ply(turns, stretches, colours, advance)
         look = self.second_look(turns)
         mistakes = mistakes_in(look, colours)
         advance(_REST // 2)
-        moments = [*mistakes, *lapses_in(look, menus, analyst, mistakes)]
+        moments = [*mistakes, *lapses_in(look, plans_by_ply, analyst, mistakes)]
         moments += inaccuracies_in(look, colours, moments)
         plies = [moment.plies[0] for moment in mistakes]
-        chapters = chapters_of(stretches, look, menus, self.structures, game.tags, plies)
+        chapters = chapters_of(stretches, look, plans_by_ply, self.structures, game.tags, plies)
         advance(_REST - _REST // 2)
         scores = look.scores()
         moments = sorted((_scored(m, scores) for m in moments), key=lambda moment: moment.plies)
@@ -88,18 +88,18 @@ class Reviewer:
             moments=tuple(moments),
             swings=tuple(ply for ply in swings if turns[ply].colour in colours),
         )
-        return Study(game, review, turns, menus)
+        return Study(game, review, turns, plans_by_ply)
 
     def second_look(self, turns: Sequence[Turn]) -> SecondLook:
         return SecondLook(self.advisor, self.engine, self.settings, turns)
 
-    def _menus(
+    def _plans_by_ply(
         self,
         turns: Sequence[Turn],
         stretches: Sequence[Stretch],
         colours: Collection[chess.Color],
         advance: Advance,
-    ) -> dict[int, Menu]:
+    ) -> dict[int, PlansOffered]:
         """The cases are not asked in the middle of an exchange, or once the game is decided."""
         asked = [
             turn
@@ -111,11 +111,11 @@ class Reviewer:
             and not turn.board.is_check()
             and not all(map(turn.board.is_capture, (turn.move, turn.best.moves[0])))
         ]
-        menus, tick = {}, _ticks(advance, _CASES, len(asked))
+        plans_by_ply, tick = {}, _ticks(advance, _CASES, len(asked))
         for turn in asked:
-            menus[turn.ply] = menu_of(self.advisor.consult(turn.board, self.settings))
+            plans_by_ply[turn.ply] = plans_offered(self.advisor.consult(turn.board, self.settings))
             tick()
-        return menus
+        return plans_by_ply
 
 
 def playable_positions(game: Game) -> list[chess.Board]:

@@ -1,20 +1,19 @@
 """Asks `advise` itself about the few positions of which a review speaks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import chess
-
 from tabiya import engine
-from tabiya.advisor.advice import Advice, Line, Precedent
+from tabiya.advisor.advice import Advice, Precedent
 from tabiya.advisor.advisor import Advisor
-from tabiya.advisor.analyst import Analyst
-from tabiya.advisor.positions import Position
-from tabiya.advisor.review.stakes import for_the_other, worth_of
-from tabiya.advisor.review.story import Worth
-from tabiya.advisor.review.turns import Turn
-from tabiya.advisor.revision import decide
+from tabiya.advisor.checks.revision import decide
+from tabiya.advisor.review.first_pass import Turn
+from tabiya.advisor.review.result import Worth
+from tabiya.advisor.review.scores import worth_of
+from tabiya.advisor.search.analyst import Analyst
+from tabiya.advisor.search.lines import for_the_other, read_line
 from tabiya.advisor.settings import Settings
+from tabiya.casebase.pgn.positions import Position
 
 
 class SecondLook:
@@ -73,11 +72,3 @@ class SecondLook:
             if ply < len(self.turns) or scores[ply].centipawns:  # A final draw stays one.
                 scores[ply] = worth_of(line.score, self.turns[0].colour == (ply % 2 == 0))
         return scores
-
-
-def read_line(board: chess.Board, line: Line) -> engine.Line:
-    return engine.Line(read_moves(board, line.moves), engine.Score(line.centipawns, line.mate))
-
-
-def read_moves(board: chess.Board, sans: Iterable[str]) -> tuple[chess.Move, ...]:
-    return tuple(map(board.copy(stack=False).push_san, sans))

@@ -7,8 +7,8 @@ from itertools import groupby
 
 import chess
 
-from tabiya.casebase.indexer import Phase, index_position
-from tabiya.casebase.skeletons import fit_of
+from tabiya.casebase.index.features import Phase, index_position
+from tabiya.casebase.index.skeletons import fit_of
 from tabiya.fuzzy_tables.structures import Structure
 
 #: A structure that lasts fewer plies than this was only passed through. So was an ending.

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import chess
 
-from tabiya.advisor.notation import listed, side
 from tabiya.advisor.review.chapters import structure_title
-from tabiya.advisor.review.stakes import CLEAR, MISTAKE, lead, standing
-from tabiya.advisor.review.story import Moment, Worth
+from tabiya.advisor.review.first_pass import Turn
+from tabiya.advisor.review.result import Moment, Worth
+from tabiya.advisor.review.scores import CLEAR, MISTAKE, lead, standing
 from tabiya.advisor.review.stretches import Stretch
-from tabiya.advisor.review.turns import Turn
 from tabiya.casebase.game import Game
+from tabiya.common.english import listed, side
 
 #: So many structures are named: those that lasted longest.
 STRUCTURES = 3

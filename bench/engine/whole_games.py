@@ -34,11 +34,11 @@ from players import SUITES
 
 from tabiya.advisor.advisor import Advisor
 from tabiya.advisor.consultation import Consultation
-from tabiya.advisor.player.intentions import Intention
-from tabiya.advisor.player.levels import LEVELS
-from tabiya.advisor.player.player import Player
+from tabiya.advisor.play.intentions import Intention
+from tabiya.advisor.play.levels import LEVELS
+from tabiya.advisor.play.player import Player
 from tabiya.advisor.settings import Settings
-from tabiya.casebase.indexer import phase_of
+from tabiya.casebase.index.features import phase_of
 from tabiya.engine import Engine, Limits, Line
 
 PHASES = ("opening", "middlegame", "endgame")

@@ -7,20 +7,20 @@ from itertools import count
 import chess
 import sqlalchemy as sa
 
-from tabiya.casebase import records
 from tabiya.casebase.curated import store
 from tabiya.casebase.curated.checks import checked
 from tabiya.casebase.curated.entries import Entry, id_from
-from tabiya.casebase.curated.exchange import natural_id
+from tabiya.casebase.curated.game_references import Source
 from tabiya.casebase.curated.history import game_subject, packed_game
+from tabiya.casebase.curated.ids import Subject, entries_by_game, subject_of
 from tabiya.casebase.curated.merge import merged
 from tabiya.casebase.curated.plans import plan_name
-from tabiya.casebase.curated.sources import Source
-from tabiya.casebase.curated.subjects import Subject, entries_by_game, subject_of
+from tabiya.casebase.curated.sharing import natural_id
 from tabiya.casebase.curated.text import entry_text
-from tabiya.casebase.database import Database
-from tabiya.casebase.errors import InputError
 from tabiya.casebase.game import Game
+from tabiya.casebase.store import records
+from tabiya.casebase.store.database import Database
+from tabiya.common.errors import InputError
 from tabiya.fuzzy_tables.structures import name_key, structures
 
 #: A case that is made of a game's position, and given no plan, takes so many moves of each side.

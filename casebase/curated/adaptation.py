@@ -4,10 +4,10 @@ from collections import defaultdict
 
 import chess
 
-from tabiya.casebase.curated.plans import Plan, Step, can_reach
+from tabiya.casebase.curated.plans import CuratedPlan, CuratedStep, can_reach
 
 
-def steps_left(plan: Plan, home: chess.Board, board: chess.Board) -> tuple[Step, ...]:
+def steps_left(plan: CuratedPlan, home: chess.Board, board: chess.Board) -> tuple[CuratedStep, ...]:
     """The steps still to be made on `board`, each by a man that is there.
 
     There are none if a precondition fails, a step cannot be made, or the plan has been carried out.
@@ -18,7 +18,7 @@ def steps_left(plan: Plan, home: chess.Board, board: chess.Board) -> tuple[Step,
     for number, step in enumerate(plan.steps):
         journeys[step.origin].append((number, step))
 
-    left: dict[int, Step] = {}
+    left: dict[int, CuratedStep] = {}
     # A man that is where the coach saw it keeps its own part in the plan.
     busy = chess.SquareSet(o for o in journeys if board.piece_at(o) == home.piece_at(o))
     for origin, journey in journeys.items():
@@ -48,13 +48,13 @@ def steps_left(plan: Plan, home: chess.Board, board: chess.Board) -> tuple[Step,
     return tuple(left[number] for number in sorted(left))
 
 
-def _made(step: Step, colour: chess.Color, home: chess.Board, board: chess.Board) -> bool:
+def _made(step: CuratedStep, colour: chess.Color, home: chess.Board, board: chess.Board) -> bool:
     man = chess.Piece(step.piece, colour)
     return board.piece_at(step.target) == man != home.piece_at(step.target)
 
 
 def _stand_in(
-    step: Step, colour: chess.Color, board: chess.Board, busy: chess.SquareSet
+    step: CuratedStep, colour: chess.Color, board: chess.Board, busy: chess.SquareSet
 ) -> chess.Square | None:
     """The man best placed to make a step whose own man is elsewhere."""
     able = [
@@ -73,7 +73,11 @@ def _stand_in(
 
 
 def _barred(
-    written: Step, step: Step, colour: chess.Color, home: chess.Board, board: chess.Board
+    written: CuratedStep,
+    step: CuratedStep,
+    colour: chess.Color,
+    home: chess.Board,
+    board: chess.Board,
 ) -> bool:
     """Whether something is against the step here that the coach did not have to reckon with."""
     if written.castles:

@@ -6,11 +6,11 @@ from collections.abc import Callable
 import chess
 
 from tabiya.casebase.curated.entries import DEFAULT_WEIGHT, FIELDS, Entry, Shape, one_line
+from tabiya.casebase.curated.game_references import Source
 from tabiya.casebase.curated.plans import read_plan
-from tabiya.casebase.curated.sources import Source
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.fen import quoted, read_fen
-from tabiya.casebase.skeletons import codes_of
+from tabiya.casebase.index.skeletons import codes_of
+from tabiya.common.errors import InputError, quoted
+from tabiya.common.fen import read_fen
 from tabiya.fuzzy_tables.patterns import parse_pattern
 from tabiya.fuzzy_tables.structures import best_fit, name_key
 

@@ -6,9 +6,8 @@ from typing import Self
 
 import chess
 
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.fen import quoted
-from tabiya.casebase.preconditions import Need, Precondition
+from tabiya.common.errors import InputError, quoted
+from tabiya.common.preconditions import Need, Precondition
 
 EXAMPLES = (
     "black pawn on c6; no white c-pawn; black king on the kingside; white dark-squared bishop; "

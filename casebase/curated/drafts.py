@@ -10,12 +10,12 @@ from pathlib import Path
 
 from tabiya.casebase.curated.conditions import EXAMPLES
 from tabiya.casebase.curated.entries import FIELDS, ID, Entry, Kind
-from tabiya.casebase.curated.exchange import checked_draft
-from tabiya.casebase.curated.files import read_text, replace_text
 from tabiya.casebase.curated.plans import FORM
+from tabiya.casebase.curated.sharing import checked_draft
 from tabiya.casebase.curated.text import LineError, entry_text, read_draft, sections, stored_entry
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.location import Location, home
+from tabiya.casebase.store.location import Location, home
+from tabiya.common.errors import InputError
+from tabiya.common.files import read_text, replace_text
 
 _UNPROMPTED = ("game", "disabled", "conflict", "example")
 _COMPLAINT = "# ^^^ "

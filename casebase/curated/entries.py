@@ -10,9 +10,9 @@ from typing import Literal, Self
 
 import chess
 
-from tabiya.casebase.curated.plans import Plan, plan_name, read_plan
-from tabiya.casebase.curated.sources import Source
-from tabiya.casebase.errors import InputError
+from tabiya.casebase.curated.game_references import Source
+from tabiya.casebase.curated.plans import CuratedPlan, plan_name, read_plan
+from tabiya.common.errors import InputError
 from tabiya.fuzzy_tables.structures import Structure
 
 Kind = Literal["case", "game", "structure"]
@@ -133,7 +133,7 @@ class Entry:
     def board(self) -> chess.Board:
         return chess.Board(self.text("fen"))
 
-    def plans(self) -> list[Plan]:
+    def plans(self) -> list[CuratedPlan]:
         board = self.board()
         return [
             read_plan(text, board, colour)

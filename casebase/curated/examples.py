@@ -3,7 +3,7 @@
 import chess
 
 from tabiya.casebase.curated.entries import SIDES
-from tabiya.casebase.skeletons import Codes, codes_of
+from tabiya.casebase.index.skeletons import Codes, codes_of
 from tabiya.fuzzy_tables.induction import pattern_of
 
 #: The c-, d- and e-files tell which way round an example is, and the wings only break a tie.

@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 import orjson
 import sqlalchemy as sa
 
-from tabiya.casebase import records
 from tabiya.casebase.curated import store
-from tabiya.casebase.curated.exchange import IMPORT, absorb
+from tabiya.casebase.curated.game_references import Source, find_games
+from tabiya.casebase.curated.ids import IN_A_GAME, entries_by_game, subject_of
 from tabiya.casebase.curated.merge import merged
-from tabiya.casebase.curated.sources import Source, find_games
-from tabiya.casebase.curated.subjects import IN_A_GAME, entries_by_game, subject_of
-from tabiya.casebase.curated.tables import changes, revisions
+from tabiya.casebase.curated.sharing import IMPORT, absorb
 from tabiya.casebase.curated.text import in_order
-from tabiya.casebase.database import Database
-from tabiya.casebase.errors import InputError
 from tabiya.casebase.game import Game
+from tabiya.casebase.store import records
+from tabiya.casebase.store.curated_tables import changes, revisions
+from tabiya.casebase.store.database import Database
+from tabiya.common.errors import InputError
 
 #: No entry's id has a space.
 _GAME = "game "
 
 
 @dataclass(frozen=True)
-class Record:
+class RecordedChange:
     number: int
     author: str
     time: str
@@ -32,7 +32,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Revision:
+class Difference:
     """What a change did to one entry or game, as lines of text."""
 
     subject: str
@@ -51,7 +51,7 @@ def packed_game(filed: records.FiledGame) -> str:
 
 def history(
     connection: sa.Connection, typed: str | None, limit: int | None, *, full: bool
-) -> list[tuple[Record, list[Revision]]]:
+) -> list[tuple[RecordedChange, list[Difference]]]:
     """Newest first, and with `full` what each did. `typed` may be the id of something removed."""
     about = sa.true() if typed is None else revisions.c.subject.in_(_subjects(connection, typed))
     found = _records(connection)
@@ -59,14 +59,14 @@ def history(
         numbers = set(connection.scalars(sa.select(revisions.c.change).where(about)))
         found = [record for record in found if record.number in numbers]
 
-    def done_by(record: Record) -> list[Revision]:
+    def done_by(record: RecordedChange) -> list[Difference]:
         rows = _revisions(connection, record.number, about) if full else []
         return [_difference(*row) for row in rows]
 
     return [(record, done_by(record)) for record in found[:limit]]
 
 
-def undo(database: Database, number: int | None) -> Record:
+def undo(database: Database, number: int | None) -> RecordedChange:
     """Take back a change, by default the author's own latest, and keep what was done since.
 
     Raises `InputError`.
@@ -83,17 +83,17 @@ def undo(database: Database, number: int | None) -> Record:
     return record
 
 
-def _records(connection: sa.Connection) -> list[Record]:
+def _records(connection: sa.Connection) -> list[RecordedChange]:
     """Newest first. A change whose undoing was undone stands again."""
     found, undone = [], set()
     for row in connection.execute(sa.select(changes).order_by(changes.c.number.desc())):
-        found.append(Record(**row._asdict(), undone=row.number in undone))
+        found.append(RecordedChange(**row._asdict(), undone=row.number in undone))
         if row.number not in undone:
             undone.add(row.undoes)
     return found
 
 
-def _to_undo(connection: sa.Connection, number: int | None) -> Record:
+def _to_undo(connection: sa.Connection, number: int | None) -> RecordedChange:
     author = store.current_author()
     for record in _records(connection):
         if record.number == number and record.undone:
@@ -124,7 +124,7 @@ def _subjects(connection: sa.Connection, typed: str) -> list[str]:
     return [entry.id] if entry else []
 
 
-def _difference(subject: str, before: str | None, after: str | None) -> Revision:
+def _difference(subject: str, before: str | None, after: str | None) -> Difference:
     def lines(text: str | None) -> list[str]:
         if text and subject.startswith(_GAME):
             game = _unpacked_game(subject, text).game
@@ -135,7 +135,7 @@ def _difference(subject: str, before: str | None, after: str | None) -> Revision
     old, new = lines(before), lines(after)
     both = set(old) & set(new)
     removed, added = (tuple(line for line in some if line not in both) for some in (old, new))
-    return Revision(subject, removed, added)
+    return Difference(subject, removed, added)
 
 
 def _revert(

@@ -11,20 +11,20 @@ from weakref import WeakKeyDictionary
 
 import sqlalchemy as sa
 
-from tabiya.casebase import records
-from tabiya.casebase.curated.tables import changes, entries
-from tabiya.casebase.database import Database
+from tabiya.casebase.store import records
+from tabiya.casebase.store.curated_tables import changes, entries
+from tabiya.casebase.store.database import Database
 from tabiya.fuzzy_tables.structures import Structure
 
 if TYPE_CHECKING:
     from tabiya.casebase.curated.entries import Entry
-    from tabiya.casebase.curated.sources import Source
+    from tabiya.casebase.curated.game_references import Source
 
 _LAST_CHANGE = sa.select(sa.func.max(changes.c.number))
 
 
 @dataclass(frozen=True, eq=False)
-class Shelf:
+class CuratedLookup:
     """All that bears on advice, as of one change. The enabled cases are kept column by column."""
 
     change: int | None = None
@@ -42,38 +42,38 @@ class Shelf:
         return loaded(self.texts[number])
 
 
-_EMPTY = Shelf()
-_shelves: WeakKeyDictionary[Database, Shelf] = WeakKeyDictionary()
+_EMPTY = CuratedLookup()
+_shelves: WeakKeyDictionary[Database, CuratedLookup] = WeakKeyDictionary()
 
 
-def shelf_of(database: Database) -> Shelf:
+def lookup_of(database: Database) -> CuratedLookup:
     """Read again only when someone has changed something."""
-    shelf = _shelves.get(database, _EMPTY)
+    lookup = _shelves.get(database, _EMPTY)
     with database.reading() as connection:
         change = connection.scalar(_LAST_CHANGE)
-        if change != shelf.change:
-            shelf = _shelves[database] = _read_shelf(connection, change)
-    return shelf
+        if change != lookup.change:
+            lookup = _shelves[database] = _read_shelf(connection, change)
+    return lookup
 
 
 def own_structures(database: Database) -> tuple[Structure, ...]:
     """Those that users added, for `index_position` and `find_structure`."""
-    return shelf_of(database).structures
+    return lookup_of(database).structures
 
 
 def disabled_games(database: Database) -> frozenset[int]:
     """The ids of the games that advice must leave out."""
-    shelf = shelf_of(database)
-    if not shelf.disabled:
+    lookup = lookup_of(database)
+    if not lookup.disabled:
         return frozenset()
-    from tabiya.casebase.curated.sources import find_games
+    from tabiya.casebase.curated.game_references import find_games
 
     with database.reading() as connection:
         edition = records.edition(connection)
-        if (ids := shelf.disabled_ids.get(edition)) is None:
-            ids = frozenset(find_games(connection, shelf.disabled).values())
-            shelf.disabled_ids.clear()
-            shelf.disabled_ids[edition] = ids
+        if (ids := lookup.disabled_ids.get(edition)) is None:
+            ids = frozenset(find_games(connection, lookup.disabled).values())
+            lookup.disabled_ids.clear()
+            lookup.disabled_ids[edition] = ids
     return ids
 
 
@@ -84,7 +84,7 @@ def case_collections(connection: sa.Connection) -> list[str]:
     return sorted(set(filter(None, lines)))
 
 
-def _read_shelf(connection: sa.Connection, change: int | None) -> Shelf:
+def _read_shelf(connection: sa.Connection, change: int | None) -> CuratedLookup:
     from tabiya.casebase.curated.store import loaded
 
     # A case or a structure matters when it is enabled, and a game's entry when it is not.
@@ -92,7 +92,7 @@ def _read_shelf(connection: sa.Connection, change: int | None) -> Shelf:
     rows = sorted(connection.execute(wanted), key=lambda row: row.id)
     cases = [row for row in rows if row.kind == "case"]
     others = [loaded(row.text) for row in rows if row.kind != "case"]
-    return Shelf(
+    return CuratedLookup(
         change,
         texts=[row.text for row in cases],
         fens=[row.fen for row in cases],

@@ -12,8 +12,7 @@ from typing import NamedTuple
 import chess
 
 from tabiya.casebase.curated.conditions import Condition, read_condition
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.fen import quoted
+from tabiya.common.errors import InputError, quoted
 
 FORM = "NAME: MOVES if PRECONDITIONS -- IDEA"
 MAX_STEPS = 16
@@ -30,7 +29,7 @@ _MOVES = re.compile(
 )
 
 
-class Step(NamedTuple):
+class CuratedStep(NamedTuple):
     piece: chess.PieceType
     #: Where the man stands in the case's position: it tells one man's steps from another's.
     origin: chess.Square
@@ -57,28 +56,28 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class CuratedPlan:
     colour: chess.Color
     name: str
-    steps: tuple[Step, ...]
+    steps: tuple[CuratedStep, ...]
     conditions: tuple[Condition, ...]
     idea: str
 
-    def mirrored(self) -> "Plan":
+    def mirrored(self) -> "CuratedPlan":
         """The same moves and conditions for the other colour. The words are left as they are."""
         flip = chess.square_mirror
         return replace(
             self,
             colour=not self.colour,
             steps=tuple(
-                Step(piece, flip(origin), flip(source), flip(target), takes)
+                CuratedStep(piece, flip(origin), flip(source), flip(target), takes)
                 for piece, origin, source, target, takes in self.steps
             ),
             conditions=tuple(condition.mirrored() for condition in self.conditions),
         )
 
 
-def read_plan(text: str, board: chess.Board, colour: chess.Color) -> Plan:
+def read_plan(text: str, board: chess.Board, colour: chess.Color) -> CuratedPlan:
     """Raises `InputError` if it is not of the `FORM`, or if no man could make one of its steps."""
     action, *idea = _IDEA.split(text, maxsplit=1)
     name, _, action = action.rpartition(":")
@@ -91,7 +90,7 @@ def read_plan(text: str, board: chess.Board, colour: chess.Color) -> Plan:
         raise InputError(f"the plan has no moves. Its form is {FORM}")
 
     walk = _Walk(board, colour)
-    steps: list[Step] = []
+    steps: list[CuratedStep] = []
     for word in words:
         steps += walk.steps_of(word)
         if len(steps) > MAX_STEPS or len(clauses) > MAX_CONDITIONS:
@@ -99,7 +98,7 @@ def read_plan(text: str, board: chess.Board, colour: chess.Color) -> Plan:
                 f"a plan has at most {MAX_STEPS} moves and {MAX_CONDITIONS} preconditions"
             )
     conditions = tuple(map(read_condition, clauses))
-    return Plan(colour, name.strip(), tuple(steps), conditions, "".join(idea).strip())
+    return CuratedPlan(colour, name.strip(), tuple(steps), conditions, "".join(idea).strip())
 
 
 def plan_name(text: str) -> str:
@@ -107,7 +106,7 @@ def plan_name(text: str) -> str:
     return _IDEA.split(text, maxsplit=1)[0].rpartition(":")[0].strip()
 
 
-def written(steps: Sequence[Step]) -> str:
+def written(steps: Sequence[CuratedStep]) -> str:
     """Rb1, b4-b5, Nd2-f1xe3: one man's steps in a row are joined."""
     text = ""
     for before, step in zip((None, *steps), steps, strict=False):
@@ -142,7 +141,7 @@ class _Walk:
         #: For each man that has moved, by where it is now.
         self._origins: dict[chess.Square, chess.Square] = {}
 
-    def steps_of(self, word: str) -> Iterator[Step]:
+    def steps_of(self, word: str) -> Iterator[CuratedStep]:
         if castles := _CASTLES.fullmatch(word):
             yield self._castle(word, long=bool(castles[2]))
             return
@@ -168,7 +167,7 @@ class _Walk:
             yield self._move(word, piece, men, target, takes)
             men = [target]
 
-    def _move(self, word: str, piece: int, men: list[int], target: int, takes: bool) -> Step:
+    def _move(self, word: str, piece: int, men: list[int], target: int, takes: bool) -> CuratedStep:
         board = self._board
         able = [man for man in men if can_reach(piece, self._colour, man, target, takes)]
         name, square = chess.piece_name(piece), chess.square_name(target)
@@ -194,9 +193,9 @@ class _Walk:
         board.remove_piece_at(source)
         promotes = piece == chess.PAWN and chess.BB_BACKRANKS >> target & 1
         board.set_piece_at(target, chess.Piece(chess.QUEEN if promotes else piece, self._colour))
-        return Step(piece, origin, source, target, takes)
+        return CuratedStep(piece, origin, source, target, takes)
 
-    def _castle(self, word: str, *, long: bool) -> Step:
+    def _castle(self, word: str, *, long: bool) -> CuratedStep:
         board, home = self._board, chess.E1 if self._colour == chess.WHITE else chess.E8
         corner, rook, king = (home + files for files in ((-4, -1, -2) if long else (3, 1, 2)))
         if not board.clean_castling_rights() >> corner & 1:

@@ -10,10 +10,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from tabiya.casebase.curated.entries import Entry, Kind, one_line
-from tabiya.casebase.curated.tables import changes, entries, revisions
 from tabiya.casebase.curated.text import LineError, entry_text, stored_entry
-from tabiya.casebase.database import Database
-from tabiya.casebase.errors import CaseBaseError
+from tabiya.casebase.store.curated_tables import changes, entries, revisions
+from tabiya.casebase.store.database import Database
+from tabiya.common.errors import CaseBaseError
 
 
 def current_author() -> str:

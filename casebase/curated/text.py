@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from tabiya.casebase.curated.entries import FIELDS, ID, Entry, Kind, Shape, one_line
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.fen import quoted
+from tabiya.common.errors import InputError, quoted
 
 HEADING = re.compile(r"\[\s*(case|game|structure)(?:\s+([^\s\]\"]+))?\s*\]", re.IGNORECASE)
 _VERSION = re.compile(r"[0-9]{1,9}-[0-9a-f]{8}")
@@ -26,7 +25,7 @@ class LineError(InputError):
 
 
 @dataclass(frozen=True)
-class Draft:
+class UncheckedEntry:
     """An entry as it was read, not yet checked. Its id is empty if the heading gave none."""
 
     entry: Entry
@@ -64,7 +63,7 @@ def sections(lines: Iterable[Line]) -> Iterator[list[Line]]:
         yield section
 
 
-def read_draft(section: list[Line]) -> Draft:
+def read_draft(section: list[Line]) -> UncheckedEntry:
     """Raises `LineError`."""
     (start, first), *body = section
     heading = HEADING.fullmatch(first.strip())
@@ -97,7 +96,9 @@ def read_draft(section: list[Line]) -> Draft:
         else:
             raise LineError(number, _unknown(kind, name if colon else None, line))
         previous = number
-    return Draft(Entry(kind, entry_id, versions=in_order(versions)).changed(facts), section)
+    return UncheckedEntry(
+        Entry(kind, entry_id, versions=in_order(versions)).changed(facts), section
+    )
 
 
 def in_order(versions: Iterable[str]) -> tuple[str, ...]:

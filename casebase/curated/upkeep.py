@@ -8,9 +8,9 @@ import sqlalchemy as sa
 from tabiya.casebase.curated import store
 from tabiya.casebase.curated.checks import checked
 from tabiya.casebase.curated.entries import Entry
-from tabiya.casebase.curated.tables import entries, revisions
 from tabiya.casebase.curated.text import stored_entry
-from tabiya.casebase.errors import InputError
+from tabiya.casebase.store.curated_tables import entries, revisions
+from tabiya.common.errors import InputError
 
 
 def counts(connection: sa.Connection) -> dict[str, int]:

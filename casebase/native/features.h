@@ -11,7 +11,7 @@
 
 namespace tabiya::casebase {
 
-// `SideFeatures` in indexer.py names the same fields in the same order.
+// `SideFeatures` in index/features.py names the same fields in the same order.
 struct SideFeatures {
     // Material. The king's bishop is the one on the colour of f1.
     std::uint8_t value, fast_pieces, knights, kings_bishops, queens_bishops, rooks, queens;

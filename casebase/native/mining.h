@@ -12,7 +12,7 @@
 
 namespace tabiya::casebase {
 
-// The next three are NumPy records in snapshots.py and case.py. Pieces are numbered as in
+// The next three are NumPy records in snapshots.py and index/cases.py. Pieces are numbered as in
 // python-chess, from 1.
 
 struct Snapshot {

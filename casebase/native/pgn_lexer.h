@@ -29,7 +29,7 @@ struct Tokens {
 struct RawGame {
     std::size_t line = 0;  // where it starts, counted from 0
     std::vector<std::pair<std::string_view, std::string>> tags;
-    std::string_view collections;  // the rest of its "%collections" line; see export.py
+    std::string_view collections;  // the rest of its "%collections" line; see pgn/write.py
     Tokens tokens;
     std::string_view result;     // the marker that ended it, in standard form; may be empty
     bool ends_the_text = false;  // the text ran out before a result or another game came

@@ -1,1 +1,1 @@
-"""`tabiya play`: a game in the terminal. Start at `table.py`."""
+"""`tabiya play`: a game in the terminal. Start at `loop.py`."""

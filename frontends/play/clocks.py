@@ -4,8 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.fen import quoted
+from tabiya.common.errors import InputError, quoted
 
 _CONTROL = re.compile(r"\s*(\d{1,6}(?:\.\d+)?)\s*(?:[+|]\s*(\d{1,4}(?:\.\d+)?)\s*)?", re.ASCII)
 

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 import chess
 
 from tabiya.advisor.advice import Line
-from tabiya.advisor.notation import side
-from tabiya.advisor.player.intentions import Intention
-from tabiya.advisor.player.levels import Level
+from tabiya.advisor.play.intentions import Intention
+from tabiya.advisor.play.levels import Level
+from tabiya.common.english import side
 from tabiya.frontends.play.clocks import TimeControl
 
 #: The endings that the board does not show. They befall the side to move.
@@ -60,7 +60,7 @@ class Ending(NamedTuple):
     text: str
 
 
-class Game:
+class LiveGame:
     """The board may come with moves on its stack. Those are kept, and cannot be taken back."""
 
     def __init__(self, terms: Terms, board: chess.Board) -> None:

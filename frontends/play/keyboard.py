@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from tabiya.frontends.streams import printable
+from tabiya.frontends.console.streams import printable
 
 #: Python acts on a signal only when it breaks into the wait for a key. A Ctrl-C that comes just
 #: before that wait, or goes to another thread, would lie unheard, so the wait is broken this often.

@@ -7,12 +7,14 @@ from rich.console import Console
 from rich.text import Text
 
 from tabiya.advisor.advice import Advice, Line
-from tabiya.advisor.notation import in_pawns, in_san, numbered, side, surplus
-from tabiya.frontends.diagram import diagram
-from tabiya.frontends.layout import beside, folded, hanging, plain
+from tabiya.common.english import side
+from tabiya.common.material import in_pawns, surplus
+from tabiya.common.notation import in_san, numbered
+from tabiya.frontends.console.diagram import diagram
+from tabiya.frontends.console.layout import beside, folded, hanging, plain
+from tabiya.frontends.console.streams import printable
 from tabiya.frontends.play.clocks import clock_face
-from tabiya.frontends.play.game import Game, Ply
-from tabiya.frontends.streams import printable
+from tabiya.frontends.play.game import LiveGame, Ply
 from tabiya.frontends.wording import plan_title, score, verdict_label
 
 _RECENT_PLIES = 6
@@ -26,7 +28,7 @@ _BASIC_SQUARES, _BASIC_MOVED, _BASIC_CHECKED = ("on green", "on yellow"), "on cy
 _BASIC_INK = {chess.WHITE: "bold bright_white", chess.BLACK: "black"}
 
 
-def position(game: Game, bottom: chess.Color, console: Console) -> list[Text]:
+def position(game: LiveGame, bottom: chess.Color, console: Console) -> list[Text]:
     """The board, and beside it the players, the clocks and the last moves."""
     board, ending = game.board, game.ending
     state = f"{side(board.turn)} to move{', in check' * board.is_check()}."
@@ -69,7 +71,7 @@ def _board(board: chess.Board, bottom: chess.Color, console: Console) -> list[Te
     return [*lines, Text.assemble(("   " + "  ".join(letters.plain.split()), "dim"))]
 
 
-def _player(game: Game, colour: chess.Color) -> Text:
+def _player(game: LiveGame, colour: chess.Color) -> Text:
     line = plain(f"{side(colour)}: {game.terms.name_of(colour)}")
     if (seconds := game.seconds_of(colour)) is not None:
         line.append(f"  {clock_face(seconds)}", "bold")
@@ -114,7 +116,7 @@ def _lines(board: chess.Board, line: Line | None, overruled: Line | None) -> Ite
             yield f"{label} ({score(board, each)}): {numbered(board, each.moves[:_LINE_PLIES])}"
 
 
-def plans(game: Game, advice: Advice, width: int) -> Iterator[Text]:
+def plans(game: LiveGame, advice: Advice, width: int) -> Iterator[Text]:
     """Those of the side to move, without the move to play, and the one that Tabiya is following."""
     board = game.board
     if structure := advice.structure:

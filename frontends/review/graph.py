@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import chess
 
-from tabiya.advisor.review.stakes import expected
-from tabiya.advisor.review.story import Review, Worth
+from tabiya.advisor.review.result import Review, Worth
+from tabiya.advisor.review.scores import expected
 
 #: So many move numbers at most stand below it, at one of these intervals.
 _TICKS, _INTERVALS = 9, (1, 2, 5, 10, 20, 50, 100)

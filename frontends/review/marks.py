@@ -2,9 +2,9 @@
 
 import chess
 
-from tabiya.advisor.review.offers import works
+from tabiya.advisor.review.plans_offered import works
 from tabiya.advisor.review.profile import Example
-from tabiya.advisor.review.story import Chapter, Moment, Review
+from tabiya.advisor.review.result import Chapter, Moment, Review
 from tabiya.frontends.svg import PLAN_COLOURS, Arrow, Colour, route_arrows
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabiya.casebase.curated.files import replace_text
-from tabiya.casebase.errors import InputError
-from tabiya.casebase.textfiles import STANDARD_INPUT
+from tabiya.common.errors import InputError
+from tabiya.common.files import replace_text
+from tabiya.common.textfiles import STANDARD_INPUT
 
 STANDARD_OUTPUT = Path("-")
 

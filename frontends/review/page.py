@@ -11,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from tabiya.advisor.review.profile import Example, Profile
-from tabiya.advisor.review.story import Chapter, Moment, Review
+from tabiya.advisor.review.result import Chapter, Moment, Review
 from tabiya.casebase.game import Game
 from tabiya.casebase.notes import comment_text
 from tabiya.frontends.review import marks, phrases
@@ -22,7 +22,7 @@ from tabiya.frontends.svg import INKS, Arrow, board_svg
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-class Entry(NamedTuple):
+class ListedMove(NamedTuple):
     """A move of the score sheet."""
 
     text: str
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     comment: str
 
 
-class Sheet:
+class GamePage:
     """What the template needs of one game."""
 
     def __init__(self, game: Game, review: Review, bottom: chess.Color = chess.WHITE) -> None:
@@ -59,7 +59,7 @@ class Sheet:
         said = (comment_text(note) for at, note in self.game.notes or () if at == ply)
         return " ".join(filter(None, said))
 
-    def entries(self, chapter: Chapter) -> Iterator[Entry]:
+    def entries(self, chapter: Chapter) -> Iterator[ListedMove]:
         review = self.review
         moments = {ply: (n, m) for n, m in enumerate(review.moments, 1) for ply in m.plies}
         is_interrupted = True
@@ -69,7 +69,7 @@ class Sheet:
                 text = review.moves[ply]
             number, moment = moments.get(ply, (0, None))
             glyph = moment.glyph if moment and len(moment.plies) == 1 else ""
-            entry = Entry(text + glyph, number, self.comment(ply + 1))
+            entry = ListedMove(text + glyph, number, self.comment(ply + 1))
             is_interrupted = bool(entry.comment)
             yield entry
 
@@ -80,7 +80,7 @@ class Sheet:
         return Markup(board_svg(board, arrows, bottom=self._bottom, last_move=last, title=title))
 
 
-def review_page(sheets: Sequence[Sheet]) -> str:
+def review_page(sheets: Sequence[GamePage]) -> str:
     return _rendered("review.html", sheets=sheets)
 
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import chess
 
 from tabiya.advisor.advice import Plan
-from tabiya.advisor.notation import listed, numbered, with_number
-from tabiya.advisor.review.offers import works
+from tabiya.advisor.review.plans_offered import works
 from tabiya.advisor.review.profile import Example, Habit, Profile, Record, StructureRecord
-from tabiya.advisor.review.story import Chapter, Model, Moment, Pursuit, Review, Worth, side_named
+from tabiya.advisor.review.result import Chapter, Model, Moment, Pursuit, Review, Worth, side_named
 from tabiya.casebase.game import Game
-from tabiya.frontends.wording import counted, game_title
+from tabiya.common.english import counted, listed
+from tabiya.common.notation import numbered, with_number
+from tabiya.frontends.wording import game_title
 
 #: A report lists so many structures.
 STRUCTURES = 12
@@ -25,7 +26,7 @@ NO_HABITS = (
 )
 
 
-class Camp(NamedTuple):
+class ChapterSide(NamedTuple):
     """One side's part of a chapter."""
 
     colour: chess.Color
@@ -39,7 +40,7 @@ class Camp(NamedTuple):
     was_idle: bool
 
 
-def camps(chapter: Chapter) -> Iterator[Camp]:
+def camps(chapter: Chapter) -> Iterator[ChapterSide]:
     """Those of which there is anything to say."""
     structure = chapter.structure
     for colour, model in zip(chess.COLORS, (chapter.white_model, chapter.black_model), strict=True):
@@ -52,7 +53,7 @@ def camps(chapter: Chapter) -> Iterator[Camp]:
             was_idle = (
                 bool(plans) and not followed and chapter.end - chapter.ply >= _TIME_FOR_A_PLAN
             )
-            yield Camp(
+            yield ChapterSide(
                 colour, name.capitalize(), "".join(aims[:1]), plans, model, followed, was_idle
             )
 

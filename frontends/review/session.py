@@ -12,23 +12,23 @@ from typing import Any, Self
 import chess
 
 from tabiya.advisor.advisor import Advisor
-from tabiya.advisor.review.outings import Outing, may_mean, spellings_meant
-from tabiya.advisor.review.player import profile_of
+from tabiya.advisor.review.player_games import PlayerGame, may_mean, spellings_meant
+from tabiya.advisor.review.player_report import profile_of
+from tabiya.advisor.review.result import Review
 from tabiya.advisor.review.reviewer import WORK, Reviewer, playable_positions
-from tabiya.advisor.review.story import Review
 from tabiya.advisor.review.stretches import stretches_of
 from tabiya.advisor.settings import Settings
-from tabiya.casebase.errors import InputError
 from tabiya.casebase.game import Game
-from tabiya.casebase.pgn import Skipped
-from tabiya.casebase.sources import games_in
-from tabiya.frontends.progress_bar import ProgressBar
-from tabiya.frontends.review.annotated import annotated
+from tabiya.casebase.pgn.files import games_in
+from tabiya.casebase.pgn.read import Skipped
+from tabiya.common.english import counted
+from tabiya.common.errors import InputError
+from tabiya.frontends.console.progress_bar import ProgressBar
+from tabiya.frontends.console.streams import notify
 from tabiya.frontends.review.outputs import Outputs, write
-from tabiya.frontends.review.page import Sheet, profile_page, review_page
+from tabiya.frontends.review.page import GamePage, profile_page, review_page
+from tabiya.frontends.review.pgn import annotated
 from tabiya.frontends.review.terminal import show_profile, show_review
-from tabiya.frontends.streams import notify
-from tabiya.frontends.wording import counted
 
 #: With more games than this, the user is told of the quicker ways.
 MANY = 5
@@ -39,7 +39,7 @@ _COUNTED = 10_000
 Entry = tuple[int, Game | Skipped]
 
 
-class Session:
+class ReviewRun:
     def __init__(self, db: str | None, settings: Settings, outputs: Outputs) -> None:
         self._settings, self._outputs = settings, outputs
         self._progress = ProgressBar()
@@ -68,7 +68,7 @@ class Session:
                 else:
                     bottom = _colour_of(player, game)
                     review = self._reviewed(game, f"Reviewing game {number}{total}")
-                    sheets.append(Sheet(game, review, bottom))
+                    sheets.append(GamePage(game, review, bottom))
                     if self._outputs.as_json:
                         _print_json({"game": number, **asdict(review)})
                     elif self._outputs.prints:
@@ -94,8 +94,10 @@ class Session:
         if not names:
             raise InputError("no game could be reviewed")
         spellings = spellings_meant(typed, names)
-        outings = self._outings(games, spellings)
-        profile, studies = profile_of(spellings[0], outings, self._reviewer, last, self._progress)
+        player_games = self._outings(games, spellings)
+        profile, studies = profile_of(
+            spellings[0], player_games, self._reviewer, last, self._progress
+        )
         self._write_pgn([(study.game, study.review) for study in studies])
         if self._outputs.html:
             _write(self._outputs.html, profile_page(profile))
@@ -113,15 +115,17 @@ class Session:
         with self._progress.task(label, WORK) as advance:
             return reviewer.study(game, advance=advance).review
 
-    def _outings(self, games: Sequence[tuple[int, Game]], spellings: Sequence[str]) -> list[Outing]:
+    def _outings(
+        self, games: Sequence[tuple[int, Game]], spellings: Sequence[str]
+    ) -> list[PlayerGame]:
         """A game that is there twice counts once."""
-        own, outings, copies = self._reviewer.structures, dict[object, Outing](), 0
+        own, player_games, copies = self._reviewer.structures, dict[object, PlayerGame](), 0
         games = [each for each in games if {each[1].white, each[1].black} & set(spellings)]
         with self._progress.task(f"Reading {counted(len(games), 'game')}", len(games)) as advance:
             for number, game in games:
                 advance(1)
                 when = [game.tags.get(tag) for tag in ("Date", "Round", "UTCTime", "EndTime")]
-                if (key := (game.white, game.black, game.moves, *when)) in outings:
+                if (key := (game.white, game.black, game.moves, *when)) in player_games:
                     copies += 1
                     continue
                 try:
@@ -129,12 +133,12 @@ class Session:
                 except InputError as error:
                     notify(f"game {number}: skipped: {error}")
                 else:
-                    outings[key] = Outing(number, game, game.white in spellings, stretches)
+                    player_games[key] = PlayerGame(number, game, game.white in spellings, stretches)
         if copies:
             notify(f"Left out: {counted(copies, 'duplicate')}.")
-        if not outings:
+        if not player_games:
             raise InputError("no game could be reviewed")
-        return list(outings.values())
+        return list(player_games.values())
 
     def _skip(self, number: int, where: str, reason: str, is_alone: bool) -> None:
         if is_alone:

@@ -6,12 +6,12 @@ from rich.console import Console
 from rich.text import Text
 
 from tabiya.advisor.review.profile import Assignment, Profile
-from tabiya.advisor.review.story import Chapter, Moment, Review
+from tabiya.advisor.review.result import Chapter, Moment, Review
 from tabiya.casebase.game import Game
-from tabiya.frontends.layout import folded, hanging, new_console, plain, show, show_table
+from tabiya.common.english import counted
+from tabiya.frontends.console.layout import folded, hanging, new_console, plain, show, show_table
+from tabiya.frontends.console.streams import printable
 from tabiya.frontends.review import phrases
-from tabiya.frontends.streams import printable
-from tabiya.frontends.wording import counted
 
 _LABEL = 14
 

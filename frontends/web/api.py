@@ -6,22 +6,22 @@ from typing import Any
 from flask import Blueprint, request
 
 from tabiya.advisor.defaults import DEFAULT_TIME
-from tabiya.advisor.positions import Place, read_position
 from tabiya.advisor.settings import Settings
-from tabiya.advisor.typed_moves import read_move
 from tabiya.casebase.curated import actions
 from tabiya.casebase.curated.checks import doubts
+from tabiya.casebase.curated.game_references import Source, find_games
+from tabiya.casebase.curated.ids import with_game
 from tabiya.casebase.curated.lookup import own_structures
-from tabiya.casebase.curated.sources import Source, find_games
-from tabiya.casebase.curated.subjects import with_game
-from tabiya.casebase.errors import InputError
+from tabiya.casebase.pgn.positions import WhichMove, read_position
 from tabiya.casebase.scope import Scope
-from tabiya.frontends.case_data import structure_data, subject_data
-from tabiya.frontends.web.bodies import COUNT, FLAG, NUMBER, NUMBERS, TEXT, TEXTS, read_body
-from tabiya.frontends.web.desk import Desk
-from tabiya.frontends.web.frames import frame_after, game_frames
+from tabiya.common.errors import InputError
+from tabiya.common.typed_moves import read_move
+from tabiya.frontends.cases.json_fields import structure_data, subject_data
+from tabiya.frontends.web.games import frame_after, game_frames
 from tabiya.frontends.web.limits import MAX_SECONDS
-from tabiya.frontends.web.opening import open_text, text_of_file
+from tabiya.frontends.web.pool import AdvisorPool
+from tabiya.frontends.web.positions import open_text, text_of_file
+from tabiya.frontends.web.request_fields import COUNT, FLAG, NUMBER, NUMBERS, TEXT, TEXTS, read_body
 from tabiya.frontends.web.view import view_of
 from tabiya.fuzzy_tables.structures import structures
 
@@ -53,9 +53,9 @@ _FACTS = {
 }
 
 
-def routes(desk: Desk) -> Blueprint:
+def routes(pool: AdvisorPool) -> Blueprint:
     api = Blueprint("api", __name__, url_prefix="/api")
-    database = desk.case_base.database
+    database = pool.case_base.database
 
     @api.post("/advice")
     def advice() -> Data:
@@ -65,9 +65,9 @@ def routes(desk: Desk) -> Blueprint:
             raise InputError(f"the time must be above 0 and at most {MAX_SECONDS} seconds")
         scope = Scope(**{name: body[name] for name in _SCOPE if name in body})
         settings = Settings(**{name: body[name] for name in _SETTINGS if name in body}, scope=scope)
-        position = read_position(body["position"], Place(body.get("game"), body.get("move")))
+        position = read_position(body["position"], WhichMove(body.get("game"), body.get("move")))
         has_left = request.environ.get("waitress.client_disconnected", lambda: False)
-        answer = desk.answer(position, settings, body.get("idea"), has_left)
+        answer = pool.answer(position, settings, body.get("idea"), has_left)
         return answer.to_dict() | ({"view": view_of(answer)} if body.get("view") else {})
 
     @api.post("/game")

@@ -8,25 +8,24 @@ from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from tabiya.casebase.curated.checks import FactError
-from tabiya.casebase.errors import InputError, TabiyaError
-from tabiya.casebase.passwords import without_passwords
+from tabiya.common.errors import InputError, TabiyaError, without_passwords
 from tabiya.frontends.web.api import routes
-from tabiya.frontends.web.desk import Desk
-from tabiya.frontends.web.guard import refuse_strangers, with_protection
 from tabiya.frontends.web.limits import MAX_REQUEST_BYTES, MAX_SECONDS
+from tabiya.frontends.web.origin_check import refuse_strangers, with_protection
+from tabiya.frontends.web.pool import AdvisorPool
 
 _Refusal = tuple[dict[str, Any], int]
 
 _TOO_LARGE = f"the request is over {MAX_REQUEST_BYTES // 10**6} MB long"
 
 
-def create_app(desk: Desk) -> Flask:
+def create_app(pool: AdvisorPool) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     vars(app.json)["sort_keys"] = False
     app.before_request(refuse_strangers)
     app.after_request(with_protection)
-    app.register_blueprint(routes(desk))
+    app.register_blueprint(routes(pool))
     app.add_url_rule("/", view_func=_page)
     app.add_url_rule("/pieces/<any(w,b):colour><any(k,q,r,b,n,p):letter>.svg", view_func=_piece)
     app.register_error_handler(TabiyaError, _own_error)

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 
 from waitress.server import BaseWSGIServer, create_server
 
-from tabiya.advisor.positions import read_position
 from tabiya.advisor.settings import Settings
-from tabiya.casebase.errors import InputError
+from tabiya.casebase.pgn.positions import read_position
+from tabiya.common.errors import InputError
 from tabiya.frontends.web.app import create_app
-from tabiya.frontends.web.desk import Desk
 from tabiya.frontends.web.limits import MAX_QUESTIONS, MAX_REQUEST_BYTES
+from tabiya.frontends.web.pool import AdvisorPool
 
 HOST = "127.0.0.1"
 
@@ -38,13 +38,13 @@ def listening_socket(port: int | None) -> socket.socket:
 
 
 @contextmanager
-def server_on(listener: socket.socket, desk: Desk) -> Iterator[BaseWSGIServer]:
+def server_on(listener: socket.socket, pool: AdvisorPool) -> Iterator[BaseWSGIServer]:
     """Its `run` returns at Ctrl-C."""
     # This builds a missing index where its progress shows, and makes the first answer quick.
-    desk.answer(read_position(_MIDDLEGAME), Settings(engine=False))
+    pool.answer(read_position(_MIDDLEGAME), Settings(engine=False))
     logging.getLogger("waitress").setLevel(logging.ERROR)
     server = create_server(
-        create_app(desk),
+        create_app(pool),
         sockets=[listener],
         threads=_THREADS,
         ident="Tabiya",

@@ -5,8 +5,9 @@ from typing import Any
 import chess
 
 from tabiya.advisor.advice import Advice, Line, Plan, Threat, Trial
-from tabiya.advisor.hops import with_turn
-from tabiya.advisor.notation import numbered, side
+from tabiya.common.english import side
+from tabiya.common.geometry import with_turn
+from tabiya.common.notation import numbered
 from tabiya.frontends.wording import game_title, score, track_record
 
 Data = dict[str, Any]

@@ -10,9 +10,9 @@ from examples import Example
 from rankers import evidence_for
 from sklearn.linear_model import LogisticRegression
 
-from tabiya.advisor.plans import draft_plans
-from tabiya.advisor.precedents import FIRST_PLANS, grounds_of
-from tabiya.advisor.reuse import step_number
+from tabiya.advisor.planning.mined import draft_plans
+from tabiya.advisor.precedents.evidence import step_number
+from tabiya.advisor.precedents.listing import FIRST_PLANS, grounds_of
 from tabiya.casebase.casebase import CaseBase
 
 

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import chess
 
-from tabiya.advisor.reuse import step_number
-from tabiya.casebase.case import Place
+from tabiya.advisor.precedents.evidence import step_number
 from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.game import Game
-from tabiya.casebase.metric import Metric
-from tabiya.casebase.pgn import read_pgn
+from tabiya.casebase.index.cases import GamePosition
+from tabiya.casebase.index.metric import Metric
+from tabiya.casebase.pgn.read import read_pgn
 from tabiya.casebase.retrieval import SHORTLIST
 from tabiya.casebase.scope import Scope
 
@@ -62,9 +62,9 @@ def load(file: Path) -> list[Example]:
     return [Example(**json.loads(line)) for line in file.read_text().splitlines()]
 
 
-def shortlist(case_base: CaseBase, metric: Metric, example: Example) -> list[Place]:
+def shortlist(case_base: CaseBase, metric: Metric, example: Example) -> list[GamePosition]:
     return [
-        Place(game_id, game, ply)
+        GamePosition(game_id, game, ply)
         for _, game_id, ply, game in case_base.nearest(metric, SHORTLIST, Scope())
         if game.final_key != example.final_key
     ]

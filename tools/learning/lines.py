@@ -8,10 +8,10 @@ import networks
 import numpy as np
 from examples import Example
 
-from tabiya.advisor.analyst import Analyst
+from tabiya.advisor.checks.revision import decide
+from tabiya.advisor.checks.rollouts import Forecast
 from tabiya.advisor.consultation import Consultation
-from tabiya.advisor.revision import decide
-from tabiya.advisor.rollouts import Forecast
+from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.settings import Settings
 from tabiya.casebase.casebase import CaseBase
 from tabiya.engine import Engine
@@ -24,9 +24,9 @@ def fit(case_base: CaseBase, examples: Sequence[Example]) -> dict[str, Any]:
     lessons, engine, settings = networks.Lessons(), Engine(), Settings()
     for example in examples:
         consultation = Consultation(case_base, chess.Board(example.fen), settings)
-        if ballot := consultation.ballot:
+        if prediction := consultation.prediction:
             analyst = Analyst(engine, SECONDS)
             decision = decide(analyst, consultation, settings.margin)
-            forecast = Forecast(analyst, consultation.board, ballot, decision)
+            forecast = Forecast(analyst, consultation.board, prediction, decision)
             lessons.add(forecast.features, np.isin(forecast.offered, example.steps))
     return networks.fit(lessons, (16,), penalty=0.02)

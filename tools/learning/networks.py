@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.neural_network import MLPClassifier
 
-from tabiya.advisor.ranker import Features, table
+from tabiya.advisor.precedents.ranker import Features, table
 
 #: The learning rate of each pass over the rows.
 RATES = (3e-3, 3e-3, 2e-3, 2e-3, 1e-3, 1e-3, 3e-4, 1e-4)

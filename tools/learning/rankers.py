@@ -9,15 +9,16 @@ import networks
 import numpy as np
 from examples import Example, shortlist
 
-from tabiya.advisor.board_features import Glance
-from tabiya.advisor.reuse import Evidence, as_white
-from tabiya.advisor.steps import Ballot, rows
-from tabiya.casebase.case import Place
+from tabiya.advisor.planning.board_features import BoardFeatures
+from tabiya.advisor.planning.prediction import Prediction, rows
+from tabiya.advisor.precedents.evidence import Evidence
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.indexer import index_position
-from tabiya.casebase.metric import Metric
+from tabiya.casebase.index.cases import GamePosition
+from tabiya.casebase.index.features import index_position
+from tabiya.casebase.index.metric import Metric
+from tabiya.casebase.index.weights import weights_for
 from tabiya.casebase.retrieval import nearest_of
-from tabiya.casebase.weights import weights_for
+from tabiya.common.geometry import as_white
 
 #: A user's case base may be small, or have nothing like the position. So these shares of the
 #: examples get only a few of their precedents, and another example's.
@@ -29,7 +30,7 @@ def evidence_for(
     case_base: CaseBase, examples: Sequence[Example]
 ) -> Iterator[tuple[Example, Evidence]]:
     chooser = random.Random(0)
-    places: list[Place] = []
+    places: list[GamePosition] = []
     for example in examples:
         board = chess.Board(example.fen)
         index = index_position(board)
@@ -44,11 +45,13 @@ def evidence_for(
 def fit(case_base: CaseBase, examples: Sequence[Example]) -> tuple[dict[str, Any], dict[str, Any]]:
     steps, candidates = networks.Lessons(), networks.Lessons()
     for example, evidence in evidence_for(case_base, examples):
-        ballot = Ballot(evidence)
-        offered = ballot.recommended
-        steps.add(rows(ballot.step_features, offered), np.isin(offered, example.steps))
-        if moves := ballot.moves:
-            candidates.add(ballot.move_features(), [move.uci() == example.move for move in moves])
+        prediction = Prediction(evidence)
+        offered = prediction.recommended
+        steps.add(rows(prediction.step_features, offered), np.isin(offered, example.steps))
+        if moves := prediction.moves:
+            candidates.add(
+                prediction.move_features(), [move.uci() == example.move for move in moves]
+            )
     return networks.fit(steps, (48, 16)), networks.fit(candidates, (32,), penalty=0.05)
 
 
@@ -57,7 +60,7 @@ def fit_without_precedents(examples: Sequence[Example]) -> dict[str, Any]:
     steps = networks.Lessons()
     for example in examples:
         board = chess.Board(example.fen)
-        features = Glance(as_white(board, board.turn)).of_steps()
+        features = BoardFeatures(as_white(board, board.turn)).of_steps()
         offered = np.flatnonzero(np.logical_or(features["in_one"], features["in_two"]))
         steps.add(rows(features, offered), np.isin(offered, example.steps))
     return networks.fit(steps, (48, 16))

@@ -14,13 +14,13 @@ import numpy as np
 from examples import Example, shortlist
 from sklearn.linear_model import Ridge
 
-from tabiya.advisor.reuse import STEP_HORIZON, STEPS, step_numbers
-from tabiya.casebase.case import Cases
+from tabiya.advisor.precedents.evidence import STEP_HORIZON, STEPS, step_numbers
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.costs import FACTORS, PAPER
-from tabiya.casebase.indexer import index_position
-from tabiya.casebase.metric import Metric, Reals
-from tabiya.casebase.weights import MAX_WEIGHT, SIDED_FACTORS, fuzzy_weights, weights_for
+from tabiya.casebase.index.cases import Cases
+from tabiya.casebase.index.costs import FACTORS, PAPER
+from tabiya.casebase.index.features import index_position
+from tabiya.casebase.index.metric import Metric, Reals
+from tabiya.casebase.index.weights import MAX_WEIGHT, SIDED_FACTORS, fuzzy_weights, weights_for
 
 #: Each factor's costs are scaled so that its mean distance over the shortlists is this.
 TYPICAL_DISTANCE = 0.4

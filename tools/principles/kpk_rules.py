@@ -16,9 +16,16 @@ import numpy as np
 import subgoals
 from sklearn.tree import DecisionTreeClassifier
 
-from tabiya.advisor.kpk.predicates import predicates
-from tabiya.advisor.kpk.rules import PRIMARY, SUBGOALS, model_name
-from tabiya.advisor.kpk.space import BLACK_KING, PAWN_SQUARES, WHITE_KING, Grid, Numbers, arena
+from tabiya.advisor.principles.kpk.predicates import predicates
+from tabiya.advisor.principles.kpk.rules import PRIMARY, SUBGOALS, model_name
+from tabiya.advisor.principles.kpk.space import (
+    BLACK_KING,
+    PAWN_SQUARES,
+    WHITE_KING,
+    Grid,
+    Numbers,
+    arena,
+)
 from tabiya.data import parameters_file
 
 #: As in the paper.

@@ -8,9 +8,17 @@ from functools import cache
 import chess
 import numpy as np
 
-from tabiya.advisor.kpk.distance import NEVER, distances
-from tabiya.advisor.kpk.predicates import front_squares, key_squares
-from tabiya.advisor.kpk.space import BLACK_KING, STEPS, WHITE_KING, Grid, arena, promoted, pushes
+from tabiya.advisor.principles.kpk.distance import NEVER, distances
+from tabiya.advisor.principles.kpk.predicates import front_squares, key_squares
+from tabiya.advisor.principles.kpk.space import (
+    BLACK_KING,
+    STEPS,
+    WHITE_KING,
+    Grid,
+    arena,
+    promoted,
+    pushes,
+)
 
 Solution = tuple[Grid, Grid]
 

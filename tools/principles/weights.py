@@ -20,12 +20,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
-from tabiya.advisor.principles.codex import Codex, Weighted, principles_of
-from tabiya.advisor.principles.lessons import Lesson, lessons_in
-from tabiya.advisor.principles.scene import Scene
+from tabiya.advisor.principles.move_facts import Scene
+from tabiya.advisor.principles.move_filter import MoveFilter, Weighted, principles_of
+from tabiya.advisor.principles.samples import Lesson, lessons_in
 from tabiya.casebase.game import Game
-from tabiya.casebase.indexer import Phase
-from tabiya.casebase.sources import games_in
+from tabiya.casebase.index.features import Phase
+from tabiya.casebase.pgn.files import games_in
 from tabiya.data import parameters, parameters_file
 
 YEARS = range(2005, 2022)
@@ -63,9 +63,11 @@ def drawn(games: Sequence[Game], phase: Phase, count: int) -> Iterator[Lesson]:
             return
 
 
-def differences(lessons: Iterator[Lesson], codex: Codex) -> tuple[Matrix, NDArray[np.float64]]:
+def differences(
+    lessons: Iterator[Lesson], move_filter: MoveFilter
+) -> tuple[Matrix, NDArray[np.float64]]:
     """The master's move less each other move, and how much each such row counts."""
-    columns = {entry.sign.key: column for column, entry in enumerate(codex.entries)}
+    columns = {entry.sign.key: column for column, entry in enumerate(move_filter.entries)}
     seen: dict[tuple[object, ...], tuple[list[chess.Move], Matrix]] = {}
     counts: Counter[bytes] = Counter()
     for board, move in lessons:
@@ -74,7 +76,7 @@ def differences(lessons: Iterator[Lesson], codex: Codex) -> tuple[Matrix, NDArra
             looks = Scene(board).looks()
             signs = np.zeros((len(looks), len(columns)), np.int8)
             for row, look in zip(signs, looks, strict=True):
-                row[[columns[entry.sign.key] for entry in codex.shown_by(look)]] = 1
+                row[[columns[entry.sign.key] for entry in move_filter.shown_by(look)]] = 1
             seen[key] = [look.move for look in looks], signs
         moves, signs = seen[key]
         counts.update(row.tobytes() for row in signs[moves.index(move)] - signs if row.any())
@@ -110,7 +112,7 @@ def train(games: Sequence[Game], phase: Phase, count: int) -> dict[str, dict[str
         for sign in group
         if sign.weight is None
     ]
-    rows, counts = differences(drawn(games, phase, count), Codex(signs))
+    rows, counts = differences(drawn(games, phase, count), MoveFilter(signs))
     bare = [entry._replace(weight=0) if entry.sign.needs_history else entry for entry in signs]
     return {"fen": fit(rows, counts, bare), "moves": fit(rows, counts, signs)}
 

@@ -2,9 +2,10 @@
 
 from chess import BB_RANK_1, BB_RANK_2, BB_RANK_3, BB_RANK_8, KING, KNIGHT, PAWN, Bitboard, lsb
 
-from tabiya.advisor.notation import VALUES, value_on
-from tabiya.advisor.principles.scene import Look, ahead, behind, beside
+from tabiya.advisor.principles.move_facts import Look
 from tabiya.advisor.principles.signs import ANY, PIECES, Principle, Sign
+from tabiya.common.geometry import ahead, behind, beside
+from tabiya.common.material import VALUES, value_on
 
 _OUR_CAMP = BB_RANK_1 | BB_RANK_2 | BB_RANK_3
 

@@ -1,7 +1,7 @@
 // "Test my idea".
 
 import { latestOnly } from "./api.js";
-import { consult } from "./counsel.js";
+import { consult } from "./advice.js";
 import { byId, el, facts, fill, onSubmit } from "./dom.js";
 import { besideOf, modelGames, searchedLine, verdictBadge } from "./evidence.js";
 import { remarks } from "./principles.js";

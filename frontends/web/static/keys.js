@@ -1,6 +1,6 @@
 // Keys that work anywhere outside a field. The page's "Keys" dialog lists them.
 
-import { stepBeside } from "./beside.js";
+import { stepBeside } from "./second_board.js";
 import { byId } from "./dom.js";
 import { goTo } from "./game.js";
 import { chooseNext } from "./plans.js";

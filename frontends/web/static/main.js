@@ -1,11 +1,11 @@
 // Starts the page. Each module wires up its own part, and they share only state.js.
 
-import "./counsel.js";
+import "./advice.js";
 import "./tabs.js";
 import "./position.js";
 import "./summary.js";
 import "./principles.js";
-import "./beside.js";
+import "./second_board.js";
 import "./weights.js";
 import "./save.js";
 import "./toolbar.js";

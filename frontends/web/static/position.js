@@ -4,7 +4,7 @@ import { Board } from "./board.js";
 import { byId, el, fill, onSubmit } from "./dom.js";
 import { pictureOf, nameOf, placementOf, turnOf } from "./fen.js";
 import { goTo, hasOtherGames, openGameNumber, play, pliesInGame, rejoin } from "./game.js";
-import { takeMoves } from "./hands.js";
+import { takeMoves } from "./input.js";
 import { addToIdea } from "./idea.js";
 import { onStep, showMoves, showSteps } from "./moves.js";
 import { overlayOf } from "./overlays.js";

@@ -1,7 +1,7 @@
 // Saves the position on the board as a curated case. What was typed stays until it is stored.
 
 import { call } from "./api.js";
-import { askAgain } from "./counsel.js";
+import { askAgain } from "./advice.js";
 import { byId, el, fill, onSubmit } from "./dom.js";
 import { pliesInGame } from "./game.js";
 import { drawnPlans } from "./plans.js";

@@ -1,7 +1,7 @@
 // ICONCHESS's evaluation window: each factor here and in the precedent, with a slider for its weight.
 
 import { call, latestOnly } from "./api.js";
-import { shownPrecedent } from "./beside.js";
+import { shownPrecedent } from "./second_board.js";
 import { byId, el, fill, onSubmit } from "./dom.js";
 import { complain } from "./messages.js";
 import { state, update, watch } from "./state.js";

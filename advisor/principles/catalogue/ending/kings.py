@@ -4,7 +4,7 @@ import chess
 from chess import BB_RANK_1, KING, QUEEN, ROOK
 
 from tabiya.advisor.principles.catalogue.ending.terms import approached, centralises, weak_pawns
-from tabiya.advisor.principles.scene import Look
+from tabiya.advisor.principles.move_facts import Look
 from tabiya.advisor.principles.signs import Principle, Sign
 
 

@@ -4,8 +4,9 @@ import chess
 from chess import BB_RANK_7, BB_SQUARES, KING, PAWN, QUEEN, Bitboard
 
 from tabiya.advisor.principles.catalogue.ending.terms import approached
-from tabiya.advisor.principles.scene import Look, ahead, behind, beside, passed, their_passed
+from tabiya.advisor.principles.move_facts import Look, passed, their_passed
 from tabiya.advisor.principles.signs import ANY, MINORS, PIECES, Principle, Sign
+from tabiya.common.geometry import ahead, behind, beside
 
 _FAR = chess.BB_RANK_6 | BB_RANK_7
 

@@ -7,8 +7,9 @@ from chess import BB_RANK_7, BB_SQUARES, PAWN, QUEEN, ROOK, Bitboard
 
 from tabiya.advisor.principles.catalogue.ending.terms import centralises, weak_pawns
 from tabiya.advisor.principles.catalogue.general import INITIATIVE
-from tabiya.advisor.principles.scene import Look, ahead, behind
+from tabiya.advisor.principles.move_facts import Look
 from tabiya.advisor.principles.signs import ANY, MINORS, PIECES, Principle, Sign
+from tabiya.common.geometry import ahead, behind
 
 
 def _behind_passer(m: Look, ours: bool) -> Bitboard:

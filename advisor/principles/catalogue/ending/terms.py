@@ -3,7 +3,8 @@
 import chess
 from chess import BB_SQUARES, Bitboard
 
-from tabiya.advisor.principles.scene import Look, nearest, off_centre
+from tabiya.advisor.principles.move_facts import Look
+from tabiya.common.geometry import nearest, off_centre
 
 EDGE = chess.BB_FILE_A | chess.BB_FILE_H | chess.BB_BACKRANKS
 

@@ -11,8 +11,9 @@ from tabiya.advisor.principles.catalogue.opening.terms import (
     RIM,
     THEIR_HALF,
 )
-from tabiya.advisor.principles.scene import Look, behind, beside
+from tabiya.advisor.principles.move_facts import Look
 from tabiya.advisor.principles.signs import ANY, PIECES, Principle, Sign
+from tabiya.common.geometry import behind, beside
 
 
 def _supported(m: Look) -> Bitboard:

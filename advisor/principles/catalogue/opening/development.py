@@ -4,8 +4,9 @@ import chess
 from chess import BB_RANK_1, BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, Bitboard
 
 from tabiya.advisor.principles.catalogue.opening.terms import CENTRE_FILES, KINGSIDE, RIM, at_home
-from tabiya.advisor.principles.scene import Look, beside, squares
+from tabiya.advisor.principles.move_facts import Look
 from tabiya.advisor.principles.signs import MINORS, PIECES, Principle, Sign
+from tabiya.common.geometry import beside, squares
 
 _FIANCHETTO, _LONG_DIAGONAL_PAWNS = squares("b2 g2"), squares("b3 g3")
 #: By the pawn's square: where one of our own pawns would blunt the bishop.

@@ -4,8 +4,9 @@ import chess
 from chess import BB_RANK_1, BB_RANK_2, BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, Bitboard
 
 from tabiya.advisor.principles.catalogue.opening.terms import POSTS, RIM, THEIR_HALF, at_home
-from tabiya.advisor.principles.scene import Look, beside, squares
+from tabiya.advisor.principles.move_facts import Look
 from tabiya.advisor.principles.signs import ANY, PIECES, Principle, Sign
+from tabiya.common.geometry import beside, squares
 
 _WING_LUNGES, _ROOK_PAWN_STEPS = squares("a4 b4 h4 a5 b5 h5"), squares("a3 h3")
 

@@ -2,7 +2,8 @@
 
 import chess
 
-from tabiya.advisor.principles.scene import Look, squares
+from tabiya.advisor.principles.move_facts import Look
+from tabiya.common.geometry import squares
 
 CENTRE_FILES = chess.BB_FILE_D | chess.BB_FILE_E
 RIM = chess.BB_FILE_A | chess.BB_FILE_H

@@ -1,0 +1,78 @@
+"""Says whether steps work now, work once prepared, or fail.
+
+Plans and the user's own ideas are judged alike, so the two agree.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from tabiya.advisor.advice import Verdict
+from tabiya.advisor.checks.attempts import Attempt, Prober
+from tabiya.advisor.checks.counters import counters, makes_safe
+from tabiya.advisor.checks.verdicts import Reporter
+from tabiya.common.geometry import after
+from tabiya.common.hops import Hop
+
+#: A preparation must save this much, or the two searches may differ by chance.
+LEAST_GAIN = 25
+
+#: Of the moves that may stop a refutation, the best so many are tried.
+REMEDIES = 2
+
+
+class Examiner(Prober):
+    def judge(self, steps: Sequence[Hop], own: Sequence[Hop] = (), effort: float = 1) -> Verdict:
+        """`own` are the moves that the steps are usually prepared by."""
+        report = Reporter(self._board, self._recommended.score, self.tolerance / 2)
+        is_ours = steps[0].colour == self._board.turn
+        fairest = direct = self.attempt(steps, effort=effort)
+        if direct.works:
+            return report.as_it_stands(direct)
+        for before in self._preparations(direct, own):
+            prepared = self.attempt([*before, *steps], effort=effort)
+            if prepared.cost is None:
+                continue
+            if prepared.works:
+                if direct.cost is None or direct.cost - prepared.cost >= LEAST_GAIN:
+                    return report.once_prepared(direct, prepared, self._is_sharp and is_ours)
+            elif fairest.cost is None or (
+                # That steps fail while a piece hangs says nothing about them.
+                self._is_sharp
+                and len(prepared.played) > len(before)
+                and prepared.cost < fairest.cost
+            ):
+                fairest = prepared
+        if is_ours and steps[0].move == self._recommended.moves[0]:
+            return report.only_begun(self.attempt(steps[:1]), direct)
+        return report.as_it_stands(fairest)
+
+    def _preparations(self, direct: Attempt, own: Sequence[Hop]) -> Iterator[Sequence[Hop]]:
+        """What might make the steps work, the likeliest first."""
+        best = Hop.of(self._board, self._recommended.moves[0])
+        may_wait = direct.steps[0].colour == best.colour and direct.steps[0] != best
+        if may_wait and self._is_sharp:
+            yield [best]
+            if own:
+                yield own if best in own else [best, *own]
+            return
+        if own:
+            yield own
+        if direct.cost is not None:
+            yield from ([hop] for hop in self._remedies(direct) if [hop] != list(own))
+        elif may_wait:
+            yield [best]
+
+    def _remedies(self, direct: Attempt) -> Iterator[Hop]:
+        """Sound moves against the answer that refuted the steps."""
+        if not (answer := direct.answer):
+            return
+        board = after(self._board, direct.moves[: direct.played[0]])
+        failed = direct.moves[direct.played[-1]]
+        movers = {step.source for step in direct.steps}
+        moves = counters(board, answer, guarding=failed.to_square)
+        moves = [move for move in moves if move.from_square not in movers]
+        if answer.to_square == failed.to_square:  # Its man is simply taken.
+            moves = [move for move in moves if makes_safe(board, move, failed)] or moves
+        worth = self._recommended.score.centipawns * (1 if board.turn == self._board.turn else -1)
+        for line in self._analyst.lines(board, count=REMEDIES, among=moves) if moves else ():
+            if line.score.centipawns >= worth - self.tolerance:
+                yield Hop.of(board, line.moves[0])

@@ -1,0 +1,1 @@
+"""What is true of a board or a line, with no cases and no search."""

@@ -1,0 +1,90 @@
+"""What a line wins or loses, counted as a player counts it."""
+
+from collections.abc import Sequence
+from operator import sub
+from typing import NamedTuple
+
+import chess
+
+from tabiya import engine
+from tabiya.common.geometry import with_turn
+from tabiya.common.material import in_pawns, material_words, surplus
+
+#: What changes hands after more plies than this is not put down to the first move. Nor is a single
+#: pawn, after so many.
+HORIZON, PAWN_HORIZON = 8, 6
+
+#: A line is not at rest while this many centipawns hang: the capture may only be put off.
+A_ROOK = 450
+
+
+class Gain(NamedTuple):
+    #: A `surplus`, for the side that is to move at the start.
+    men: tuple[int, ...]
+    #: How much of the line shows it.
+    plies: int
+
+    @property
+    def pawns(self) -> int:
+        return in_pawns(self.men)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is won soon enough, for its size, to be the point of the line."""
+        return abs(self.pawns) > 1 or self.plies <= PAWN_HORIZON
+
+    def __str__(self) -> str:
+        """What the side that comes out ahead has won. A long bill is only "material"."""
+        men = [count if self.pawns > 0 else -count for count in self.men]
+        if men[0] > 0 and in_pawns([0, *men[1:]]) >= 2:
+            men[0] = 0
+        words = material_words(men)
+        return "material" if " and " in words or self.plies > HORIZON else words
+
+
+def gain_of(board: chess.Board, moves: Sequence[chess.Move], since: chess.Board) -> Gain:
+    """Against the material of an earlier position, or of the same one.
+
+    Men are counted only where the line is at rest. The count is the first that is about the same
+    as the last: the end of a line is the least sure part of it.
+    """
+    colour, start = board.turn, surplus(since, board.turn)
+    board = board.copy(stack=False)
+    counts = []
+    for ply, move in enumerate(moves, 1):
+        board.push(move)
+        following = moves[ply] if ply < len(moves) else None
+        goes_on = following and (
+            board.is_check()
+            or board.is_capture(following)
+            or board.gives_check(following)
+            or following.promotion
+            or max(loot(board, each) for each in chess.COLORS) >= A_ROOK
+        )
+        if not goes_on and (ply > 1 or not following):
+            counts.append(Gain(tuple(map(sub, surplus(board, colour), start)), ply))
+            if ply >= HORIZON:
+                break
+    last = counts[-1].pawns
+    return next(count for count in counts if abs(count.pawns - last) <= abs(last) // 3)
+
+
+def loot(board: chess.Board, colour: chess.Color) -> int:
+    """The most that a side would win by one exchange, if it had the move. In centipawns."""
+    board = with_turn(board, colour)
+    return max([0, *(engine.exchange_gain(board, m) for m in board.generate_legal_captures())])
+
+
+def before_the_exchange(board: chess.Board, moves: Sequence[chess.Move]) -> chess.Board:
+    """If one of the moves takes back, the position before the captures on that square began."""
+    if not board.move_stack or (square := board.peek().to_square) not in (
+        move.to_square for move in moves
+    ):
+        return board
+    board = board.copy()
+    while board.move_stack and board.peek().to_square == square:
+        move = board.pop()
+        if not board.is_capture(move):
+            board.push(move)
+            break
+    return board

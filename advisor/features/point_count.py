@@ -1,0 +1,169 @@
+"""Bloom's point count: each side's assets and weaknesses, quoted from the engine's evaluation.
+
+The evaluation has a little to say of every man. Here is only what a coach would point to.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.advice import Account, Point, PointCount
+from tabiya.advisor.features.squares import is_bad_bishop
+from tabiya.common.english import listed
+from tabiya.common.geometry import as_white, seen_by
+from tabiya.common.material import in_pawns, material_words, surplus
+from tabiya.common.notation import square_names
+
+#: In centipawns: an attack on the king that is worth this is an asset, if it has a queen and
+#: two pieces that reach the squares round the king.
+STRONG_ATTACK = 80
+
+
+_Test = Callable[[chess.Board, chess.Square, engine.Feature], object]
+
+
+class _Item(NamedTuple):
+    is_asset: bool
+    #: Filled in: {squares}, {files} and {piece}; and {s}, which is "s" for more than one square.
+    text: str
+    #: Whether it is worth telling, given the board and the square as White has them.
+    counts: _Test = lambda board, square, feature: True
+
+
+def _file(square: chess.Square) -> chess.Bitboard:
+    return chess.BB_FILES[chess.square_file(square)]
+
+
+def _is_exposed(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
+    return not board.pieces_mask(chess.PAWN, chess.BLACK) & _file(square)
+
+
+def _only_ours(board: chess.Board, *_: object) -> bool:
+    return len(board.pieces(chess.BISHOP, chess.BLACK)) < 2
+
+
+def _is_bare(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
+    """It cannot castle, the other side has a queen, and no pawn shields it; or one does, and a
+    piece already reaches the squares round it."""
+    if board.has_castling_rights(chess.WHITE) or not board.pieces_mask(chess.QUEEN, chess.BLACK):
+        return False
+    near = chess.BB_KING_ATTACKS[square]
+    shield = (near | chess.shift_up(near)) & board.pieces_mask(chess.PAWN, chess.WHITE)
+    return shield.bit_count() <= bool(_attackers(board, chess.BLACK, square))
+
+
+def _attackers(board: chess.Board, colour: chess.Color, king: chess.Square) -> int:
+    pieces = chess.scan_forward(board.occupied_co[colour] & ~board.pawns & ~board.kings)
+    return sum(bool(board.attacks_mask(piece) & chess.BB_KING_ATTACKS[king]) for piece in pieces)
+
+
+def _is_attack(board: chess.Board, square: chess.Square, feature: engine.Feature) -> bool:
+    is_manned = (
+        board.pieces(chess.QUEEN, chess.WHITE) and _attackers(board, chess.WHITE, square) > 1
+    )
+    return feature.centipawns >= STRONG_ATTACK and bool(is_manned)
+
+
+def _is_uncontested(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
+    ours, theirs = (board.pieces_mask(chess.ROOK, c) & _file(square) for c in chess.COLORS)
+    return ours.bit_count() > theirs.bit_count()
+
+
+def _is_raking(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
+    """A fianchettoed bishop, with no pawn of its side in the way on the centre squares."""
+    centre = {chess.B2: chess.BB_D4 | chess.BB_E5, chess.G2: chess.BB_E4 | chess.BB_D5}.get(square)
+    return centre is not None and not centre & board.pieces_mask(chess.PAWN, chess.WHITE)
+
+
+def _is_cramping(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
+    return chess.FILE_C <= chess.square_file(square) <= chess.FILE_F
+
+
+#: By the engine's name for each, in the order in which a coach would mention them.
+_ITEMS = {
+    "king_attack": _Item(True, "attack on the king on {squares}", _is_attack),
+    "passed_pawn": _Item(True, "passed pawn{s} on {squares}"),
+    "outpost": _Item(True, "{piece} on the outpost {squares}"),
+    "bishop_pair": _Item(True, "bishop pair", _only_ours),
+    "seventh_rank": _Item(True, "rook on the seventh rank at {squares}"),
+    "open_file": _Item(True, "rook on the open {files}", _is_uncontested),
+    "outpost_in_reach": _Item(True, "outpost on {squares}"),
+    "cramping_pawn": _Item(True, "cramping pawn{s} on {squares}", _is_cramping),
+    "half_open_file": _Item(True, "half-open {files}"),
+    "long_diagonal": _Item(True, "long diagonal from {squares}", _is_raking),
+    "king_shelter": _Item(False, "exposed king on {squares}", _is_bare),
+    "isolated_pawn": _Item(False, "isolated pawn{s} on {squares}"),
+    "hanging_pawns": _Item(False, "hanging pawns on {squares}"),
+    "backward_pawn": _Item(False, "backward pawn{s} on {squares}", _is_exposed),
+    "doubled_pawn": _Item(False, "doubled pawns on the {files}"),
+    "bad_bishop": _Item(False, "bad bishop on {squares}", lambda b, s, it: is_bad_bishop(b, s)),
+    "trapped_rook": _Item(
+        False,
+        "rook on {squares} shut in by its king",
+        lambda board, square, feature: not board.has_castling_rights(chess.WHITE),
+    ),
+}
+
+
+def count_points(board: chess.Board) -> PointCount:
+    features = [feature for feature in engine.point_count(board) if feature.name in _ITEMS]
+    return PointCount(*(_account(board, colour, features) for colour in chess.COLORS))
+
+
+def _account(
+    board: chess.Board, colour: chess.Color, features: Sequence[engine.Feature]
+) -> Account:
+    seen = as_white(board, colour)
+    squares: defaultdict[str, int] = defaultdict(int)
+    for feature in features:
+        square = seen_by(colour, feature.square or 0)
+        if feature.color == colour and _ITEMS[feature.name].counts(seen, square, feature):
+            squares[feature.name] |= 0 if feature.square is None else 1 << feature.square
+    if board.pieces_mask(chess.ROOK, colour):
+        # The evaluation waits for a rook to get there, but the file is this side's already.
+        pawns = board.pieces_mask(chess.PAWN, colour)
+        files = sum(file for file in chess.BB_FILES if not file & pawns)
+        if targets := files & board.pawns:
+            squares["half_open_file"] = targets
+    assets, weaknesses = (
+        [
+            point
+            for name, item in _ITEMS.items()
+            if name in squares and item.is_asset == is_asset
+            for point in _points(board, name, squares[name])
+        ]
+        for is_asset in (True, False)
+    )
+    if in_pawns(men := surplus(board, colour)) > 0 and not is_about_to_lose(board, colour):
+        words = material_words(men)
+        assets.insert(0, Point("material", (), words if " for " in words else f"{words} up"))
+    return Account(tuple(assets), tuple(weaknesses))
+
+
+def is_about_to_lose(board: chess.Board, colour: chess.Color) -> bool:
+    """In the middle of an exchange, a count of the material says nothing."""
+    captures = board.generate_legal_captures() if board.turn != colour else ()
+    return any(engine.exchange_gain(board, move) > 0 for move in captures)
+
+
+def _points(board: chess.Board, name: str, squares: chess.Bitboard) -> Iterator[Point]:
+    text = _ITEMS[name].text
+    if "pawn" in text or "half-open" in text or not squares:
+        groups = [squares]
+    elif "{files}" in text:
+        groups = [squares & file for file in chess.BB_FILES if squares & file]
+    else:
+        groups = [1 << square for square in chess.scan_forward(squares)]
+    for group in groups:
+        first = chess.lsb(group or 1)
+        files = sorted({f"{square[0]}-" for square in square_names(group)})
+        words = text.format(
+            squares=listed(square_names(group)),
+            s="s" * (group.bit_count() > 1),
+            files=f"{listed(files)}file{'s' * (len(files) > 1)}",
+            piece=chess.piece_name(board.piece_type_at(first) or chess.PAWN),
+        )
+        yield Point(name, square_names(group), words)

@@ -1,0 +1,1 @@
+"""From the precedents' single steps to plans, likely steps and candidate moves."""

@@ -1,0 +1,241 @@
+"""What can be true of a man going to a square: the words that kinds.toml is written in.
+
+Everything here is seen as White sees it: Black's plans arrive on a mirrored board.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import chess
+
+from tabiya.advisor.features.squares import is_bad_bishop
+from tabiya.common.english import listed
+from tabiya.common.geometry import KINGSIDE, QUEENSIDE, reach
+from tabiya.common.material import value_on
+from tabiya.common.notation import man_on, square_names
+from tabiya.common.preconditions import Need, Precondition
+
+_HOME = chess.BaseBoard()
+
+
+class Destination(NamedTuple):
+    """A white man going from where it stands now to a square, in one move or several."""
+
+    board: chess.Board
+    piece: chess.PieceType
+    start: chess.Square
+    square: chess.Square
+
+    def ours(self, piece: chess.PieceType) -> chess.Bitboard:
+        return self.board.pieces_mask(piece, chess.WHITE)
+
+    def theirs(self, piece: chess.PieceType) -> chess.Bitboard:
+        return self.board.pieces_mask(piece, chess.BLACK)
+
+    @property
+    def victim(self) -> chess.PieceType | None:
+        is_theirs = self.board.color_at(self.square) == chess.BLACK
+        return self.board.piece_type_at(self.square) if is_theirs else None
+
+    @property
+    def file(self) -> chess.Bitboard:
+        return chess.BB_FILES[chess.square_file(self.square)]
+
+    @property
+    def ahead(self) -> chess.Bitboard:
+        """The ranks beyond the square."""
+        return chess.BB_ALL << 8 * (chess.square_rank(self.square) + 1) & chess.BB_ALL
+
+    @property
+    def beside(self) -> chess.Bitboard:
+        return chess.shift_left(self.file) | chess.shift_right(self.file)
+
+    @property
+    def guards(self) -> chess.Bitboard:
+        return reach(self.piece, self.square, self.board.occupied & ~(1 << self.start))
+
+    @property
+    def pawns_hit(self) -> chess.Bitboard:
+        return self.guards & self.theirs(chess.PAWN)
+
+    @property
+    def pieces_hit(self) -> chess.Bitboard:
+        return self.guards & (self.theirs(chess.KNIGHT) | self.theirs(chess.BISHOP))
+
+    @property
+    def hunters(self) -> chess.Bitboard:
+        """Their men that could be exchanged for this one where it is, and not where it goes."""
+        return _hunters(self, self.start) & ~_hunters(self, self.square)
+
+    @property
+    def restrained(self) -> chess.Bitboard:
+        """The squares that it guards, and that a pawn of theirs could step to."""
+        free = ~self.board.occupied
+        steps = chess.shift_down(self.theirs(chess.PAWN)) & free
+        return self.guards & (steps | chess.shift_down(steps & chess.BB_RANK_6) & free)
+
+
+def _hunters(goal: Destination, square: chess.Square) -> chess.Bitboard:
+    board = goal.board
+    attackers = board.attackers_mask(chess.BLACK, square)
+    if goal.piece != chess.BISHOP:
+        return attackers & goal.theirs(goal.piece)
+    return attackers & (board.knights | board.bishops)
+
+
+def _spread(pawns: chess.Bitboard) -> chess.Bitboard:
+    return chess.shift_left(pawns) | chess.shift_right(pawns)
+
+
+def _blocked(goal: Destination) -> chess.Bitboard:
+    """Their pawns that stand against one of ours."""
+    return goal.theirs(chess.PAWN) & chess.shift_up(goal.ours(chess.PAWN) & ~(1 << goal.start))
+
+
+def _hits_base(goal: Destination) -> chess.Bitboard:
+    """It attacks a blocked pawn that holds up a blocked one in our half."""
+    heads = _blocked(goal) & chess.BB_ALL >> 32
+    return goal.pawns_hit & _blocked(goal) & chess.shift_up(_spread(heads))
+
+
+def _hits_head(goal: Destination) -> chess.Bitboard:
+    heads = _blocked(goal) & chess.BB_ALL >> 32
+    return goal.pawns_hit & heads & chess.shift_down(_spread(goal.theirs(chess.PAWN)))
+
+
+def _half(goal: Destination) -> chess.Bitboard:
+    return QUEENSIDE | chess.BB_FILE_D if goal.square % 8 < 4 else KINGSIDE | chess.BB_FILE_E
+
+
+def _wing_lead(goal: Destination) -> int:
+    """Our pawns less theirs, on the half of the board that the square is in."""
+    half = _half(goal)
+    return (goal.ours(chess.PAWN) & half).bit_count() - (goal.theirs(chess.PAWN) & half).bit_count()
+
+
+def _is_on_their_kings_wing(goal: Destination) -> bool:
+    return any(w & goal.theirs(chess.KING) and w & goal.file for w in (QUEENSIDE, KINGSIDE))
+
+
+def _is_blockade(goal: Destination) -> bool:
+    """The square is in front of an isolated or a passed pawn."""
+    isolated = not goal.theirs(chess.PAWN) & goal.beside
+    passed = not goal.ours(chess.PAWN) & (goal.file | goal.beside) & ~goal.ahead
+    return bool(goal.theirs(chess.PAWN) >> goal.square + 8 & 1) and (isolated or passed)
+
+
+def _is_outpost(goal: Destination) -> bool:
+    forward = chess.RANK_4 <= chess.square_rank(goal.square) <= chess.RANK_6
+    inside = not goal.file & (chess.BB_FILE_A | chess.BB_FILE_H)
+    return forward and inside and not goal.theirs(chess.PAWN) & goal.beside & goal.ahead
+
+
+def _is_passed(goal: Destination) -> bool:
+    return not goal.theirs(chess.PAWN) & (goal.file | goal.beside) & goal.ahead
+
+
+def _spoils_pawns(goal: Destination) -> bool:
+    """Only a pawn can take back, and it lands on a file with another."""
+    defenders = goal.board.attackers_mask(chess.BLACK, goal.square)
+    return not defenders & ~goal.board.pawns and bool(goal.theirs(chess.PAWN) & goal.file)
+
+
+def _backs_bishop(goal: Destination) -> bool:
+    """Queen and bishop line up on the diagonal to h7, with no pawn of ours in the way."""
+    diagonal = chess.between(chess.B1, chess.H7) | chess.BB_B1
+    partner = goal.ours(chess.BISHOP if goal.piece == chess.QUEEN else chess.QUEEN)
+    is_new = diagonal >> goal.square & 1 and not diagonal >> goal.start & 1
+    is_open = not diagonal & goal.ours(chess.PAWN)
+    return bool(is_new and is_open and diagonal & partner and goal.theirs(chess.KING) & KINGSIDE)
+
+
+def _unmasked(goal: Destination) -> chess.Bitboard:
+    """Their bishops that would face one of ours once the man has gone."""
+    before = goal.board.occupied
+    after = before & ~(1 << goal.start) | 1 << goal.square
+    bishops = goal.ours(chess.BISHOP) & ~(1 << goal.start)
+    return goal.theirs(chess.BISHOP) & sum(
+        reach(chess.BISHOP, square, after) & ~reach(chess.BISHOP, square, before)
+        for square in chess.scan_forward(bishops)
+    )
+
+
+def _partner_rooks(goal: Destination) -> chess.Bitboard:
+    return goal.ours(chess.ROOK) & ~(1 << goal.start)
+
+
+#: What `when` may ask for.
+FACTS: Mapping[str, Callable[[Destination], object]] = {
+    "hits_pawn": lambda goal: goal.pawns_hit,
+    "hits_piece": lambda goal: goal.pieces_hit,
+    "hits_base": _hits_base,
+    "hits_head": _hits_head,
+    "restrains": lambda goal: goal.restrained,
+    "passed": lambda goal: _is_passed(goal._replace(square=goal.start)),
+    "majority": lambda goal: _wing_lead(goal) > 0 and not _blocked(goal) & _half(goal),
+    "minority": lambda goal: _wing_lead(goal) < 0,
+    "outpost": _is_outpost,
+    "blockade": _is_blockade,
+    "open_file": lambda goal: not goal.board.pawns & goal.file,
+    "no_own_pawn": lambda goal: not goal.ours(chess.PAWN) & goal.file,
+    "new_file": lambda goal: not goal.file & goal.ours(chess.ROOK),
+    "doubles": lambda goal: goal.file & _partner_rooks(goal) and not goal.file >> goal.start & 1,
+    "from_home": lambda goal: (
+        goal.start <= chess.H1 and _HOME.piece_type_at(goal.start) == goal.piece
+    ),
+    "frees_bishop": lambda goal: (
+        goal.ours(chess.BISHOP) & {chess.B3: chess.BB_C1, chess.G3: chess.BB_F1}.get(goal.square, 0)
+    ),
+    "castling": lambda goal: Precondition(Need.CASTLING, chess.WHITE, goal.square).holds(
+        goal.board
+    ),
+    "their_kings_wing": _is_on_their_kings_wing,
+    "opposite_kings": lambda goal: QUEENSIDE & goal.board.kings and KINGSIDE & goal.board.kings,
+    "queen_on": lambda goal: goal.ours(chess.QUEEN),
+    "battery": _backs_bishop,
+    "meets_twin": lambda goal: (
+        goal.guards & goal.theirs(goal.piece)
+        and not goal.board.attacks_mask(goal.start) & goal.theirs(goal.piece)
+    ),
+    "meets_fianchetto": lambda goal: (
+        goal.guards & goal.theirs(chess.BISHOP) & chess.BB_G7 and goal.theirs(chess.KING) & KINGSIDE
+    ),
+    "bad_bishop": lambda goal: is_bad_bishop(goal.board, goal.start),
+    "unmasks_bishop": _unmasked,
+    "frees_pawn": lambda goal: (
+        goal.start in (chess.C3, chess.F3) and goal.ours(chess.PAWN) >> goal.start - 8 & 1
+    ),
+    "escapes": lambda goal: goal.hunters,
+    "pawn_guards": lambda goal: (
+        goal.board.attackers_mask(chess.BLACK, goal.square) & goal.board.pawns
+    ),
+    "spoils_pawns": _spoils_pawns,
+    "advanced_victim": lambda goal: goal.square < chess.A6,
+    "safe": lambda goal: all(
+        value_on(goal.board, attacker) >= value_on(goal.board, goal.start)
+        for attacker in goal.board.attackers(chess.BLACK, goal.square) & ~goal.board.kings
+    ),
+}
+
+
+def _men(goal: Destination, squares: chess.Bitboard) -> str:
+    return listed(man_on(goal.board, square) for square in chess.scan_forward(squares))
+
+
+#: What an `idea` may fill in.
+BLANKS: Mapping[str, Callable[[Destination], str]] = {
+    "square": lambda goal: chess.square_name(goal.square),
+    "file": lambda goal: chess.FILE_NAMES[chess.square_file(goal.square)],
+    "ahead": lambda goal: chess.square_name(goal.square + 8),
+    "diagonal": lambda goal: "h1-a8" if chess.BB_LIGHT_SQUARES >> goal.square & 1 else "a1-h8",
+    "guards": lambda goal: listed(square_names(goal.guards)),
+    "pawns": lambda goal: listed(square_names(goal.pawns_hit)),
+    "link": lambda goal: listed(square_names(_hits_base(goal))),
+    "head": lambda goal: listed(square_names(_hits_head(goal))),
+    "restrained": lambda goal: listed(square_names(goal.restrained)),
+    "pieces": lambda goal: _men(goal, goal.pieces_hit),
+    "twin": lambda goal: _men(goal, goal.guards & goal.theirs(goal.piece)),
+    "home_file": lambda goal: chess.FILE_NAMES[chess.square_file(goal.start)],
+    "hunters": lambda goal: _men(goal, goal.hunters),
+    "victim": lambda goal: man_on(goal.board, goal.square),
+}

@@ -1,0 +1,70 @@
+"""Names a plan by looking its goal up in ``kinds.toml``."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import chess
+
+from tabiya.advisor.planning.kind_facts import BLANKS, FACTS, Destination
+from tabiya.fuzzy_tables.patterns import Definition, parse_pattern
+
+
+@dataclass(frozen=True)
+class PlanKind:
+    name: str
+    interest: float
+    idea: str
+    pieces: tuple[chess.PieceType, ...]
+    victims: tuple[chess.PieceType | None, ...]
+    squares: chess.Bitboard
+    ours: Definition
+    theirs: Definition
+    facts: tuple[Callable[[Destination], object], ...]
+
+    def fits(self, goal: Destination) -> bool:
+        return (
+            goal.piece in self.pieces
+            and bool(self.squares >> goal.square & 1)
+            and goal.victim in self.victims
+            and self.ours.holds(goal.ours(chess.PAWN))
+            and self.theirs.holds(chess.flip_vertical(goal.theirs(chess.PAWN)))
+            and all(fact(goal) for fact in self.facts)
+        )
+
+    def idea_for(self, goal: Destination) -> str:
+        return re.sub(r"\{(\w+)\}", lambda blank: BLANKS[blank[1]](goal), self.idea)
+
+
+def kind_of(goal: Destination) -> PlanKind | None:
+    """None for a step that is no plan at all, such as a king's shuffle."""
+    return next((kind for kind in kinds() if kind.fits(goal)), None)
+
+
+@cache
+def kinds() -> list[PlanKind]:
+    text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
+    return [_kind(entry) for entry in tomllib.loads(text)["kind"]]
+
+
+def _kind(entry: dict[str, Any]) -> PlanKind:
+    squares = chess.SquareSet(map(chess.parse_square, entry.get("to", "").split()))
+    return PlanKind(
+        name=entry["name"],
+        interest=entry["interest"],
+        idea=entry.get("idea", ""),
+        pieces=_piece_types(entry["piece"]),
+        victims=_piece_types(entry.get("takes", "")) or (None,),
+        squares=int(squares) or chess.BB_ALL,
+        ours=Definition.of(parse_pattern(entry.get("ours", ""))),
+        theirs=Definition.of(parse_pattern(entry.get("theirs", ""), black=True)),
+        facts=tuple(FACTS[fact] for fact in entry.get("when", "").split()),
+    )
+
+
+def _piece_types(names: str) -> tuple[chess.PieceType, ...]:
+    return tuple(map(chess.PIECE_NAMES.index, names.split()))

@@ -1,0 +1,1 @@
+"""What the retrieved games and curated cases say of this position."""

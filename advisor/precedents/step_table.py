@@ -1,0 +1,105 @@
+"""Which precedents saw one side make which step, and when. That side is seen as White."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import chess
+import numpy as np
+from numpy.typing import NDArray
+
+from tabiya.advisor.precedents.evidence import STEPS, Evidence, step_numbers
+from tabiya.casebase.index.metric import Reals
+from tabiya.common.geometry import as_white
+from tabiya.common.routes import Route
+
+#: The delay of a step that a game did not have.
+NEVER = 99
+
+Games = NDArray[np.bool_]
+
+
+class Aim(NamedTuple):
+    """A type of man going to a square. It is an exchange if a piece stands there now."""
+
+    piece: chess.PieceType
+    square: chess.Square
+
+    @property
+    def number(self) -> int:
+        return (self.piece - 1) * 64 + self.square
+
+
+class StepTable:
+    """Only of what was the side's own choice: taking back is forced, and the rest of what is
+    taken is tactics, unless it is a piece that stands on that square here too. Of the king's
+    moves, only castling is a plan."""
+
+    def __init__(self, evidence: Evidence, colour: chess.Color) -> None:
+        self.evidence, self.colour = evidence, colour
+        self.board = as_white(evidence.board, colour)
+        self.shares = evidence.plan_shares
+        side = int(colour != evidence.board.turn)
+        actions = evidence.cases.actions.copy()
+        for field in ("origin", "source", "target"):
+            actions[field] ^= chess.A8 * side
+        self._actions = actions
+
+        theirs = self.board.occupied_co[chess.BLACK] & ~self.board.pawns
+        victims = np.zeros(64, np.int8)
+        for square in chess.scan_forward(theirs):
+            victims[square] = self.board.piece_type_at(square) or 0
+        chosen = np.flatnonzero(
+            (actions["side"] == side)
+            & evidence.applies
+            & ~actions["recapture"]
+            & ((actions["piece"] != chess.KING) | (abs(actions["source"] - actions["target"]) == 2))
+            & (actions["captured"] == victims[actions["target"]])
+        )
+        places = actions["case"][chosen] * STEPS + step_numbers(actions[chosen])
+        places, first = np.unique(places, return_index=True)
+        #: By case and aim: the first action that made it, and its delay.
+        self._first = np.full((len(evidence.cases), STEPS), -1)
+        self._first.flat[places] = chosen[first]
+        self.when = np.where(self._first < 0, NEVER, actions["delay"][self._first])
+        #: By aim.
+        self.support: Reals = self.shares @ (self.when < NEVER)
+
+        self._sources, self._previous = actions["source"].tolist(), actions["previous"].tolist()
+
+    def aims(self, support: Reals, least: float) -> Iterator[Aim]:
+        """Those with enough of some support, the most first."""
+        order = np.argsort(-support, kind="stable")
+        for number in order[: np.count_nonzero(support >= least)].tolist():
+            yield Aim(number // 64 + 1, number % 64)
+
+    def games(self, aim: Aim) -> Games:
+        games: Games = self.when[:, aim.number] < NEVER
+        return games
+
+    def action(self, case: int, aim: Aim) -> int:
+        """Its number in `Cases.actions`, or -1."""
+        return int(self._first[case, aim.number])
+
+    def routes(self, aim: Aim) -> Counter[Route]:
+        """The ways there from a square on which such a man stands here, each with its vote."""
+        men = self.board.pieces_mask(aim.piece, chess.WHITE)
+        votes: dict[Route, float] = {}
+        games = self.games(aim)
+        for action, share in zip(
+            self._first[games, aim.number].tolist(), self.shares[games].tolist(), strict=True
+        ):
+            route: Route = (self._sources[action], aim.square)
+            while not men >> route[0] & 1 and (action := self._previous[action]) >= 0:
+                route = (self._sources[action], *route)
+            if men >> route[0] & 1:
+                votes[route] = votes.get(route, 0) + share
+        return Counter(votes)
+
+    def next_squares(self, aim: Aim) -> tuple[Reals, NDArray[np.intp]]:
+        """By square: the vote and the number of games in which that man went quietly on to it."""
+        arrivals = self._first[self.games(aim), aim.number]
+        actions = self._actions
+        onward = actions[np.isin(actions["previous"], arrivals) & (actions["captured"] == 0)]
+        votes = np.bincount(onward["target"], self.shares[onward["case"]], 64)
+        return votes.astype(np.float64), np.bincount(onward["target"], minlength=64)

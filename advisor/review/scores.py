@@ -1,0 +1,50 @@
+"""What a score means for the result. A pawn matters in a level game, and hardly at a rook down."""
+
+import math
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.review.result import Worth
+from tabiya.advisor.search.lines import for_the_other
+from tabiya.common.english import side
+
+#: A lead of this many centipawns makes a win e times as likely as a loss.
+SCALE = 270
+
+#: In centipawns: slightly better, clearly better, winning, and so far ahead that plans are moot.
+SLIGHT, CLEAR, WINNING, DECIDED = 60, 150, 320, 420
+
+#: The share of a point that an inaccuracy throws away, a mistake, and a blunder.
+INACCURACY, MISTAKE, BLUNDER = 0.055, 0.09, 0.22
+
+
+def expected(centipawns: float) -> float:
+    """The share of the point."""
+    return (1 + math.tanh(centipawns / SCALE / 2)) / 2
+
+
+def thrown_away(better: engine.Score, played: engine.Score) -> float:
+    """Nothing, if one side is winning either way."""
+    if better.centipawns <= -WINNING or played.centipawns >= WINNING:
+        return 0
+    return expected(better.centipawns) - expected(played.centipawns)
+
+
+def worth_of(score: engine.Score, colour: chess.Color) -> Worth:
+    """Of a score from that colour's side."""
+    whites = score if colour == chess.WHITE else for_the_other(score)
+    return Worth(whites.centipawns, whites.mate)
+
+
+def lead(worth: Worth, colour: chess.Color) -> int:
+    return worth.centipawns if colour == chess.WHITE else -worth.centipawns
+
+
+def standing(worth: Worth, verb: str = "is") -> str:
+    """For example "White is clearly better"."""
+    size = abs(worth.centipawns)
+    if size < SLIGHT:
+        return f"the game {verb} level"
+    how = "winning" if size >= WINNING else "clearly better" if size >= CLEAR else "slightly better"
+    return f"{side(worth.centipawns > 0)} {verb} {how}"

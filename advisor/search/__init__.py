@@ -1,0 +1,1 @@
+"""The searches of one answer: their budget, and the guard on the candidates."""

@@ -1,0 +1,1 @@
+"""Brings games in, and keeps one of each."""

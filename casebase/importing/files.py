@@ -1,0 +1,86 @@
+"""An import from end to end: files of games and of curated cases, and then the index."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+
+from tabiya.casebase.curated import sharing
+from tabiya.casebase.importing.filters import Filter
+from tabiya.casebase.importing.importer import Importer, ImportReport
+from tabiya.casebase.index.search_index import SearchIndex
+from tabiya.casebase.pgn.files import read_batches
+from tabiya.casebase.pgn.read import Batch, Skipped, read_pieces
+from tabiya.casebase.store.database import Database
+from tabiya.common.errors import CaseBaseError, InputError
+from tabiya.common.files import MAX_BYTES
+from tabiya.common.progress import Progress
+from tabiya.common.textfiles import STANDARD_INPUT, DamagedFileError
+
+COMPLETE_IT = "The games stored so far are safe: run the same import again for the rest."
+
+
+def import_files(
+    database: Database,
+    index: SearchIndex,
+    files: Sequence[Path],
+    collection: str | None,
+    wanted: Filter,
+    progress: Progress,
+) -> ImportReport:
+    importer = Importer(database, collection, wanted)
+    curated = _CuratedTexts()
+    try:
+        with (
+            closing(read_batches(files, _label(files), progress, curated.set_aside)) as batches,
+            index.keeping_up() as keep_up,
+        ):
+            for batch in batches:
+                importer.add(batch)
+                with database.reading() as connection:
+                    keep_up(connection)
+        # After the games, to which they may refer.
+        curated.store(database, importer.report)
+        with database.reading() as connection:
+            index.blocks(connection)
+    except CaseBaseError as error:
+        cause = str(error) if str(error).endswith("?") else f"{error}."
+        raise CaseBaseError(f"{cause} {COMPLETE_IT}") from error
+    return importer.report
+
+
+def _label(files: Sequence[Path]) -> str:
+    if len(files) != 1:
+        return f"Importing {len(files):,} files"
+    return f"Importing {'standard input' if files[0] == STANDARD_INPUT else files[0].name}"
+
+
+class _CuratedTexts:
+    def __init__(self) -> None:
+        self._texts: list[tuple[str, list[str]]] = []
+
+    def set_aside(self, pieces: Iterator[str], name: str) -> Iterator[Batch]:
+        """A `pgn.Reader` that keeps curated cases for later, and reads anything else as PGN."""
+        try:
+            kept = [next(pieces, "")]
+            if not sharing.is_exchange(kept[0]):
+                yield from read_pieces(chain(kept, pieces), name)
+                return
+            while sum(map(len, kept)) <= MAX_BYTES and (piece := next(pieces, "")):
+                kept.append(piece)
+            self._texts.append((name, kept))
+        except DamagedFileError as error:
+            yield [Skipped(name, 1, str(error))]
+
+    def store(self, database: Database, report: ImportReport) -> None:
+        for name, pieces in self._texts:
+            try:
+                done = sharing.import_text(database, pieces, name)
+            except InputError as error:
+                report.skipped.append(Skipped(name, 1, str(error)))
+                continue
+            report.skipped += done.skipped
+            report.curated.added += done.added
+            report.curated.updated += done.updated
+            report.curated.unchanged += done.unchanged
+            report.curated.conflicts += done.conflicts

@@ -1,0 +1,188 @@
+"""The search index: one memory-mapped file for each block of games, derived from SQL.
+
+A file is named after the index version and its block's stamp, and appears by an atomic rename.
+So a file that exists is current and complete, and deleting the folder loses nothing.
+"""
+
+import operator
+import os
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import sqlalchemy as sa
+from numpy.typing import NDArray
+
+from tabiya.casebase import _native
+from tabiya.casebase.index import block_files
+from tabiya.casebase.index.block_files import Block, Games
+from tabiya.casebase.index.metric import Metric
+from tabiya.casebase.store import records
+from tabiya.common.errors import CaseBaseError
+from tabiya.common.progress import Progress, exclusive
+
+#: Raise this when the layout of a file, a feature or the choice of positions changes.
+INDEX_VERSION = 3
+
+#: The files whose pawns are in each half of a `Pawns` key; see native/features.h.
+CENTRE_FILES = [2, 3, 4, 5]
+WING_FILES = [0, 1, 6, 7]
+
+#: Each builder holds about 100 MB.
+_MAX_BUILDERS = 6
+
+__all__ = ["CENTRE_FILES", "WING_FILES", "Block", "SearchIndex", "nearest"]
+
+
+class SearchIndex:
+    def __init__(self, folder: Path, progress: Progress) -> None:
+        self.folder = folder
+        self._progress = progress
+        self._mapped: dict[Path, Block] = {}
+
+    def blocks(self, connection: sa.Connection) -> list[Block]:
+        """The index of the games that this transaction sees, built first where it is missing."""
+        paths = self._paths(connection)
+        if not self._map(paths):
+            with self._writing():
+                # Another process may have built them while this one waited.
+                self._map(paths)
+                missing = [n for n, path in paths.items() if path not in self._mapped]
+                self._build(connection, paths, {n: self._any_file(n) for n in missing})
+        return list(self._mapped.values())
+
+    def rebuild(self, connection: sa.Connection) -> int:
+        """Trust no file. Returns how many were not as they should be."""
+        paths = self._paths(connection)
+        with self._writing():
+            before = list(map(_checksum, paths.values()))
+            self._mapped = {}
+            self._build(connection, paths, dict.fromkeys(paths))
+            return sum(map(operator.ne, before, map(_checksum, paths.values())))
+
+    @contextmanager
+    def keeping_up(self) -> Iterator[Callable[[sa.Connection], None]]:
+        """While games are added: a function that starts on the blocks that are now full.
+
+        It only saves time. So it takes no lock, which advice would have to wait for, and it leaves
+        any error for `blocks` to meet.
+        """
+        from concurrent.futures import Future
+
+        from tabiya.common.threads import LATER, background_threads
+
+        begun: dict[int, Future[None]] = {}
+
+        def write(path: Path, games: Games, earlier: Path | None) -> None:
+            with suppress(OSError, ValueError, TypeError):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                block_files.write(path, games, earlier)
+
+        def keep_up(connection: sa.Connection) -> None:
+            paths = self._paths(connection)
+            due = (n for n in sorted(paths)[:-1] if n not in begun and not paths[n].exists())
+            room = _cores() - sum(not future.done() for future in begun.values())
+            for n in list(islice(due, room)):
+                games = records.block_moves(connection, n)
+                begun[n] = pool.submit(write, paths[n], games, self._any_file(n))
+
+        with background_threads(_cores(), LATER) as pool:
+            yield keep_up
+
+    def _build(
+        self, connection: sa.Connection, paths: dict[int, Path], earlier: dict[int, Path | None]
+    ) -> None:
+        """The blocks in `earlier`, each with the help of that file. Then sweep out the old."""
+        if earlier:
+            with (
+                self._progress.task("Indexing positions", len(earlier)) as advance,
+                _builders() as build,
+            ):
+                # The last has the new games, and takes longest.
+                for number in reversed(earlier):
+                    build(paths[number], records.block_moves(connection, number), earlier[number])
+                    advance(1)
+        if not self._map(paths):
+            raise CaseBaseError(f"cannot read the index in {self.folder}")
+        for stale in set(self.folder.glob("v*.*")) - set(paths.values()):
+            with suppress(OSError):
+                stale.unlink()
+
+    def _paths(self, connection: sa.Connection) -> dict[int, Path]:
+        return {
+            number: self.folder / f"v{INDEX_VERSION}-{number}-{stamp}.block"
+            for number, stamp in records.block_stamps(connection).items()
+        }
+
+    def _any_file(self, number: int) -> Path | None:
+        return next(self.folder.glob(f"v{INDEX_VERSION}-{number}-*.block"), None)
+
+    def _map(self, paths: dict[int, Path]) -> bool:
+        """Map the files that are there, and say whether all were."""
+        known, self._mapped = self._mapped, {}
+        for path in paths.values():
+            if path in known:
+                self._mapped[path] = known[path]
+            elif file := block_files.read(path):
+                self._mapped[path] = file.block
+        return len(self._mapped) == len(paths)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with exclusive(self.folder / "lock", self._progress):
+                yield
+        except OSError as error:
+            raise CaseBaseError(f"cannot write in {self.folder}: {error.strerror}") from error
+        except (ValueError, TypeError) as error:
+            raise CaseBaseError("a stored game is damaged: run `tabiya cases check`") from error
+
+
+def nearest(
+    blocks: list[Block], metric: Metric, count: int, allowed: NDArray[np.uint8] | None = None
+) -> list[tuple[int, int, int]]:
+    """Distance, game id and ply of the best case in each of the `count` nearest games.
+
+    `allowed` limits the games; see `block_files.as_bitmap`.
+    """
+    return _native.nearest(
+        blocks,
+        metric.pawn_costs[:, CENTRE_FILES].ravel(),
+        metric.pawn_costs[:, WING_FILES].ravel(),
+        metric.target.ravel(),
+        metric.unit_costs.ravel(),
+        count,
+        allowed,
+    )
+
+
+@contextmanager
+def _builders() -> Iterator[Callable[[Path, Games, Path | None], None]]:
+    """A function that has a block written on another core. It waits while all cores are busy."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    cores = _cores()
+    running: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(cores) as pool:
+
+        def build(path: Path, games: Games, earlier: Path | None) -> None:
+            running.append(pool.submit(block_files.write, path, games, earlier))
+            if len(running) > cores:
+                running.popleft().result()
+
+        yield build
+        for future in running:
+            future.result()
+
+
+def _cores() -> int:
+    return min(os.cpu_count() or 1, _MAX_BUILDERS)
+
+
+def _checksum(path: Path) -> int | None:
+    return zlib.crc32(path.read_bytes()) if path.is_file() else None

@@ -1,0 +1,1 @@
+"""Reads and writes games and positions as text."""

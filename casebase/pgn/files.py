@@ -1,0 +1,125 @@
+"""The files of an import, read as one stream of games."""
+
+import os
+import re
+import stat
+import sys
+from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from tabiya.casebase.game import Game
+from tabiya.casebase.pgn.read import Batch, Reader, Skipped, read_pgn
+from tabiya.common.errors import InputError
+from tabiya.common.progress import Progress
+from tabiya.common.textfiles import STANDARD_INPUT, is_named_as_ours, open_input
+from tabiya.common.threads import SOON, background_threads
+
+#: Each commit rewrites much of the key indexes, so big batches are cheap. But the first are small,
+#: for the storing to start early. In bytes of memory, roughly.
+_FIRST_BATCH, _LARGEST_BATCH = 2_000_000, 24_000_000
+_BYTES_PER_GAME = 1000
+
+_T = TypeVar("_T")
+
+
+def games_in(paths: Sequence[Path]) -> Iterator[Game | Skipped]:
+    """Each game of some files, folders or "-", as an import reads it. Raises `InputError`."""
+    for batch, _ in _parts(pgn_files(paths)):
+        yield from batch
+
+
+def pgn_files(paths: Sequence[Path]) -> list[Path]:
+    """The files to read, with folders opened out. Raises `InputError` if one cannot be read."""
+    if list(paths).count(STANDARD_INPUT) > 1:
+        raise InputError("standard input can be read only once")
+    files = []
+    for path in paths:
+        # Unlike `Path.is_dir`, this takes a name that is too long.
+        is_folder = path != STANDARD_INPUT and os.path.isdir(path)  # noqa: PTH112
+        files += _files_under(path) if is_folder else [path]
+    for file in files:
+        if file != STANDARD_INPUT and not os.access(file, os.R_OK):
+            cause = "no permission" if os.access(file, os.F_OK) else "no such file"
+            raise InputError(f"cannot read {file}: {cause}")
+    return files
+
+
+def _files_under(folder: Path) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}")
+
+    found = [
+        Path(parent, name)
+        for parent, _, names in os.walk(folder, onerror=refuse)
+        for name in names
+        if is_named_as_ours(re.sub(r"(?i)\.zip$", ".pgn", name)) and Path(parent, name).is_file()
+    ]
+    if not found:
+        raise InputError(f"the folder {folder} holds no PGN files")
+    return sorted(found)
+
+
+def read_batches(
+    files: Sequence[Path], label: str, progress: Progress, reader: Reader | None = None
+) -> Generator[Batch]:
+    """The games in order. The next batch is read on other cores while the caller stores one."""
+    sizes = list(map(_size, files))
+    total = None if None in sizes else sum(size or 0 for size in sizes)
+    batches = _gathered(_parts(files, reader))
+    if total is not None:  # A thread that waited on a pipe could not be interrupted.
+        batches = _ahead(batches)
+    done = 0
+    with progress.task(label, total) as advance:
+        for batch, reached in batches:
+            yield batch
+            advance(reached - done)
+            done = reached
+
+
+def _parts(files: Sequence[Path], reader: Reader | None = None) -> Iterator[tuple[Batch, int]]:
+    """Each with the number of bytes read so far."""
+    earlier = 0
+    for file in files:
+        size = _size(file) or 0
+        with open_input(file) as stream:
+            for batch in read_pgn(stream, _name(file), reader):
+                yield batch, earlier + (stream.tell() if size and not stream.closed else size)
+        earlier += size
+
+
+def _gathered(parts: Iterator[tuple[Batch, int]]) -> Iterator[tuple[Batch, int]]:
+    batch: Batch = []
+    weight, limit = 0, _FIRST_BATCH
+    for part, reached in parts:
+        batch += part
+        weight += _BYTES_PER_GAME * len(part) + sum(
+            len(game.tags_json) + len(game.notes_json or "")
+            for game in part
+            if isinstance(game, Game)
+        )
+        if weight >= limit:
+            yield batch, reached
+            batch, weight, limit = [], 0, min(weight + limit, _LARGEST_BATCH)
+    if batch:
+        yield batch, reached
+
+
+def _ahead(items: Iterator[_T]) -> Iterator[_T]:
+    with background_threads(1, SOON) as thread:
+        coming = thread.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(next, items, None)
+            yield item
+
+
+def _size(file: Path) -> int | None:
+    """None for a pipe or a terminal."""
+    if file == STANDARD_INPUT and sys.stdin is None:
+        raise InputError("standard input is closed")
+    status = os.fstat(sys.stdin.fileno()) if file == STANDARD_INPUT else file.stat()
+    return status.st_size if stat.S_ISREG(status.st_mode) else None
+
+
+def _name(file: Path) -> str:
+    return os.fsencode(file).decode(errors="replace")

@@ -1,0 +1,230 @@
+"""Reads a position in any of the forms that players paste: FEN, EPD, a link, moves, or PGN."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import BinaryIO
+
+import chess
+
+from tabiya.casebase.game import Game
+from tabiya.casebase.pgn.read import MAX_GAME_BYTES, NOT_PGN, Skipped, read_pieces
+from tabiya.common.errors import InputError, quoted
+from tabiya.common.fen import read_fen, require_legal
+from tabiya.common.textfiles import DamagedFileError, text_pieces
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\x1a"))
+_DASHES = str.maketrans("–—−‑", "----")
+_QUOTES = "\"'`“”„‘’«»<>"
+
+_LABEL = re.compile(r"(?:position\s+)?(?:(?:fen|epd)\b\s*[:=]?\s*)?", re.IGNORECASE)
+_LONE_FEN_TAG = re.compile(
+    r'(?:\[SetUp "1"\]\s*)?\[FEN\s+"([^"]*)"\]|\[fen\](.*)\[/fen\]', re.IGNORECASE
+)
+_START = re.compile(r"start(?:pos)?(?:\s+|$)", re.IGNORECASE)
+_PLACEMENT = re.compile(r"(?!1/2-)[^\s/\[{]*/[^\s/]*/")
+_LINK = re.compile(r"https?://|(?:www\.)?(?:lichess\.org|chess\.com)/", re.IGNORECASE)
+_OPERATION = re.compile(r'\s*([A-Za-z][A-Za-z0-9_]+)((?:\s(?:"[^"]*"|[^;"])*)?)(?:;|$)')
+_MOVE_NUMBER = re.compile(r"(\d{1,4})\s*\.?\s*(w|white|b|black|\.\.+|…)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Position:
+    """A legal position, with the moves that led to it if they are known."""
+
+    board: chess.Board
+    notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class WhichMove:
+    """Where to look in PGN: which game, and before which move. None is the first, and the end."""
+
+    game: int | None = None
+    move: str | None = None
+
+
+_ANYWHERE = WhichMove()
+_MOST_OPERANDS = 8
+
+
+def read_position(given: str | chess.Board, place: WhichMove = _ANYWHERE) -> Position:
+    """Raises `InputError`, which names the cause."""
+    if isinstance(given, chess.Board):
+        require_legal(given)
+        return Position(given.copy())
+    if not isinstance(given, str):
+        raise InputError(f"a position is text or a chess.Board, not {type(given).__name__}")
+    if len(given) > MAX_GAME_BYTES:
+        raise InputError(f"the position's text is over {MAX_GAME_BYTES // 10**6} MB long")
+    return _read(given.replace("\r\n", "\n").replace("\r", "\n"), iter(()), place)
+
+
+def read_position_file(stream: BinaryIO, place: WhichMove = _ANYWHERE) -> Position:
+    """The same for a file, which may be compressed and hold any number of games."""
+    try:
+        pieces = chain.from_iterable(pieces for _, pieces in text_pieces(stream, MAX_GAME_BYTES))
+        return _read(next(pieces, ""), pieces, place)
+    except DamagedFileError as error:
+        raise InputError(str(error)) from error
+
+
+def _read(text: str, more: Iterator[str], place: WhichMove) -> Position:
+    bare = _unwrapped(text)
+    if not bare:
+        raise InputError("the position is empty: give a FEN, a link, a list of moves or a PGN file")
+    if _LINK.match(bare):
+        bare = _from_link(bare.split("\n")[0])
+    if start := _START.match(bare):
+        bare = f"{chess.STARTING_FEN} {bare[start.end() :]}"
+    if _PLACEMENT.match(bare):
+        return _from_fen(bare, place)
+    if re.search(r"[\[{;]", bare) or len(text) >= MAX_GAME_BYTES:
+        return _from_games(chain([text], more), place)
+    return _from_games([bare.replace(",", " ")], place)
+
+
+def _unwrapped(text: str) -> str:
+    """Without the quotes, labels and invisible characters that come along with a paste."""
+    text = text.translate(_INVISIBLE).strip()
+    if tag := _LONE_FEN_TAG.fullmatch(text):
+        return (tag[1] or tag[2] or "").strip()
+    for _ in ("outside the label", "inside it"):
+        if text[:1] in _QUOTES:
+            text = text.rstrip(",").strip(_QUOTES).strip()
+        text = _LABEL.sub("", text, count=1)
+    return text
+
+
+def _from_link(link: str) -> str:
+    """The FEN or the moves in an analysis address. Nothing is fetched."""
+    from urllib.parse import unquote, unquote_plus
+
+    address, _, query = link.partition("#")[0].partition("?")
+    if field := re.search(r"(?:^|&)(?:fen|pgn)=([^&]+)", query):
+        return unquote_plus(field[1]).replace("_", " ")
+    path = unquote(address).replace("_", " ")
+    if moves := re.search(r"/analysis/pgn/(.+)", path):
+        return moves[1].replace("+", " ")
+    if fen := re.search(r"/(?:analysis|editor)/(?:([^/]+)/)?((?:[^/]+/){7}[^/]+)/?$", path):
+        if fen[1] not in (None, "standard", "fromPosition"):
+            raise InputError(f"the link is to the variant {quoted(fen[1])}, which is not supported")
+        return fen[2].replace("+", " ")
+    raise InputError(
+        "this link holds no position, and Tabiya works offline: "
+        "export the game as PGN, or copy the FEN from the analysis board"
+    )
+
+
+def _from_fen(text: str, place: WhichMove) -> Position:
+    if any(_PLACEMENT.match(line.strip()) for line in text.split("\n")[1:]):
+        raise InputError("there is more than one position here: use --batch for a list")
+    # A FEN that lost its spaces to an address or its last dash to a semicolon is still a FEN.
+    spaced = (
+        text.translate(_DASHES).replace("_", " ") if " " not in text else text.translate(_DASHES)
+    )
+    board, notices, rest = read_fen(spaced.replace(";", " ; ").split())
+    tail = " ".join(rest).lstrip("; ")
+    if tail == "moves":
+        tail = ""
+    if tail.startswith("moves ") or re.match(
+        r"\d+\.|[KQRBN]?[a-h1-8x]{1,3}[a-h1-8]?[1-8]\b|O-O", tail
+    ):
+        played = _from_games([f'[FEN "{board.fen()}"]\n{tail.removeprefix("moves ")}'], place)
+        return Position(played.board, (*notices, *played.notices))
+    if place != _ANYWHERE:
+        raise InputError(
+            "--move and --game choose a position in a game, but this is a single position"
+        )
+    notices += _apply_operations(board, tail)
+    return Position(board, tuple(notices))
+
+
+def _apply_operations(board: chess.Board, operations: str) -> list[str]:
+    """EPD's counters are taken over, and its moves are checked; the rest is not for us."""
+    notices = []
+    at = 0
+    while at < len(operations):
+        operation = _OPERATION.match(operations, at)
+        if operation is None:
+            raise InputError(
+                f"the FEN goes on with {quoted(operations[at:].strip())}, which is no part of a FEN"
+            )
+        at = operation.end()
+        code, operands = operation[1], operation[2].split()
+        if code in ("hmvc", "fmvn") and re.fullmatch(r"[0-9]{1,4}", "".join(operands)):
+            count = int("".join(operands))
+            if code == "hmvc":
+                board.halfmove_clock = count
+            else:
+                board.fullmove_number = max(count, 1)
+        elif code in ("bm", "am"):
+            notices += [
+                f"Ignored the EPD's {code} {quoted(san)}: it is not a legal move here."
+                for san in operands[:_MOST_OPERANDS]
+                if not _is_legal(board, san)
+            ]
+        elif code.islower() and code.isalpha() and not operation[0].endswith(";"):
+            notices.append(f"Ignored the text after the FEN: {quoted(operation[0].strip())}.")
+    return notices
+
+
+def _is_legal(board: chess.Board, san: str) -> bool:
+    try:
+        return bool(board.parse_san(san.rstrip("!?,")))
+    except ValueError:
+        return False
+
+
+def _from_games(pieces: Iterable[str], place: WhichMove) -> Position:
+    entries = chain.from_iterable(read_pieces(iter(pieces), ""))
+    wanted = 1 if place.game is None else place.game
+    if wanted < 1:
+        raise InputError(f"games are counted from 1, so there is no game {wanted}")
+    count = 0
+    for count, entry in enumerate(entries, 1):
+        if count < wanted:
+            continue
+        if isinstance(entry, Skipped):
+            raise InputError(_complaint(entry))
+        position = _in_game(entry, place.move)
+        if place.game is None and next(entries, None):
+            return Position(
+                position.board, ("Took the first game; --game chooses another.", *position.notices)
+            )
+        return position
+    raise InputError(f"there is no game {wanted}: the text has {count or 'none'}")
+
+
+def _complaint(skipped: Skipped) -> str:
+    if skipped.reason == NOT_PGN:
+        return "this is not a position: give a FEN, an analysis link, a list of moves or a PGN file"
+    return (
+        skipped.reason
+        if skipped.line == 1
+        else f"the game at line {skipped.line}: {skipped.reason}"
+    )
+
+
+def _in_game(game: Game, move: str | None) -> Position:
+    if move is None:
+        is_record = game.tags.keys() - {"FEN"}
+        hint = ("Took the game's last position; --move chooses another.",) if is_record else ()
+        return Position(game.board(game.plies), hint)
+    number = _MOVE_NUMBER.fullmatch(move.strip())
+    if number is None:
+        raise InputError(
+            f"{quoted(move)} is not a move number: give 14 for White's turn or 14b for Black's"
+        )
+    start = game.board(0)
+    black = (number[2] or "w")[0].lower() != "w"
+    ply = 2 * (int(number[1]) - 1) + black - start.ply()
+    if not 0 <= ply <= game.plies:
+        first, last = (_turn_name(start.ply() + plies) for plies in (0, game.plies))
+        raise InputError(f"the game has no move {move}: its positions run from {first} to {last}")
+    return Position(game.board(ply))
+
+
+def _turn_name(ply: int) -> str:
+    return f"{ply // 2 + 1}{'b' if ply % 2 else ''}"

@@ -1,0 +1,1 @@
+"""Finds games and cases by player, collection, text or pawn structure."""

@@ -1,0 +1,97 @@
+"""Where a case base lives: in an SQLite file, or on a PostgreSQL server."""
+
+import os
+import re
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote
+
+from tabiya.common.errors import CaseBaseError, InputError
+
+DEFAULT_NAME = "cases.sqlite"
+
+_SQLITE_URL = "sqlite:///"
+_SERVER_URL = r"(?i)\s*postgres(?:ql)?(?:\+\w+)?://"
+_SERVER_FORM = "postgresql://USER:PASSWORD@HOST/DATABASE"
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    @property
+    def index_folder(self) -> Path:
+        return Path(f"{self.path}-index")
+
+    @property
+    def backup_folder(self) -> Path:
+        return Path(f"{self.path}-backups")
+
+    def has_content(self) -> bool:
+        """An empty file, as `mktemp` leaves, is no case base yet."""
+        try:
+            if self.path.is_dir():
+                raise InputError(f"{self} is a folder: a case base is a file")
+            return self.path.exists() and self.path.stat().st_size > 0
+        except OSError as error:
+            raise CaseBaseError(f"cannot use the case base {self}: {error.strerror}") from error
+
+
+@dataclass(frozen=True)
+class Server:
+    #: Without its secrets, so that neither we nor the driver can quote them.
+    url: str
+    secrets: dict[str, str] = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.url
+
+    @property
+    def index_folder(self) -> Path:
+        """Each client has its own."""
+        database = re.sub(r"\W", "", self.url.partition("?")[0].rpartition("/")[2])[:64]
+        return home() / "indexes" / f"{database}-{zlib.crc32(os.fsencode(self.url)):08x}"
+
+    @property
+    def backup_folder(self) -> Path:
+        return home() / "backups" / self.index_folder.name
+
+
+Location = File | Server
+
+
+def locate(db: str | os.PathLike[str] | None) -> Location:
+    """What `db` names, or else TABIYA_DB, or else the file in the data folder."""
+    name = os.fspath(db or os.environ.get("TABIYA_DB", "")).removeprefix(_SQLITE_URL)
+    if scheme := name and re.match(_SERVER_URL, name):
+        return _server(name[scheme.end() :].strip())
+    if name and re.search(r"://|^postgres\w*:|password\s*=|^[^/]+:.+@", name):
+        # The address is not repeated: it may hold a password.
+        raise InputError(f"a case base is an SQLite file, or an address like {_SERVER_FORM}")
+    return File(Path(name or home() / DEFAULT_NAME).expanduser().resolve())
+
+
+def home() -> Path:
+    if folder := os.environ.get("TABIYA_HOME"):
+        return Path(folder)
+    from platformdirs import user_data_path
+
+    return user_data_path("tabiya", appauthor=False)
+
+
+def _server(address: str) -> Server:
+    """People do not escape the signs in a password, so it runs to the last "@"."""
+    secrets = {}
+    while given := re.search(r"(?i)([?&])((?:ssl)?password)=([^&]*)&?", address):
+        secrets[given[2].lower()] = unquote(given[3])
+        address = (address[: given.end(1)] + address[given.end() :]).rstrip("?&")
+    if login := re.match(r"(?s)([^:/?]*):(.*)@", address):
+        secrets.setdefault("password", unquote(login[2]))
+        address = f"{login[1].replace('@', '%40')}@{address[login.end() :]}"
+    elif re.match(r"[^:/?\[]*:(?!\d*(?:[/?,]|$))", address):
+        raise InputError(f"the server's address is not in the form {_SERVER_FORM}")
+    return Server(f"postgresql://{address}", secrets)

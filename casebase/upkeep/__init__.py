@@ -1,0 +1,1 @@
+"""Counts, checks, backs up and restores a case base."""

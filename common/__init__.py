@@ -1,0 +1,1 @@
+"""What every layer needs: errors, files, geometry and notation. It knows nothing of cases."""

@@ -1,0 +1,1 @@
+"""`tabiya advise` on the terminal and as JSON. Start at printer.py."""

@@ -1,0 +1,1 @@
+"""Cases, games and structures on the terminal and as JSON."""

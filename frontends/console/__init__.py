@@ -1,0 +1,1 @@
+"""What all terminal output shares: streams, layout, diagrams and progress."""

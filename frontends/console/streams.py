@@ -1,0 +1,39 @@
+"""Standard output and standard error, whatever is at the other end of them."""
+
+import io
+import locale
+import os
+import re
+import sys
+import unicodedata
+
+from tabiya.common.errors import without_passwords
+
+#: Control characters, and the marks that reorder a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def prepare_streams() -> None:
+    """Make printing safe in any locale. Python writes UTF-8 even where the locale says ASCII."""
+    plain_locale = (
+        "utf" not in locale.getencoding().lower() and "PYTHONIOENCODING" not in os.environ
+    )
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="ascii" if plain_locale else None, errors="replace")
+
+
+def has_unicode() -> bool:
+    return "utf" in (sys.stdout.encoding or "").lower()
+
+
+def printable(text: str) -> str:
+    """A user's text, unable to steer the terminal, and without accents where they cannot show."""
+    text = _UNSAFE.sub("?", text)
+    if has_unicode():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def notify(message: str) -> None:
+    print(printable(without_passwords(message)), file=sys.stderr)

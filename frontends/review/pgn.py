@@ -1,0 +1,166 @@
+"""A game as PGN with its review in it. The user's tags, comments and variations all stay."""
+
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import chess
+
+from tabiya.advisor.review.result import Chapter, Moment, Review, Worth
+from tabiya.casebase.game import Game, Note
+from tabiya.casebase.pgn.write import game_to_pgn
+from tabiya.common.notation import numbered
+from tabiya.frontends.review import marks, phrases
+from tabiya.frontends.svg import Arrow
+
+_WIDTH = 78
+_GLYPHS = {"?": "$2", "??": "$4", "?!": "$6"}
+_JUDGES_THE_MOVE = re.compile(r"[!?]{1,2}|\$[1-6]")
+
+#: A name from a file must not end a comment, nor pass for a command in it.
+_DISARMED = str.maketrans("{}[]", "()()")
+
+
+def annotated(game: Game, review: Review) -> str:
+    """A note that the game has already is not added again."""
+    theirs: defaultdict[int, list[str]] = defaultdict(list)
+    for ply, note in game.notes or ():
+        # To many readers an empty line ends the game, unless it is in a comment.
+        theirs[ply].append(re.sub(r"\n\s*\n", "\n", note) if note[0] == "(" else note)
+    ours: defaultdict[int, list[str]] = defaultdict(list)
+    for ply, note in _notes(review, theirs):
+        if note.split() not in map(str.split, theirs[ply]):
+            ours[ply].append(note)
+    notes = [
+        (ply, note) for ply in sorted({*theirs, *ours}) for note in _merged(theirs[ply], ours[ply])
+    ]
+    return game_to_pgn(game.with_tags(_tags(game)).with_notes(notes))
+
+
+def _tags(game: Game) -> dict[str, str]:
+    """With those that the standard demands."""
+    roster = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}
+    roster |= {"White": game.white, "Black": game.black, "Result": game.result}
+    tags = roster | game.tags | {"Result": game.result}
+    if game.start_fen:
+        tags |= {"SetUp": "1", "FEN": game.start_fen}
+    tags.setdefault("Annotator", "Tabiya")
+    return tags
+
+
+def _merged(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
+    """Glyphs, then comments, then variations: after a variation, a comment is on the next move."""
+    split = next((at for at, note in enumerate(theirs) if note[0] == "("), len(theirs))
+    first = next((at for at, note in enumerate(theirs) if note[0] in "({;"), len(theirs))
+    glyphs, comments, variations = ([n for n in ours if n[0] == mark] for mark in "${(")
+    return [*theirs[:first], *glyphs, *theirs[first:split], *comments, *theirs[split:], *variations]
+
+
+def _notes(review: Review, theirs: defaultdict[int, list[str]]) -> Iterator[Note]:
+    """One comment a position, since some programs show the arrows of only one."""
+    words: defaultdict[int, list[str]] = defaultdict(list)
+    arrows: defaultdict[int, list[Arrow]] = defaultdict(list)
+    words[0] += [review.summary, *review.notices]
+    for count, moment in enumerate(review.moments):
+        ply = moment.plies[0]
+        words[ply + 1].append(_on_moment(moment))
+        arrows[ply] += marks.choice_at(review, moment)[1:]  # Less the move that was played.
+        arrows[ply + 1] += marks.punishment_of(review, moment)
+        if not any(map(_JUDGES_THE_MOVE.fullmatch, theirs[ply + 1])):
+            yield ply + 1, _GLYPHS[moment.glyph]
+        yield from _variations(review, moment, review.moments[count + 1 :])
+    for chapter in review.chapters:
+        for each in chapter.followed:
+            words[each.plies[-1] + 1].append(f"{phrases.pursuit(each)}.")
+        if chapter.phase != "opening":
+            words[chapter.ply].append(_on_chapter(chapter))
+            arrows[chapter.ply] = arrows[chapter.ply] or marks.plans_of(chapter)
+    for ply, score in enumerate(review.scores):
+        has_score = any(note[0] != "(" and "[%eval" in note for note in theirs[ply])
+        commands = _commands(arrows[ply]) + _evaluation(score) * (ply > 0 and not has_score)
+        if commands or words[ply]:
+            comment = _comment(commands, " ".join(words[ply]))
+            if not _is_said(comment, theirs[ply]):
+                yield ply, comment
+
+
+def _is_said(comment: str, theirs: Sequence[str]) -> bool:
+    """Whether an earlier review left it there, with or without a score."""
+
+    def bare(note: str) -> list[str]:
+        return re.sub(r"\[%eval [^]]*\]", "", note[1:-1]).split()
+
+    return bool(bare(comment)) and bare(comment) in map(bare, theirs)
+
+
+def _on_moment(moment: Moment) -> str:
+    moves = f", {moment.moves}" * (len(moment.plies) > 1)
+    text = f"{moment.kind.capitalize()}{moves}. {moment.text}"
+    if not moment.model:
+        return text
+    purpose = phrases.lesson_model(moment).replace("For", " for", 1) or ": "
+    return f"{text} Model game{purpose}{phrases.model_game(moment.model)}."
+
+
+def _on_chapter(chapter: Chapter) -> str:
+    sentences = [f"{chapter.title}, {phrases.span(chapter)}.", chapter.text]
+    for camp in phrases.camps(chapter):
+        if camp.aim:
+            sentences.append(f"{camp.name} wants {camp.aim}.")
+        if camp.plans:
+            plans = "; ".join(map(phrases.masters_plan, camp.plans))
+            sentences.append(f"Masters' plans for {camp.name}: {plans}.")
+        if camp.model:
+            sentences.append(f"Model game: {phrases.model_game(camp.model)}.")
+    return " ".join(sentences)
+
+
+def _variations(review: Review, moment: Moment, later: Sequence[Moment]) -> Iterator[Note]:
+    """The refutation branches off where the game left it, unless that is a moment of its own."""
+    board, ply = chess.Board(moment.fen), moment.plies[0]
+    yield ply + 1, _variation(board, moment.better)
+    line = (review.moves[ply], *moment.refutation)
+    for at, san in enumerate(line):
+        if ply + at == len(review.moves):
+            board.pop()
+            yield ply + at, _variation(board, line[at - 1 :])
+            return
+        if san != review.moves[ply + at]:
+            if not any(each.plies[0] == ply + at and each.better[0] == san for each in later):
+                yield ply + at + 1, _variation(board, line[at:])
+            return
+        board.push_san(san)
+
+
+def _variation(board: chess.Board, moves: Sequence[str]) -> str:
+    return f"({re.sub(r'(?<=[.])(?![.])', ' ', numbered(board, moves))})"
+
+
+def _commands(arrows: Sequence[Arrow]) -> str:
+    def codes(is_ring: bool) -> str:
+        return ",".join(
+            dict.fromkeys(
+                colour[0].upper()
+                + chess.square_name(tail)
+                + chess.square_name(head) * (not is_ring)
+                for tail, head, colour, *_ in arrows
+                if (tail == head) == is_ring
+            )
+        )
+
+    lists = (("csl", codes(is_ring=True)), ("cal", codes(is_ring=False)))
+    return "".join(f"[%{name} {squares}]" for name, squares in lists if squares)
+
+
+def _evaluation(score: Worth) -> str:
+    if score.mate is None:
+        return f"[%eval {score.centipawns / 100:.2f}]"
+    return f"[%eval #{score.mate}]" if score.mate else ""
+
+
+def _comment(commands: str, text: str) -> str:
+    lines = textwrap.wrap(text.translate(_DISARMED), _WIDTH, break_on_hyphens=False)
+    # A line that begins with a percent sign is one that readers skip.
+    body = "\n".join(" " * line.startswith("%") + line for line in lines)
+    return "{" + "\n".join(filter(None, (commands, body))) + "}"

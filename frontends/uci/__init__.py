@@ -1,0 +1,1 @@
+"""Tabiya as a UCI engine. Start at session.py."""

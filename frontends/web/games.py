@@ -1,0 +1,66 @@
+"""A game as the page steps through it. With each position go its legal moves, so that the page
+needs no rules of chess."""
+
+from typing import Any
+
+import chess
+
+from tabiya.casebase.game import Game
+from tabiya.casebase.pgn.write import game_to_pgn
+from tabiya.common.notation import with_number
+from tabiya.frontends.cases.views import comments_of, game_line
+from tabiya.frontends.web.positions import Opened
+
+Data = dict[str, Any]
+
+
+def game_frames(opened: Opened, is_reversed: bool = False) -> Data:
+    game = opened.game
+    comments = comments_of(game) if game else {}
+    played = opened.board.root()
+    shown = played.mirror() if is_reversed else played.copy()
+    frames = [_frame(shown) | {"comment": comments.get(0)}]
+    for ply, move in enumerate(opened.board.move_stack, 1):
+        as_played = with_number(played.ply(), played.san_and_push(move))
+        frame = frame_after(shown, _mirrored(move) if is_reversed else move)
+        frames.append(frame | {"as_played": as_played, "comment": comments.get(ply)})
+    return {
+        "id": opened.id,
+        "title": game_line(game) if game and opened.is_named else None,
+        "pgn": game and game_to_pgn(game),
+        "positions": frames,
+        "ply": opened.ply,
+        "games": [
+            game_line(entry) if isinstance(entry, Game) else f"Unreadable: {entry.reason}"
+            for entry in opened.entries
+        ],
+        "game": opened.number,
+        "notices": opened.notices,
+    }
+
+
+def frame_after(board: chess.Board, move: chess.Move) -> Data:
+    """Plays the move."""
+    ply, san = board.ply(), board.san_and_push(move)
+    numbered = with_number(ply, san)
+    return _frame(board) | {
+        "uci": move.uci(),
+        "san": san,
+        "numbered": numbered,
+        "as_played": numbered,
+    }
+
+
+def _frame(board: chess.Board) -> Data:
+    king = board.king(board.turn)
+    return {
+        "fen": board.fen(),
+        "legal": [move.uci() for move in board.legal_moves],
+        "check": chess.square_name(king) if king is not None and board.is_check() else None,
+        **dict.fromkeys(("uci", "san", "numbered", "as_played", "comment")),
+    }
+
+
+def _mirrored(move: chess.Move) -> chess.Move:
+    flip = chess.square_mirror
+    return chess.Move(flip(move.from_square), flip(move.to_square), move.promotion)
