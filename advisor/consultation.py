@@ -14,7 +14,6 @@ from tabiya.advisor.precedents.evidence import Evidence
 from tabiya.advisor.precedents.listing import LOW_CONFIDENCE, confidence
 from tabiya.advisor.settings import Settings
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.curated.lookup import own_structures
 from tabiya.casebase.index.cases import Cases
 from tabiya.casebase.index.costs import costs_of
 from tabiya.casebase.index.features import index_position
@@ -29,7 +28,7 @@ if TYPE_CHECKING:
 class Consultation:
     def __init__(self, case_base: CaseBase, board: chess.Board, settings: Settings) -> None:
         self.board, self._syzygy = board, settings.syzygy
-        self.structures = own_structures(case_base.database)
+        self.structures = case_base.own_structures()
         self.index = index_position(
             board, settings.structure_among(self.structures), self.structures
         )

@@ -49,7 +49,7 @@ def main() -> None:
     outcomes = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, CaseBase(Path(folder, "db"), empty=True) as own:
         for game, board, name in islice(zip(games, boards, names, strict=True), CASES):
-            case, _ = actions.add(own.database, actions.new_case(board, None, {}))
+            case, _ = own.curation.add(actions.new_case(board, None, {}))
             for moves in (2, 4, 8):
                 later = game.board(len(board.move_stack) + 2 * moves)
                 outcomes[f"{moves} moves later in its game"].append(applies(own, later))
@@ -58,7 +58,7 @@ def main() -> None:
                 pool = [other for other in pool if name and other is not board]
                 for other in chooser.sample(pool, min(OTHERS, len(pool))):
                     outcomes[f"other games with {label}"].append(applies(own, other))
-            actions.remove(own.database, [case.id])
+            own.curation.remove([case.id])
     for label, given in outcomes.items():
         print(f"{sum(given) / len(given):6.1%} of {len(given):5}  {label}")
 

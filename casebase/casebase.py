@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -9,7 +10,7 @@ import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from tabiya.casebase.curated.lookup import disabled_games
+from tabiya.casebase.curated.lookup import CuratedLookup, disabled_games, lookup_of
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.metric import Metric
 from tabiya.casebase.index.search_index import Block, SearchIndex, nearest
@@ -17,12 +18,19 @@ from tabiya.casebase.scope import EVERY_GAME, Scope
 from tabiya.casebase.store import records
 from tabiya.casebase.store.database import Database
 from tabiya.casebase.store.location import File, locate
-from tabiya.common.errors import CaseBaseError
+from tabiya.common.errors import CaseBaseError, InputError
 from tabiya.common.progress import Progress
+from tabiya.fuzzy_tables.structures import Structure, find_structure
 
 if TYPE_CHECKING:
+    from tabiya.casebase.curated.entries import Entry
+    from tabiya.casebase.curated.ids import Subject
+    from tabiya.casebase.curation import Curation
     from tabiya.casebase.importing.filters import Filter
     from tabiya.casebase.importing.importer import ImportReport
+    from tabiya.casebase.search.cases import Query
+    from tabiya.casebase.search.discovery import Discovery
+    from tabiya.casebase.search.model_games import TypicalGame
 
 _INDEX_AT_ODDS = "the index does not fit the games: `tabiya cases check` rebuilds it"
 
@@ -36,10 +44,18 @@ class Hit(NamedTuple):
     game: Game
 
 
+def structure_called(name: str, own: Sequence[Structure]) -> Structure:
+    """Raises `InputError`."""
+    try:
+        return find_structure(name, own)
+    except LookupError as error:
+        raise InputError(str(error)) from None
+
+
 class CaseBase:
     """Opens a case base, creating it first if there is none. Raises `CaseBaseError`.
 
-    Modules that only creating and importing need are imported there, to keep an answer quick.
+    Modules that advice does not need are imported where they are used, to keep an answer quick.
     """
 
     def __init__(
@@ -83,9 +99,49 @@ class CaseBase:
         with self.database.reading() as connection:
             return records.count_games(connection)
 
-    def games(self) -> Iterator[Game]:
+    def games(self, scope: Scope = EVERY_GAME) -> Iterator[Game]:
+        from tabiya.casebase.search.conditions import within
+
         with self.database.reading() as connection:
-            yield from (filed.game for filed in records.filed_games(connection))
+            yield from (f.game for f in records.filed_games(connection, *within(connection, scope)))
+
+    @cached_property
+    def curation(self) -> "Curation":
+        from tabiya.casebase.curation import Curation
+
+        return Curation(self.database)
+
+    def curated_lookup(self) -> CuratedLookup:
+        return lookup_of(self.database)
+
+    def own_structures(self) -> tuple[Structure, ...]:
+        """Those that users added."""
+        return self.curated_lookup().structures
+
+    def find_cases(self, query: "Query") -> list["Entry"]:
+        from tabiya.casebase.search.cases import find_cases
+
+        own = self.own_structures()
+        with self.database.reading() as connection:
+            return find_cases(connection, query, own)
+
+    def find_games(self, query: "Query", limit: int | None) -> list["Subject"]:
+        """Raises `InputError` if the query names an unknown collection or player."""
+        from tabiya.casebase.search.cases import find_games
+
+        own = self.own_structures()
+        with self.database.reading() as connection:
+            return find_games(connection, query, own, limit)
+
+    def model_games(self, structure: Structure, count: int) -> list["TypicalGame"]:
+        from tabiya.casebase.search.model_games import model_games
+
+        return model_games(self.database, structure, self.own_structures(), count) if count else []
+
+    def discover_structures(self, count: int, collection: str | None) -> "Discovery":
+        from tabiya.casebase.search.discovery import discover
+
+        return discover(self.database, self.own_structures(), count, collection, self.progress)
 
     def refresh_index(self) -> list[Block]:
         with self.database.reading() as connection:

@@ -59,6 +59,10 @@ class Game(NamedTuple):
         return self._replace(notes_json=orjson.dumps(notes).decode() if notes else None)
 
     @property
+    def names_a_player(self) -> bool:
+        return {self.white, self.black} != {UNKNOWN_PLAYER}
+
+    @property
     def plies(self) -> int:
         return len(self.moves) // 2
 

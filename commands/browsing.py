@@ -61,14 +61,13 @@ def cases_list(
     db: Db = None,
 ) -> None:
     """List curated cases and games, or search them."""
+    from tabiya.casebase.casebase import structure_called
     from tabiya.casebase.curated.checks import tags_in
-    from tabiya.casebase.curated.lookup import own_structures
     from tabiya.casebase.scope import Scope
     from tabiya.casebase.search.cases import Query
-    from tabiya.commands.structures import structure_called
 
     with open_case_base(db) as case_base:
-        own = own_structures(case_base.database)
+        own = case_base.own_structures()
         query = Query(
             scope=Scope(collection=collection, player=player, min_rating=min_rating),
             years=None if year is None else _years(year),
@@ -94,27 +93,24 @@ def cases_show(
     db: Db = None,
 ) -> None:
     """Show a case or a game, with its board."""
-    from tabiya.casebase.curated.ids import entries_by_game, subject_of
-    from tabiya.casebase.curated.lookup import own_structures
+    from tabiya.casebase.origins import at_move
     from tabiya.casebase.pgn.write import game_to_pgn
-    from tabiya.commands.origins import at_move
-    from tabiya.commands.structures import print_structure
     from tabiya.frontends.cases.json_fields import subject_data
     from tabiya.frontends.cases.replay import Replay
+    from tabiya.frontends.cases.structures import print_structure
     from tabiya.frontends.cases.views import show_subject
     from tabiya.frontends.console.layout import new_console
 
     if play + pgn + as_json > 1:
         raise InputError("choose one of --play, --pgn and --json")
     with open_case_base(db) as case_base:
-        own = own_structures(case_base.database)
-        with case_base.database.reading() as connection:
-            subject = at_move(subject_of(connection, typed), move)
-            related = entries_by_game(connection, "case").get(subject.game_id or -1, [])
+        own = case_base.own_structures()
+        subject = at_move(case_base.curation.subject(typed), move)
+        related = case_base.curation.cases_from(subject.game_id)
         if (play or pgn) and subject.game is None:
             raise InputError(f"{subject.id} has no game in this case base")
         if subject.entry and subject.entry.kind == "structure":
-            print_structure(case_base, subject.entry.structure(), subject.entry, 0, as_json)
+            print_structure(subject.entry.structure(), subject.entry, [], as_json)
             return
     if pgn and subject.game:
         sys.stdout.buffer.write(game_to_pgn(subject.game).encode())
@@ -137,12 +133,12 @@ def cases_history(
     db: Db = None,
 ) -> None:
     """List what has been curated, by whom and when."""
-    from tabiya.casebase.curated.history import history
     from tabiya.frontends.cases.views import show_history
     from tabiya.frontends.console.layout import new_console
 
-    with open_case_base(db) as case_base, case_base.database.reading() as connection:
-        changes = history(connection, typed, limit or None, full=full or as_json or bool(typed))
+    full = full or as_json or bool(typed)
+    with open_case_base(db) as case_base:
+        changes = case_base.curation.history(typed, limit or None, full=full)
     if as_json:
         print(json.dumps([asdict(c) | {"revisions": [*map(asdict, done)]} for c, done in changes]))
     elif changes:
@@ -154,25 +150,19 @@ def cases_history(
 def _list(
     case_base: "CaseBase", query: "Query", curated: bool, games: bool, limit: int, as_json: bool
 ) -> None:
-    from tabiya.casebase.curated.drafts import unfinished
-    from tabiya.casebase.curated.lookup import own_structures
-    from tabiya.casebase.search.cases import find_cases, find_games
     from tabiya.frontends.cases.json_fields import entry_data, game_data
     from tabiya.frontends.cases.views import show_cases, show_games
     from tabiya.frontends.console.layout import new_console
 
-    own = own_structures(case_base.database)
-    with case_base.database.reading() as connection:
-        entries = find_cases(connection, query, own) if curated else []
-        try:
-            found = (
-                find_games(connection, query, own, limit + 1 if limit else None) if games else []
-            )
-        except InputError:
-            # A player or collection that no game has is no slip if a case has it.
-            if not entries:
-                raise
-            found = []
+    own = case_base.own_structures()
+    entries = case_base.find_cases(query) if curated else []
+    try:
+        found = case_base.find_games(query, limit + 1 if limit else None) if games else []
+    except InputError:
+        # A player or collection that no game has is no slip if a case has it.
+        if not entries:
+            raise
+        found = []
     more = 0 < limit < max(len(entries), len(found))
     entries, found = entries[: limit or None], found[: limit or None]
     if as_json:
@@ -188,7 +178,7 @@ def _list(
         notify("There are more: narrow the search, or raise --limit.")
     if not (entries or found):
         notify("Nothing was found.")
-    for draft in unfinished(case_base.location):
+    for draft in case_base.curation.unfinished_drafts():
         notify(f"There is an unfinished draft: `tabiya cases edit {draft}` goes on with it.")
 
 

@@ -3,17 +3,14 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from tabiya.commands.options import FAILURE, Db, Json
+from tabiya.commands.options import FAILURE, Db, Json, open_case_base
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.progress_bar import ProgressBar
 from tabiya.frontends.console.streams import notify
-
-if TYPE_CHECKING:
-    from tabiya.casebase.casebase import CaseBase
 
 MinRating = Annotated[
     int | None,
@@ -82,7 +79,7 @@ def cases_import(
     wanted = Filter.checked(min_rating, year, player or (), speed or ())
     name = None if collection is None else checked_name(collection)
     sources = pgn_files(files)
-    with _opened(db) as case_base:
+    with open_case_base(db) as case_base:
         try:
             report = case_base.import_files(sources, name, wanted)
         except KeyboardInterrupt:
@@ -109,14 +106,13 @@ def cases_export(
     db: Db = None,
 ) -> None:
     """Print the games as PGN, in UTF-8."""
-    from tabiya.casebase.curated.sharing import export_text
     from tabiya.casebase.scope import EVERY_GAME, Scope
 
     scope = Scope(collection, player, min_rating)
     if curated and scope != EVERY_GAME:
         raise InputError("--curated prints every entry: `tabiya cases share` writes a selection")
-    with _opened(db) as case_base:
-        texts = [export_text(case_base.database)] if curated else case_base.export(scope)
+    with open_case_base(db) as case_base:
+        texts = [case_base.curation.export_text()] if curated else case_base.export(scope)
         sys.stdout.buffer.writelines(text.encode() for text in texts)
         sys.stdout.buffer.flush()
 
@@ -124,11 +120,11 @@ def cases_export(
 @cases.command("collections")
 def cases_collections(as_json: Json = False, db: Db = None) -> None:
     """List the collections."""
-    from tabiya.casebase.upkeep.stats import collections
+    from tabiya.casebase.upkeep.stats import collections_of
     from tabiya.frontends.cases.reports import show_collections, show_json
 
-    with _opened(db) as case_base, case_base.database.reading() as connection:
-        (show_json if as_json else show_collections)(collections(connection))
+    with open_case_base(db) as case_base:
+        (show_json if as_json else show_collections)(collections_of(case_base))
 
 
 @cases.command("stats")
@@ -137,7 +133,7 @@ def cases_stats(as_json: Json = False, db: Db = None) -> None:
     from tabiya.casebase.upkeep.stats import stats_of
     from tabiya.frontends.cases.reports import show_json, show_stats
 
-    with _opened(db) as case_base:
+    with open_case_base(db) as case_base:
         (show_json if as_json else show_stats)(stats_of(case_base))
 
 
@@ -156,7 +152,7 @@ def cases_check(
     from tabiya.casebase.upkeep.check import check
     from tabiya.frontends.cases.reports import show_check, show_json
 
-    with _opened(db) as case_base:
+    with open_case_base(db) as case_base:
         report = check(case_base, repair=repair)
     (show_json if as_json else show_check)(report)
     if report.problems:
@@ -183,8 +179,8 @@ def cases_backup(
     copy = locate(target) if target else dated_file(locate(db).backup_folder)
     if target and isinstance(copy, File) and (target.endswith("/") or os.path.isdir(copy.path)):  # noqa: PTH112
         copy = dated_file(copy.path)
-    with _opened(db) as case_base, case_base.database.reading() as connection:
-        games = back_up(connection, copy, case_base.progress)
+    with open_case_base(db) as case_base:
+        games = back_up(case_base, copy)
     say(f"Backed up {counted(games, 'game')} and all curated entries to {copy}.")
 
 
@@ -202,9 +198,3 @@ def cases_restore(
     say(f"Restored {counted(games, 'game')} and all curated entries to {locate(db)}.")
     if saved:
         say(f"What was there before is in {saved}.")
-
-
-def _opened(db: str | None) -> "CaseBase":
-    from tabiya.casebase.casebase import CaseBase
-
-    return CaseBase(db, progress=ProgressBar())

@@ -1,22 +1,19 @@
 """`tabiya cases add`, `edit` and the other commands with which a coach writes."""
 
-import json
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tabiya.commands.cases import cases
-from tabiya.commands.options import Db, Id, Json, Move, open_case_base
+from tabiya.commands.options import Db, Id, InEditor, Json, Move, Note, given, open_case_base
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.streams import notify, printable
 
 if TYPE_CHECKING:
     from tabiya.casebase.curated.actions import NewFacts
     from tabiya.casebase.curated.entries import Entry
-    from tabiya.casebase.store.database import Database
 
 Ids = Annotated[
     list[str], typer.Argument(metavar="ID...", help="Cases (k3f9x2ab) or games (1234).")
@@ -33,11 +30,9 @@ Numbers = Annotated[
     list[int] | None, typer.Option(metavar="N", help="Delete the plan with this number.")
 ]
 Title = Annotated[str | None, typer.Option(metavar="TEXT")]
-Note = Annotated[str | None, typer.Option(metavar="TEXT", help="What the position teaches.")]
 Tags = Annotated[list[str] | None, typer.Option(metavar="TAG", help="May be repeated.")]
 Collection = Annotated[str | None, typer.Option(metavar="NAME")]
 Weight = Annotated[str | None, typer.Option(metavar="0..10", help="1 is the usual weight.")]
-InEditor = Annotated[bool, typer.Option("--edit", help="Go on in your editor.")]
 
 
 @cases.command("add")
@@ -60,19 +55,17 @@ def cases_add(
     db: Db = None,
 ) -> None:
     """Make a curated case of a position."""
-    from tabiya.casebase.curated import actions
     from tabiya.casebase.pgn.positions import WhichMove
-    from tabiya.commands.origins import origin_of
+    from tabiya.commands.positions import origin_from
+    from tabiya.frontends.cases import changes
 
     facts = given(title=title, white=white, black=black, note=note, tag=tag, weight=weight)
+    facts |= given(collection=collection)
     with open_case_base(db) as case_base:
-        with case_base.database.reading() as connection:
-            origin = origin_of(connection, position, WhichMove(game, move))
-            if origin.game_id is not None:
-                facts["collection"] = actions.first_collection(connection, origin.game_id)
-        entry = actions.new_case(origin.board, origin.game, facts | given(collection=collection))
-        add_entry(case_base.database, entry, in_editor, as_json)
-    if origin.game and origin.game_id is None:
+        origin = origin_from(case_base, position, WhichMove(game, move))
+        entry = case_base.curation.new_case(origin.board, origin.source, origin.game_id, facts)
+        changes.add(case_base, entry, in_editor, as_json)
+    if origin.source and origin.game_id is None:
         notify("Its game is not in the case base: import the file to play through it.")
 
 
@@ -103,6 +96,7 @@ def cases_edit(
     A plan is added to the others, in place of one with the same name.
     """
     from tabiya.casebase.curated import actions
+    from tabiya.frontends.cases import changes
 
     replaced = given(title=title, note=note, fen=fen, collection=collection, weight=weight)
     plans = {"white": (white, drop_white), "black": (black, drop_black)}
@@ -119,9 +113,9 @@ def cases_edit(
     others = (white, black, drop_white, drop_black, add_note is not None, tag, resolve)
     with open_case_base(db) as case_base:
         if replaced or any(others):
-            revise(case_base.database, [typed], "edit", alter, "Changed", as_json)
+            changes.revise(case_base, [typed], "edit", alter, "Changed", as_json)
         else:
-            edit_in_editor(case_base.database, typed, as_json)
+            changes.edit_in_editor(case_base, typed, as_json)
 
 
 @cases.command("tag")
@@ -133,13 +127,14 @@ def cases_tag(
 ) -> None:
     """Tag a case or a game."""
     from tabiya.casebase.curated.checks import tags_in
+    from tabiya.frontends.cases import changes
 
     def alter(entry: "Entry") -> "NewFacts":
         had, named = set(entry["tag"]), tags_in(tags)
         return {"tag": had - named if remove else had | named}
 
     with open_case_base(db) as case_base:
-        revise(case_base.database, [typed], "tag", alter, "Untagged" if remove else "Tagged")
+        changes.revise(case_base, [typed], "tag", alter, "Untagged" if remove else "Tagged")
 
 
 @cases.command("weight", context_settings={"ignore_unknown_options": True})
@@ -149,8 +144,10 @@ def cases_weight(
     db: Db = None,
 ) -> None:
     """Set how far a case outranks mined cases that are as similar."""
+    from tabiya.frontends.cases import changes
+
     with open_case_base(db) as case_base:
-        revise(case_base.database, [typed], "weight", lambda _: {"weight": weight}, "Weighted")
+        changes.revise(case_base, [typed], "weight", lambda _: {"weight": weight}, "Weighted")
 
 
 @cases.command("disable")
@@ -168,8 +165,10 @@ def cases_enable(ids: Ids, db: Db = None) -> None:
 @cases.command("remove")
 def cases_remove(ids: Ids, db: Db = None) -> None:
     """Remove cases or games. Undo brings them back."""
+    from tabiya.frontends.cases import changes
+
     with open_case_base(db) as case_base:
-        remove(case_base.database, ids)
+        changes.remove(case_base, ids)
 
 
 @cases.command("undo")
@@ -180,10 +179,8 @@ def cases_undo(
     db: Db = None,
 ) -> None:
     """Take back your last change, or the one with this number."""
-    from tabiya.casebase.curated.history import undo
-
     with open_case_base(db) as case_base:
-        record = undo(case_base.database, number)
+        record = case_base.curation.undo(number)
     print(printable(f"Undid change {record.number}: {record.summary}."))
 
 
@@ -195,111 +192,28 @@ def cases_share(
     db: Db = None,
 ) -> None:
     """Write curated cases to a file that others can import."""
-    from tabiya.casebase.curated import sharing, store
+    from tabiya.casebase.curated import sharing
     from tabiya.casebase.curated.checks import tags_in
     from tabiya.casebase.scope import Scope
     from tabiya.casebase.search.cases import in_scope
 
     tags, scope = tags_in(tag or []), Scope(collection=collection)
     with open_case_base(db) as case_base:
-        with case_base.database.reading() as connection:
-            every = store.all_entries(connection)
+        every = case_base.curation.entries()
         some = [entry for entry in every if tags <= set(entry["tag"]) and in_scope(entry, scope)]
         if not some and (tags or collection is not None):
             raise InputError("nothing that has been curated has that tag or collection")
         if file == Path("-"):
             sys.stdout.buffer.write(sharing.exchange_text(some).encode())
             return
-        sharing.write_file(case_base.database, some, file)
+        case_base.curation.share(some, file)
     print(printable(f"Wrote {len(some):,} {'entry' if len(some) == 1 else 'entries'} to {file}."))
 
 
-def given(**options: str | list[str] | None) -> dict[str, str | list[str] | tuple[str, ...]]:
-    """The options that were used, as facts. An empty one deletes its fact."""
-    return {key.replace("_", " "): value for key, value in options.items() if value is not None}
-
-
-def add_entry(database: "Database", entry: "Entry", in_editor: bool, as_json: bool) -> None:
-    from tabiya.casebase.curated import actions
-    from tabiya.frontends.cases.editor import edit
-
-    if not in_editor:
-        entry, is_new = actions.add(database, entry)
-        _report(database, entry, "Added" if is_new else "There is already", as_json)
-        return
-    with database.reading() as connection:
-        entry = actions.with_free_id(connection, entry)
-    if stored := edit(database, entry, is_new=True):
-        _report(database, stored, "Added", as_json)
-    else:
-        notify("The file was emptied, so nothing was added.")
-
-
-def edit_in_editor(database: "Database", typed: str, as_json: bool) -> None:
-    from tabiya.casebase.curated import actions, store
-    from tabiya.casebase.curated.drafts import DraftFile, unfinished
-    from tabiya.casebase.curated.ids import subject_of
-    from tabiya.frontends.cases.editor import edit
-
-    with database.reading() as connection:
-        if is_new := typed in unfinished(database.location):
-            entry = DraftFile(database.location, typed).opened()
-            is_new = store.entry_by_id(connection, typed) is None
-        else:
-            entry = actions.entry_for(connection, subject_of(connection, typed))
-    if stored := edit(database, entry, is_new=is_new):
-        _report(database, stored, "Stored", as_json)
-    else:
-        _report(database, entry, None, as_json)
-
-
-def revise(
-    database: "Database",
-    ids: list[str],
-    verb: str,
-    alter: Callable[["Entry"], "NewFacts"],
-    done: str,
-    as_json: bool = False,
-) -> None:
-    from tabiya.casebase.curated import actions
-
-    for entry, changed in actions.revise(database, ids, verb, alter):
-        _report(database, entry, done if changed else None, as_json)
-        if changed and entry.kind == "case" and len(entry.versions) == 1:
-            notify("The position is now a curated case, with the game's next moves as its plans.")
-
-
-def remove(database: "Database", ids: list[str]) -> None:
-    from tabiya.casebase.curated import actions
-    from tabiya.frontends.cases.views import name_of
-
-    for subject in actions.remove(database, ids):
-        print(printable(f"Removed {name_of(subject)}."), flush=True)
-    notify("`tabiya cases undo` takes this back.")
-
-
 def _switch(ids: list[str], verb: str, disabled: str, db: str | None) -> None:
+    from tabiya.frontends.cases import changes
+
     wholes = [typed.partition(":")[0] for typed in ids]
     with open_case_base(db) as case_base:
         done = f"{verb.capitalize()}d"
-        revise(case_base.database, wholes, verb, lambda _: {"disabled": disabled}, done)
-
-
-def _report(database: "Database", entry: "Entry", done: str | None, as_json: bool) -> None:
-    """`done` is None if nothing changed."""
-    from tabiya.casebase.curated.checks import doubts
-    from tabiya.casebase.curated.ids import with_game
-    from tabiya.casebase.curated.lookup import own_structures
-    from tabiya.frontends.cases.json_fields import subject_data
-    from tabiya.frontends.cases.views import name_of
-
-    with database.reading() as connection:
-        subject = with_game(connection, entry)
-    if as_json:
-        print(json.dumps(subject_data(subject, own_structures(database))))
-    elif done:
-        print(printable(f"{done} {name_of(subject)}."), flush=True)
-    else:
-        print("Nothing was changed.")
-    for doubt in doubts(entry) if done else ():
-        notify(doubt)
+        changes.revise(case_base, wholes, verb, lambda _: {"disabled": disabled}, done)

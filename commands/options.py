@@ -37,6 +37,13 @@ Move = Annotated[
         metavar="N", help="In a game, the position before White's move 14, or Black's 14b."
     ),
 ]
+Note = Annotated[str | None, typer.Option(metavar="TEXT", help="What the position teaches.")]
+InEditor = Annotated[bool, typer.Option("--edit", help="Go on in your editor.")]
+
+
+def given(**options: str | list[str] | None) -> dict[str, str | list[str] | tuple[str, ...]]:
+    """The options that were used, as facts. An empty one deletes its fact."""
+    return {key.replace("_", " "): value for key, value in options.items() if value is not None}
 
 
 def open_case_base(db: str | None) -> "CaseBase":

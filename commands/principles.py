@@ -135,10 +135,7 @@ def _games_in_case_base(
     db: str | None, collection: str | None, player: str | None
 ) -> "Iterator[Game]":
     from tabiya.casebase.scope import Scope
-    from tabiya.casebase.search import conditions as selection
-    from tabiya.casebase.store import records
     from tabiya.commands.options import open_case_base
 
-    with open_case_base(db) as case_base, case_base.database.reading() as connection:
-        conditions = selection.within(connection, Scope(collection, player))
-        yield from (filed.game for filed in records.filed_games(connection, *conditions))
+    with open_case_base(db) as case_base:
+        yield from case_base.games(Scope(collection, player))

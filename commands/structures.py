@@ -1,15 +1,12 @@
 """`tabiya structures`: the named pawn structures, and adding to them."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabiya.commands import curation
-from tabiya.commands.curation import InEditor, Note, given
-from tabiya.commands.options import Db, Json, open_case_base
+from tabiya.commands.options import Db, InEditor, Json, Note, given, open_case_base
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.streams import notify
 
@@ -48,14 +45,13 @@ def structures_list(
     db: Db = None,
 ) -> None:
     """List the structures, with the pawns that define them."""
-    from tabiya.casebase.curated.lookup import own_structures
     from tabiya.frontends.cases.json_fields import structure_data
     from tabiya.frontends.cases.structures import show_structures
     from tabiya.frontends.console.layout import new_console
     from tabiya.fuzzy_tables import structures as shipped
 
     with open_case_base(db) as case_base:
-        every = (*shipped.structures(), *own_structures(case_base.database))
+        every = (*shipped.structures(), *case_base.own_structures())
     part = shipped.name_key("".join(words or ()))
     some = [structure for structure in every if part in shipped.name_key(structure.name)]
     if as_json:
@@ -76,13 +72,11 @@ def structures_show(
     db: Db = None,
 ) -> None:
     """Show a structure's fuzzy tables, what each side wants, and model games."""
-    from tabiya.casebase.curated import store
+    from tabiya.frontends.cases.structures import print_structure
 
     with open_case_base(db) as case_base:
-        with case_base.database.reading() as connection:
-            entries = {e.structure(): e for e in store.all_entries(connection, "structure")}
-        structure = structure_called(" ".join(name), [*entries])
-        print_structure(case_base, structure, entries.get(structure), games, as_json)
+        structure, entry = _with_entry(case_base, name)
+        print_structure(structure, entry, case_base.model_games(structure, games), as_json)
 
 
 @structures.command("add")
@@ -108,6 +102,7 @@ def structures_add(
     from tabiya.casebase.curated.entries import Entry
     from tabiya.casebase.curated.examples import patterns_from
     from tabiya.casebase.curated.store import current_author
+    from tabiya.frontends.cases import changes
 
     patterns = given(white_pawns=white_pawns, black_pawns=black_pawns)
     if not examples and len(patterns) < 2 and not in_editor:
@@ -116,9 +111,7 @@ def structures_add(
     with open_case_base(db) as case_base:
         fens = _fens(case_base, examples or [])
         facts |= {"author": current_author(), "example": fens, **patterns_from(fens), **patterns}
-        curation.add_entry(
-            case_base.database, Entry("structure", "").changed(facts), in_editor, as_json
-        )
+        changes.add(case_base, Entry("structure", "").changed(facts), in_editor, as_json)
 
 
 @structures.command("edit")
@@ -139,6 +132,7 @@ def structures_edit(
 ) -> None:
     """Change a structure of your own. With no options, opens it in your editor."""
     from tabiya.casebase.curated.examples import patterns_from
+    from tabiya.frontends.cases import changes
 
     facts = given(name=rename, white_wants=white_wants, black_wants=black_wants, note=note)
     facts |= given(white_pawns=white_pawns, black_pawns=black_pawns)
@@ -150,16 +144,18 @@ def structures_edit(
             return {"example": fens, **patterns_from(fens if added else []), **facts}
 
         if facts or added:
-            curation.revise(case_base.database, [entry_id], "edit", alter, "Changed", as_json)
+            changes.revise(case_base, [entry_id], "edit", alter, "Changed", as_json)
         else:
-            curation.edit_in_editor(case_base.database, entry_id, as_json)
+            changes.edit_in_editor(case_base, entry_id, as_json)
 
 
 @structures.command("remove")
 def structures_remove(name: Name, db: Db = None) -> None:
     """Remove a structure of your own. `tabiya cases undo` brings it back."""
+    from tabiya.frontends.cases import changes
+
     with open_case_base(db) as case_base:
-        curation.remove(case_base.database, [_own_id(case_base, name)])
+        changes.remove(case_base, [_own_id(case_base, name)])
 
 
 @structures.command("discover")
@@ -172,65 +168,37 @@ def structures_discover(
     db: Db = None,
 ) -> None:
     """Propose frequent structures that have no name yet."""
-    from tabiya.casebase.curated.lookup import own_structures
-    from tabiya.casebase.search.discovery import discover
     from tabiya.frontends.cases.structures import show_discovery
     from tabiya.frontends.console.layout import new_console
 
     with open_case_base(db) as case_base:
-        own = own_structures(case_base.database)
-        found = discover(case_base.database, own, count, collection, case_base.progress)
+        found = case_base.discover_structures(count, collection)
     if as_json:
         print(json.dumps(asdict(found)))
     else:
         show_discovery(found, new_console())
 
 
-def structure_called(name: str, own: Sequence["Structure"]) -> "Structure":
-    from tabiya.fuzzy_tables.structures import find_structure
+def _with_entry(case_base: "CaseBase", name: list[str]) -> tuple["Structure", "Entry | None"]:
+    """Those that come with Tabiya have no entry."""
+    from tabiya.casebase.casebase import structure_called
 
-    try:
-        return find_structure(name, own)
-    except LookupError as error:
-        raise InputError(str(error)) from None
-
-
-def print_structure(
-    case_base: "CaseBase", structure: "Structure", entry: "Entry | None", games: int, as_json: bool
-) -> None:
-    from tabiya.casebase.curated.lookup import own_structures
-    from tabiya.casebase.search.model_games import model_games
-    from tabiya.frontends.cases.json_fields import model_data, structure_data
-    from tabiya.frontends.cases.structures import show_structure
-    from tabiya.frontends.console.layout import new_console
-
-    own = own_structures(case_base.database)
-    models = model_games(case_base.database, structure, own, games) if games else []
-    if as_json:
-        written = {"note": entry.text("note"), "examples": entry["example"]} if entry else {}
-        print(
-            json.dumps(structure_data(structure) | written | {"games": [*map(model_data, models)]})
-        )
-    else:
-        show_structure(structure, entry, models, new_console())
+    entries = {entry.structure(): entry for entry in case_base.curation.entries("structure")}
+    structure = structure_called(" ".join(name), [*entries])
+    return structure, entries.get(structure)
 
 
 def _own_id(case_base: "CaseBase", name: list[str]) -> str:
-    from tabiya.casebase.curated import store
-
-    with case_base.database.reading() as connection:
-        entries = {e.structure(): e for e in store.all_entries(connection, "structure")}
-    structure = structure_called(" ".join(name), [*entries])
-    if structure not in entries:
+    structure, entry = _with_entry(case_base, name)
+    if entry is None:
         raise InputError(
             f"{structure.name} comes with Tabiya and cannot be changed. "
             "Add one of your own: it will name a position before this does"
         )
-    return entries[structure].id
+    return entry.id
 
 
 def _fens(case_base: "CaseBase", examples: list[str]) -> list[str]:
-    from tabiya.commands.origins import example_boards
+    from tabiya.commands.positions import example_fens
 
-    with case_base.database.reading() as connection:
-        return [board.fen() for each in examples for board in example_boards(connection, each)]
+    return [fen for each in examples for fen in example_fens(case_base, each)]

@@ -24,9 +24,9 @@ LAYERS = """
     advisor.precedents advisor.principles
     advisor.features
     advisor.advice advisor.defaults
-    casebase.upkeep casebase.retrieval
+    casebase.upkeep casebase.retrieval casebase.origins
     casebase.casebase
-    casebase.importing casebase.search
+    casebase.importing casebase.search casebase.curation
     casebase.curated
     casebase.index
     casebase.store
@@ -85,6 +85,23 @@ def test_imports_run_down_the_layers():
 def test_no_imports_form_a_circle():
     order = TopologicalSorter({module: own_imports_of(module) for module in TREES}).static_order()
     assert set(order) >= TREES.keys()
+
+
+def test_sql_stays_inside_the_case_base():
+    drivers = ("sqlalchemy", "sqlite3", "psycopg", "alembic", "tabiya.casebase.store")
+    for module, tree in TREES.items():
+        if not module.startswith("casebase"):
+            sql = {name for name in imports_of(module) if name.startswith(drivers)}
+            assert sql <= {"tabiya.casebase.store.location"}, module
+            used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+            assert not used & {"database", "_database", "connection"}, module
+
+
+def test_commands_share_only_their_options_and_their_group():
+    shared = {"commands.options", "commands.positions", "commands.cases"}
+    for module in TREES:
+        if module.startswith("commands."):
+            assert {m for m in own_imports_of(module) if m.startswith("commands")} <= shared, module
 
 
 def test_no_folder_has_too_many_modules():

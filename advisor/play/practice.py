@@ -6,11 +6,10 @@ from collections.abc import Sequence
 import chess
 
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.curated.lookup import own_structures
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.features import phase_of
 from tabiya.casebase.index.skeletons import fit_of
-from tabiya.casebase.search.model_games import TypicalGame, model_games
+from tabiya.casebase.search.model_games import TypicalGame
 from tabiya.common.errors import InputError
 from tabiya.engine import Engine, Limits
 from tabiya.engine.static import exchange_gains
@@ -31,12 +30,12 @@ _LOOK = Limits(nodes=20_000)
 def typical_position(case_base: CaseBase, name: str, seed: int) -> tuple[str, chess.Board, Game]:
     """The structure's full name, a quiet and fair middlegame that has it, and the game that this
     is from. Where there is no fair one, the fairest. Raises `InputError`."""
-    own = own_structures(case_base.database)
+    own = case_base.own_structures()
     try:
         structure = find_structure(name, own)
     except LookupError as error:
         raise InputError(str(error)) from None
-    models = model_games(case_base.database, structure, own, GAMES)
+    models = case_base.model_games(structure, GAMES)
     random.Random(seed).shuffle(models)
     engine, found = Engine(hash_mb=1), []
     for model in sorted(models, key=lambda model: model.reversed):

@@ -10,7 +10,7 @@ import chess
 import numpy as np
 
 from tabiya.casebase.casebase import CaseBase
-from tabiya.casebase.curated.lookup import CuratedLookup, lookup_of
+from tabiya.casebase.curated.lookup import CuratedLookup
 from tabiya.casebase.index.features import PositionIndex
 from tabiya.casebase.index.metric import Metric
 from tabiya.casebase.index.snapshots import Snapshots, snapshots_of
@@ -94,7 +94,7 @@ def coached(
     scope: Scope = EVERY_GAME,
 ) -> list[Coaching]:
     """Best first. A case that has plans, none of which applies here, is left out."""
-    lookup = lookup_of(case_base.database)
+    lookup = case_base.curated_lookup()
     if not lookup.fens:
         return []
     from tabiya.casebase.search.cases import in_scope

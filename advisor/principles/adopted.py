@@ -13,6 +13,7 @@ from tabiya.advisor.principles.move_filter import MoveFilter, shipped, weighted
 from tabiya.casebase.index.features import Phase
 from tabiya.casebase.store.location import home
 from tabiya.common.errors import InputError
+from tabiya.common.files import replacing
 from tabiya.common.progress import Progress, exclusive
 
 if TYPE_CHECKING:
@@ -87,13 +88,10 @@ def _store(principles: Mapping["Pattern", float]) -> None:
     if len(principles) > MOST_PRINCIPLES:
         raise InputError(f"at most {MOST_PRINCIPLES} principles can be kept: forget some first")
     entries = [{**fields_of(pattern), "weight": weight} for pattern, weight in principles.items()]
-    path = file().resolve()
-    draft = path.with_name(f"{path.name}.new")
-    try:
-        draft.write_text(json.dumps({"version": VERSION, "opening": entries}, indent=1) + "\n")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(file()) as stream:
+        stream.write(
+            json.dumps({"version": VERSION, "opening": entries}, indent=1).encode() + b"\n"
+        )
 
 
 def fields_of(pattern: "Pattern") -> dict[str, str]:

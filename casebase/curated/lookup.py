@@ -56,11 +56,6 @@ def lookup_of(database: Database) -> CuratedLookup:
     return lookup
 
 
-def own_structures(database: Database) -> tuple[Structure, ...]:
-    """Those that users added, for `index_position` and `find_structure`."""
-    return lookup_of(database).structures
-
-
 def disabled_games(database: Database) -> frozenset[int]:
     """The ids of the games that advice must leave out."""
     lookup = lookup_of(database)

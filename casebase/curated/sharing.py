@@ -49,11 +49,6 @@ class ExchangeReport:
     skipped: list[Skipped] = field(default_factory=list)
 
 
-def export_text(database: Database) -> str:
-    with database.reading() as connection:
-        return exchange_text(store.all_entries(connection))
-
-
 def exchange_text(some: Iterable[Entry]) -> str:
     """The entries in order of id, under a line for each letter.
 

@@ -16,6 +16,7 @@ from tabiya.casebase.store import migrations, records
 from tabiya.casebase.store.database import Database, stored_version
 from tabiya.casebase.store.location import File, Location
 from tabiya.common.errors import CaseBaseError
+from tabiya.common.files import put_in_place
 from tabiya.common.progress import Progress, exclusive
 
 STARTER_FILE = "starter.pgn.zst"
@@ -75,7 +76,7 @@ def _create_file(file: File, fill: _Fill, progress: Progress) -> bool:
                     database.allow_reads_during_writes()
                 # SQLite would apply the log of a deleted case base to the new one.
                 _remove(file.path)
-                draft.replace(file.path)
+                put_in_place(draft, file.path)
             finally:
                 _remove(draft)
         # Whoever still waits for it will find the file, and so will whoever comes later.

@@ -5,7 +5,6 @@ game's moves, then the arrays. By the checksums, an out-of-date file still serve
 have not changed, so a few new games cost little more than a copy of the file.
 """
 
-import os
 import zlib
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 
 from tabiya.casebase import _native
 from tabiya.casebase.store.schema import GAMES_PER_BLOCK
+from tabiya.common.files import replacing
 
 _SIZES_BYTES = 32
 _HEADER_BYTES = _SIZES_BYTES + 4 * GAMES_PER_BLOCK
@@ -67,16 +67,11 @@ def write(path: Path, games: Games, earlier: Path | None = None) -> None:
     else:
         arrays = _native.index_block(games)
 
-    partial = path.with_suffix(f".{os.urandom(4).hex()}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(np.array([array.size for array in arrays], dtype=np.uint64).data)
-            file.write(checksums.data)
-            for array in arrays:
-                file.write(array.data)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as file:
+        file.write(np.array([array.size for array in arrays], dtype=np.uint64).data)
+        file.write(checksums.data)
+        for array in arrays:
+            file.write(array.data)
 
 
 def as_bitmap(ids: NDArray[np.int64]) -> NDArray[np.uint8]:

@@ -108,7 +108,7 @@ class SearchIndex:
                     advance(1)
         if not self._map(paths):
             raise CaseBaseError(f"cannot read the index in {self.folder}")
-        for stale in set(self.folder.glob("v*.*")) - set(paths.values()):
+        for stale in set(self.folder.glob("*v*.*")) - set(paths.values()):
             with suppress(OSError):
                 stale.unlink()
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import BinaryIO
 
@@ -35,6 +35,8 @@ class Position:
 
     board: chess.Board
     notices: tuple[str, ...] = ()
+    #: The whole game, if the position was taken from PGN or a list of moves.
+    game: Game | None = None
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,11 @@ class WhichMove:
     move: str | None = None
 
 
-_ANYWHERE = WhichMove()
+ANYWHERE = WhichMove()
 _MOST_OPERANDS = 8
 
 
-def read_position(given: str | chess.Board, place: WhichMove = _ANYWHERE) -> Position:
+def read_position(given: str | chess.Board, place: WhichMove = ANYWHERE) -> Position:
     """Raises `InputError`, which names the cause."""
     if isinstance(given, chess.Board):
         require_legal(given)
@@ -61,7 +63,7 @@ def read_position(given: str | chess.Board, place: WhichMove = _ANYWHERE) -> Pos
     return _read(given.replace("\r\n", "\n").replace("\r", "\n"), iter(()), place)
 
 
-def read_position_file(stream: BinaryIO, place: WhichMove = _ANYWHERE) -> Position:
+def read_position_file(stream: BinaryIO, place: WhichMove = ANYWHERE) -> Position:
     """The same for a file, which may be compressed and hold any number of games."""
     try:
         pieces = chain.from_iterable(pieces for _, pieces in text_pieces(stream, MAX_GAME_BYTES))
@@ -133,7 +135,7 @@ def _from_fen(text: str, place: WhichMove) -> Position:
     ):
         played = _from_games([f'[FEN "{board.fen()}"]\n{tail.removeprefix("moves ")}'], place)
         return Position(played.board, (*notices, *played.notices))
-    if place != _ANYWHERE:
+    if place != ANYWHERE:
         raise InputError(
             "--move and --game choose a position in a game, but this is a single position"
         )
@@ -188,11 +190,10 @@ def _from_games(pieces: Iterable[str], place: WhichMove) -> Position:
             continue
         if isinstance(entry, Skipped):
             raise InputError(_complaint(entry))
-        position = _in_game(entry, place.move)
+        position = in_game(entry, place.move)
         if place.game is None and next(entries, None):
-            return Position(
-                position.board, ("Took the first game; --game chooses another.", *position.notices)
-            )
+            notice = "Took the first game; --game chooses another."
+            return replace(position, notices=(notice, *position.notices))
         return position
     raise InputError(f"there is no game {wanted}: the text has {count or 'none'}")
 
@@ -207,11 +208,12 @@ def _complaint(skipped: Skipped) -> str:
     )
 
 
-def _in_game(game: Game, move: str | None) -> Position:
+def in_game(game: Game, move: str | None) -> Position:
+    """Before the move with this number, or at the end. Raises `InputError`."""
     if move is None:
         is_record = game.tags.keys() - {"FEN"}
         hint = ("Took the game's last position; --move chooses another.",) if is_record else ()
-        return Position(game.board(game.plies), hint)
+        return Position(game.board(game.plies), hint, game)
     number = _MOVE_NUMBER.fullmatch(move.strip())
     if number is None:
         raise InputError(
@@ -223,7 +225,7 @@ def _in_game(game: Game, move: str | None) -> Position:
     if not 0 <= ply <= game.plies:
         first, last = (_turn_name(start.ply() + plies) for plies in (0, game.plies))
         raise InputError(f"the game has no move {move}: its positions run from {first} to {last}")
-    return Position(game.board(ply))
+    return Position(game.board(ply), game=game)
 
 
 def _turn_name(ply: int) -> str:

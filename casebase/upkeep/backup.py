@@ -7,6 +7,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.importing.first_use import create_with
 from tabiya.casebase.store import bulk, records, schema
 from tabiya.casebase.store.database import Database
@@ -24,7 +25,12 @@ def dated_file(folder: Path) -> File:
     return File(next(path for path in paths if not path.exists()))
 
 
-def back_up(source: sa.Connection, target: Location, progress: Progress) -> int:
+def back_up(case_base: CaseBase, target: Location) -> int:
+    with case_base.database.reading() as connection:
+        return copy_into(connection, target, case_base.progress)
+
+
+def copy_into(source: sa.Connection, target: Location, progress: Progress) -> int:
     """Make a new case base of all that this transaction sees, and return its number of games.
 
     Raises `InputError` if the target is taken.
@@ -52,7 +58,7 @@ def restore(backup: Location, target: Location, progress: Progress) -> tuple[int
             database.require_current_format()
             with database.writing() as connection:
                 saved = dated_file(target.backup_folder)
-                back_up(connection, saved, progress)
+                copy_into(connection, saved, progress)
                 # Ids and editions that have been used must not come to mean something else.
                 last_id = max(map(records.next_id, (source, connection))) - 1
                 edition = max(map(records.edition, (source, connection))) + 1

@@ -12,7 +12,7 @@ from tabiya.casebase.pgn.read import checked_setup
 from tabiya.casebase.pgn.write import reread
 from tabiya.casebase.store import bulk, records
 from tabiya.casebase.store.schema import GAMES_PER_BLOCK, counters, games, members
-from tabiya.casebase.upkeep.backup import back_up, dated_file
+from tabiya.casebase.upkeep.backup import copy_into, dated_file
 from tabiya.common.errors import CaseBaseError
 from tabiya.common.progress import Progress
 
@@ -67,7 +67,7 @@ def check(case_base: CaseBase, *, repair: bool = False) -> CheckReport:
     if repair and report.problems:
         with database.writing() as connection:
             copy = dated_file(case_base.location.backup_folder)
-            back_up(connection, copy, progress)
+            copy_into(connection, copy, progress)
             # Someone may have written since the first look.
             _mend(connection, _faults(connection, progress))
             faults = _faults(connection, progress)

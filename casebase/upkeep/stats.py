@@ -40,7 +40,12 @@ class Stats:
     index_bytes: int
 
 
-def collections(connection: sa.Connection) -> list[Collection]:
+def collections_of(case_base: CaseBase) -> list[Collection]:
+    with case_base.database.reading() as connection:
+        return _collections(connection)
+
+
+def _collections(connection: sa.Connection) -> list[Collection]:
     sizes = sa.select(members.c.collection, sa.func.count()).group_by(members.c.collection)
     game_counts = dict(connection.execute(sizes).all())
     case_counts = Counter(
@@ -74,7 +79,7 @@ def stats_of(case_base: CaseBase) -> Stats:
             last_year=last_year,
             results={each: by_result.get(each, 0) for each in ("1-0", "1/2-1/2", "0-1", "*")},
             games_with_notes=with_notes,
-            collections=collections(connection),
+            collections=_collections(connection),
             curated=upkeep.counts(connection),
             database_bytes=_size(connection, case_base.path),
             index_bytes=sum(array.size for block in blocks for array in block),

@@ -10,11 +10,10 @@ from pathlib import Path
 
 import typer
 
-from tabiya.casebase.curated import actions
 from tabiya.casebase.curated.drafts import DraftFile
 from tabiya.casebase.curated.entries import Entry
 from tabiya.casebase.curated.text import LineError
-from tabiya.casebase.store.database import Database
+from tabiya.casebase.curation import Curation
 from tabiya.common.errors import InputError, TabiyaError
 from tabiya.frontends.console.streams import notify
 
@@ -24,12 +23,12 @@ _FALLBACKS = ("editor", "nano", "vi", "notepad")
 _TOO_QUICK = 1
 
 
-def edit(database: Database, entry: Entry, *, is_new: bool = False) -> Entry | None:
+def edit(curation: Curation, entry: Entry, *, is_new: bool = False) -> Entry | None:
     """Returns what was stored, if anything. An unfinished draft of the entry is taken up again.
 
     With `is_new`, the entry is stored even if the editor changes nothing.
     """
-    command, draft = _editor(), DraftFile(database.location, entry.id)
+    command, draft = _editor(), curation.draft(entry.id)
     with draft.held():
         if draft.exists():
             notify(f"Going on with the unfinished draft of {entry.id}.")
@@ -38,7 +37,7 @@ def edit(database: Database, entry: Entry, *, is_new: bool = False) -> Entry | N
         try:
             edited, opened = _edited(command, draft), draft.opened()
             differs = edited and (is_new or edited.facts != opened.facts)
-            stored = actions.save_edited(database, opened, edited) if edited and differs else None
+            stored = curation.save_edited(opened, edited) if edited and differs else None
         except TabiyaError as error:
             if not draft.exists() or (draft.is_untouched() and not is_new):
                 draft.path.unlink(missing_ok=True)

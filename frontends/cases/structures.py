@@ -1,5 +1,6 @@
 """Pawn structures on the terminal: the list, one structure's heat maps, and proposals."""
 
+import json
 from collections.abc import Iterator, Sequence
 
 import chess
@@ -10,9 +11,10 @@ from tabiya.casebase.curated.entries import Entry
 from tabiya.casebase.search.discovery import Discovery
 from tabiya.casebase.search.model_games import TypicalGame
 from tabiya.common.english import counted
+from tabiya.frontends.cases.json_fields import model_data, structure_data
 from tabiya.frontends.cases.views import game_line, written_sections
 from tabiya.frontends.console.diagram import diagram
-from tabiya.frontends.console.layout import beside, labelled, plain, show, show_table
+from tabiya.frontends.console.layout import beside, labelled, new_console, plain, show, show_table
 from tabiya.fuzzy_tables.patterns import ADVANCES, FILES
 from tabiya.fuzzy_tables.structures import Camp, Structure
 from tabiya.fuzzy_tables.table import DEFINING_IMPORTANCE
@@ -32,6 +34,17 @@ def show_structures(some: Sequence[Structure], console: Console) -> None:
         (s.name + " (yours)" * s.white.own, definition(s.white), definition(s.black)) for s in some
     )
     show_table(("Structure", "White", "Black"), rows, console)
+
+
+def print_structure(
+    structure: Structure, entry: Entry | None, models: Sequence[TypicalGame], as_json: bool
+) -> None:
+    if as_json:
+        written = {"note": entry.text("note"), "examples": entry["example"]} if entry else {}
+        games = [*map(model_data, models)]
+        print(json.dumps(structure_data(structure) | written | {"games": games}))
+    else:
+        show_structure(structure, entry, models, new_console())
 
 
 def show_structure(

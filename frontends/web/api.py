@@ -7,11 +7,7 @@ from flask import Blueprint, request
 
 from tabiya.advisor.defaults import DEFAULT_TIME
 from tabiya.advisor.settings import Settings
-from tabiya.casebase.curated import actions
 from tabiya.casebase.curated.checks import doubts
-from tabiya.casebase.curated.game_references import Source, find_games
-from tabiya.casebase.curated.ids import with_game
-from tabiya.casebase.curated.lookup import own_structures
 from tabiya.casebase.pgn.positions import WhichMove, read_position
 from tabiya.casebase.scope import Scope
 from tabiya.common.errors import InputError
@@ -55,7 +51,7 @@ _FACTS = {
 
 def routes(pool: AdvisorPool) -> Blueprint:
     api = Blueprint("api", __name__, url_prefix="/api")
-    database = pool.case_base.database
+    case_base = pool.case_base
 
     @api.post("/advice")
     def advice() -> Data:
@@ -77,7 +73,7 @@ def routes(pool: AdvisorPool) -> Blueprint:
             body = {"position": text_of_file(request.get_data()), "game": _number_in_query("game")}
         else:
             body = read_body(_POSITION, {"game": COUNT, "reversed": FLAG})
-        opened = open_text(database, body["position"], body.get("game"))
+        opened = open_text(case_base, body["position"], body.get("game"))
         return game_frames(opened, body.get("reversed", False))
 
     @api.post("/move")
@@ -88,27 +84,22 @@ def routes(pool: AdvisorPool) -> Blueprint:
 
     @api.get("/structures")
     def every_structure() -> Data:
-        every = (*own_structures(database), *structures())
+        every = (*case_base.own_structures(), *structures())
         return {"structures": [structure_data(structure) for structure in every]}
 
     @api.post("/cases")
     def add_case() -> tuple[Data, int]:
         body = read_body(_POSITION, _FACTS | {"game": COUNT, "ply": COUNT})
-        opened = open_text(database, body["position"], body.get("game"))
+        opened = open_text(case_base, body["position"], body.get("game"))
         board = opened.board_at(body.get("ply", opened.ply))
         facts = {name: body[name] for name in _FACTS if name in body}
         facts["tag"] = facts.pop("tags", [])
         if "weight" in facts:
             facts["weight"] = f"{facts['weight']:.2f}"
-        game = opened.game if opened.is_named else None
-        if game and "collection" not in facts:
-            with database.reading() as connection:
-                for game_id in find_games(connection, [Source.of(game)]).values():
-                    facts["collection"] = actions.first_collection(connection, game_id)
-        entry, is_new = actions.add(database, actions.new_case(board, game, facts))
-        with database.reading() as connection:
-            subject = with_game(connection, entry)
-        case = subject_data(subject, own_structures(database))
+        curation, game = case_base.curation, opened.origin.source
+        entry, is_new = curation.add(curation.new_case(board, game, opened.origin.game_id, facts))
+        subject = curation.with_game(entry)
+        case = subject_data(subject, case_base.own_structures())
         notices = doubts(entry) + [_NOT_IMPORTED] * bool(game and not subject.game)
         return {"case": case, "new": is_new, "notices": notices}, 201 if is_new else 200
 

@@ -15,7 +15,7 @@ Data = dict[str, Any]
 
 
 def game_frames(opened: Opened, is_reversed: bool = False) -> Data:
-    game = opened.game
+    game = opened.origin.game
     comments = comments_of(game) if game else {}
     played = opened.board.root()
     shown = played.mirror() if is_reversed else played.copy()
@@ -25,8 +25,8 @@ def game_frames(opened: Opened, is_reversed: bool = False) -> Data:
         frame = frame_after(shown, _mirrored(move) if is_reversed else move)
         frames.append(frame | {"as_played": as_played, "comment": comments.get(ply)})
     return {
-        "id": opened.id,
-        "title": game_line(game) if game and opened.is_named else None,
+        "id": opened.origin.id,
+        "title": game_line(game) if game and game.names_a_player else None,
         "pgn": game and game_to_pgn(game),
         "positions": frames,
         "ply": opened.ply,
@@ -35,7 +35,7 @@ def game_frames(opened: Opened, is_reversed: bool = False) -> Data:
             for entry in opened.entries
         ],
         "game": opened.number,
-        "notices": opened.notices,
+        "notices": opened.origin.notices,
     }
 
 

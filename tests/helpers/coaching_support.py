@@ -71,7 +71,7 @@ class Coach:
         return [each["id"] for each in listed["cases"] + listed["games"]]
 
     def exported(self):
-        return sharing.export_text(self.case_base.database)
+        return self.case_base.curation.export_text()
 
     def takes(self, text):
         return sharing.import_text(self.case_base.database, [text], "file")

@@ -5,7 +5,6 @@ import pytest
 from coaching_support import GAMES, Coach, editor
 from support import CARLSBAD, import_text, pgn_of, played, random_game
 
-from tabiya.casebase.curated.lookup import own_structures
 from tabiya.casebase.index.features import index_position
 from tabiya.casebase.index.skeletons import skeletons
 
@@ -27,7 +26,7 @@ def ann(case_base):
 
 
 def name_of(coach, board):
-    fit = index_position(board, own=own_structures(coach.case_base.database)).structure
+    fit = index_position(board, own=coach.case_base.own_structures()).structure
     return fit and fit.ours.structure
 
 

@@ -145,7 +145,7 @@ def test_first_use_survives_being_killed_and_then_raced(home, starter_db):
     answers = [racer.communicate()[0] for racer in racers]
     clean = run("advise", CARLSBAD, "--no-engine", "--json", "--db", starter_db).stdout
     assert answers[1:] == [clean, clean]
-    assert not any(home.rglob("*draft*")) and not any(home.rglob("*.partial"))
+    assert not any(home.rglob("*draft*")) and not any(home.rglob(".v*"))
 
 
 def test_the_starter_games_are_all_there_and_tidy(starter_db):
