@@ -107,7 +107,7 @@ def test_a_scope_limits_cases_as_it_does_games(ann):
 
 def test_without_cases_the_readers_of_their_text_are_not_even_imported(case_base):
     code = (
-        "import sys; from tabiya.advisor.coaching import CaseBase, coached;"
+        "import sys; from tabiya.advisor.precedents.curated import CaseBase, coached;"
         f"assert coached(CaseBase({str(case_base.path)!r}), None, None, None) == [];"
         "assert 'tabiya.casebase.curated.entries' not in sys.modules"
     )

@@ -209,10 +209,10 @@ def test_what_a_form_could_send_is_refused(client):
 
 def test_plans_do_not_wait_for_a_search_and_the_queue_is_short(pool):
     position, search, release = read_position(CARLSBAD), Settings(time=0.1), threading.Event()
-    with ThreadPoolExecutor(MAX_QUESTIONS + 1) as pool:
+    with ThreadPoolExecutor(MAX_QUESTIONS + 1) as threads:
         # Whichever has its turn first holds it until the release, and then all are withdrawn.
         asked = [
-            pool.submit(pool.answer, position, search, None, lambda: release.wait(30))
+            threads.submit(pool.answer, position, search, None, lambda: release.wait(30))
             for _ in range(MAX_QUESTIONS + 1)
         ]
         assert isinstance(next(as_completed(asked)).exception(), ServiceUnavailable)
