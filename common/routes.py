@@ -1,5 +1,6 @@
 """How a man of this position gets to a square. Pieces may step aside; pawns are taken as fixed."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 import chess
@@ -20,19 +21,49 @@ def shortest_route(board: chess.Board, piece: chess.PieceType, goal: chess.Squar
         start = pawn_behind(board, chess.WHITE, goal)
         if start is None or board.pawns >> goal & 1:
             return None
-        squares = range(start + 8, goal + 1, 8)
-        route = (start, *squares[start <= chess.H2 and len(squares) > 1 :])
+        route = _pawn_route(start, goal)
         return route if len(route) <= LONGEST_ROUTE + 1 else None
 
     if piece == chess.KING:
         # In a middlegame the king's only journey is to castle, and that is one move.
         return next(((king, goal) for king in board.pieces(piece, chess.WHITE)), None)
+    return _piece_route(board, piece, board.pieces(piece, chess.WHITE), goal)
 
+
+def route_from(board: chess.Board, start: chess.Square, goal: chess.Square) -> Route:
+    """For the white man on `start`. It ends short of the goal if no way is found."""
+    piece = board.piece_type_at(start)
+    if piece == chess.PAWN:
+        return _pawn_route(start, goal)
+    if piece == chess.KING:
+        return _king_route(board, start, goal)
+    return (piece and _piece_route(board, piece, [start], goal)) or (start,)
+
+
+def _pawn_route(start: chess.Square, goal: chess.Square) -> Route:
+    """Up its file. If the goal is on the next file, the last move takes there."""
+    takes = chess.square_file(start) != chess.square_file(goal)
+    pushes = range(start + 8, 8 * (chess.square_rank(goal) + 1 - takes), 8)
+    return (start, *pushes[start <= chess.H2 and len(pushes) > 1 :], *[goal] * takes)
+
+
+def _king_route(board: chess.Board, start: chess.Square, goal: chess.Square) -> Route:
+    distance = chess.square_distance(start, goal)
+    if distance == 1:
+        return start, goal
+    free = chess.SquareSet(chess.BB_KING_ATTACKS[start] & ~board.occupied)
+    if nearer := [square for square in free if chess.square_distance(square, goal) < distance]:
+        best = min(nearer, key=lambda square: chess.square_manhattan_distance(square, goal))
+        return start, *_king_route(board, best, goal)
+    return (start,)
+
+
+def _piece_route(
+    board: chess.Board, piece: chess.PieceType, starts: Iterable[chess.Square], goal: chess.Square
+) -> Route | None:
     theirs = chess.shift_down(board.pieces_mask(chess.PAWN, chess.BLACK))
     unsafe = board.occupied | chess.shift_left(theirs) | chess.shift_right(theirs)
-    routes: list[Route] = [
-        (square,) for square in board.pieces(piece, chess.WHITE) if square != goal
-    ]
+    routes: list[Route] = [(square,) for square in starts if square != goal]
     for _ in range(LONGEST_ROUTE if piece == chess.KNIGHT else LONGEST_ROUTE - 1):
         # Of two pieces that can go there, the one with nothing in its way.
         for blockers in (board.occupied, board.pawns):
@@ -45,6 +76,34 @@ def shortest_route(board: chess.Board, piece: chess.PieceType, goal: chess.Squar
             for square in chess.scan_forward(reach(piece, route[-1], board.occupied) & ~unsafe)
         ]
     return None
+
+
+def best_placed(
+    board: chess.Board,
+    men: Iterable[chess.Square],
+    goal: chess.Square,
+    takes: bool,
+    favoured: chess.Bitboard = 0,
+) -> chess.Square | None:
+    """Of the men that could ever get there: one that can at once, a favoured one, the nearest."""
+    return min(
+        (man for man in men if _could_reach(board, man, goal, takes)),
+        key=lambda man: (
+            not board.attacks_mask(man) >> goal & 1,
+            not favoured >> man & 1,
+            chess.square_distance(man, goal),
+        ),
+        default=None,
+    )
+
+
+def _could_reach(board: chess.Board, man: chess.Square, goal: chess.Square, takes: bool) -> bool:
+    """Given time and an empty board."""
+    ahead = chess.square_rank(goal) - chess.square_rank(man)
+    aside = abs(chess.square_file(goal) - chess.square_file(man))
+    if board.pawns >> man & 1:
+        return aside == takes and (ahead > 0 if board.color_at(man) == chess.WHITE else ahead < 0)
+    return man != goal and not (board.bishops >> man & 1 and (ahead + aside) % 2)
 
 
 def is_passable(board: chess.Board, route: Route) -> bool:

@@ -8,20 +8,26 @@ from tabiya.common.english import listed, side
 from tabiya.common.errors import InputError, quoted
 from tabiya.common.notation import man_on
 
+#: Figurines, dashes and the sign of a capture, as a keyboard has them.
+PLAIN = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟‐‑–—−×", "KQRBNPKQRBNP-----x")
+
 _NUMBER = re.compile(r"^\d*(?:\.+|…)\s*")
 _MARKS = re.compile(r"(?:e\.p\.?|ep|[+#!?])+$")
 _CASTLING = re.compile(r"([o0]-?[o0])(-?[o0])?")
 _MOVE = re.compile(r"([kqrbnp]?)([a-h]?)([1-8]?)([-x:]?)([a-h][1-8])(?:[=/(]?([qrbn])\)?)?")
-_LETTERS = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟–—×", "KQRBNPKQRBNP--x")
 _LONGEST = 40
 
 
 class IllegalMoveError(InputError):
     """It names a type of man and a square, but no such man can go there."""
 
-    def __init__(self, message: str, piece: chess.PieceType, square: chess.Square) -> None:
+    def __init__(
+        self, message: str, piece: chess.PieceType, square: chess.Square, unsafe: chess.Move | None
+    ) -> None:
         super().__init__(message)
         self.piece, self.square = piece, square
+        #: The move that was meant, if only the safety of the king forbids it.
+        self.unsafe = unsafe
 
 
 def read_move(board: chess.Board, text: str) -> chess.Move:
@@ -29,7 +35,7 @@ def read_move(board: chess.Board, text: str) -> chess.Move:
 
     Raises `InputError` if it is no move or is ambiguous, and `IllegalMoveError`.
     """
-    typed = "".join(text.translate(_LETTERS).split())
+    typed = "".join(text.translate(PLAIN).split())
     typed = _MARKS.sub("", _NUMBER.sub("", typed)) if len(typed) <= _LONGEST else ""
     for move in board.legal_moves:
         if typed[:1] == "B" and board.san(move).rstrip("+#") == typed:
@@ -60,6 +66,7 @@ def read_move(board: chess.Board, text: str) -> chess.Move:
     source = chess.parse_square(file + rank) if file and rank else None
     man = None if source is None else board.piece_type_at(source)
     kind = chess.PIECE_SYMBOLS.index(letter) if letter else man or chess.PAWN
+    unsafe = None
     if castling or (
         kind == chess.KING and source in (chess.E1, chess.E8) and _is_wing(source, target)
     ):
@@ -67,28 +74,37 @@ def read_move(board: chess.Board, text: str) -> chess.Move:
     elif promotion and (kind != chess.PAWN or not chess.BB_BACKRANKS >> target & 1):
         why = "only a pawn that reaches the last rank is promoted"
     else:
-        why = _why_not(board, kind, file + rank, target)
-    raise IllegalMoveError(f"{quoted(text)} is illegal: {why}", kind, target)
+        unsafe = _unsafe_move(board, kind, _sources(kind, file + rank, target), target)
+        why = _why_not(board, kind, file + rank, target, unsafe)
+    raise IllegalMoveError(f"{quoted(text)} is illegal: {why}", kind, target, unsafe)
 
 
 def _is_wing(source: chess.Square, target: chess.Square) -> bool:
     return chess.square_rank(source) == chess.square_rank(target) and abs(source - target) > 1
 
 
-def _why_not(board: chess.Board, kind: chess.PieceType, source: str, target: chess.Square) -> str:
+def _sources(kind: chess.PieceType, source: str, target: chess.Square) -> chess.Bitboard:
+    if kind == chess.PAWN and not source:
+        return chess.BB_FILES[chess.square_file(target)]
+    return sum(1 << each for each in chess.SQUARES if source in chess.square_name(each))
+
+
+def _why_not(
+    board: chess.Board,
+    kind: chess.PieceType,
+    source: str,
+    target: chess.Square,
+    unsafe: chess.Move | None,
+) -> str:
     colour, square = chess.COLOR_NAMES[board.turn], chess.square_name(target)
     if len(source) == 2 and board.color_at(chess.parse_square(source)) != board.turn:
         return f"{side(board.turn)} has nothing on {source}"
-    if kind == chess.PAWN and not source:
-        sources = chess.BB_FILES[chess.square_file(target)]
-    else:
-        sources = sum(1 << each for each in chess.SQUARES if source in chess.square_name(each))
-    if move := _unsafe_move(board, kind, sources, target):
+    if unsafe:
         if kind == chess.KING:
             return f"the king would be in check on {square}"
         if board.is_check():
             return "the king would still be in check"
-        return f"the {man_on(board, move.from_square)} is pinned, so the king would be in check"
+        return f"the {man_on(board, unsafe.from_square)} is pinned, so the king would be in check"
     if board.color_at(target) == board.turn:
         return f"{side(board.turn)}'s own {man_on(board, target)} is in the way"
     origin = (
@@ -128,13 +144,12 @@ def _fitting(
         if board.is_castling(move) and board.is_legal(move):  # Also the king onto its rook.
             return [board.parse_san(board.san(move))]
     piece = chess.PIECE_SYMBOLS.index(letter or "p")
-    if piece == chess.PAWN and not source:
-        source = chess.FILE_NAMES[chess.square_file(target)]
+    sources = _sources(piece, source, target)
     return [
         move
         for move in board.legal_moves
         if move.to_square == target
-        and source in chess.square_name(move.from_square)
+        and sources >> move.from_square & 1
         and (board.piece_type_at(move.from_square) == piece or (len(source) == 2 and not letter))
         and (not promotion or move.promotion == chess.PIECE_SYMBOLS.index(promotion))
     ]

@@ -15,13 +15,13 @@ from tabiya.casebase.index.features import PositionIndex
 from tabiya.casebase.index.metric import Metric
 from tabiya.casebase.index.snapshots import Snapshots, snapshots_of
 from tabiya.casebase.scope import EVERY_GAME, Scope
-from tabiya.common.hops import Hop, PlanStep, hops_to, played_alone
+from tabiya.common.hops import Hop, PlanStep, WrittenStep, filled_in, written
 from tabiya.fuzzy_tables.patterns import bitboard_of
 
 if TYPE_CHECKING:
     from tabiya.casebase.curated.entries import Entry
     from tabiya.casebase.curated.game_references import Source
-    from tabiya.casebase.curated.plans import CuratedPlan, CuratedStep
+    from tabiya.casebase.curated.plans import CuratedPlan
 
 #: A case's rank is its similarity, raised by this share for each doubling of 1 + its weight.
 LIFT = 0.05
@@ -157,7 +157,6 @@ def _snapshots(lookup: CuratedLookup) -> tuple[Snapshots, Snapshots]:
 
 def _coaching(entry: "Entry", hit: _Hit, board: chess.Board) -> Coaching:
     from tabiya.casebase.curated.adaptation import steps_left
-    from tabiya.casebase.curated.plans import written
     from tabiya.casebase.curated.words import reversed_words
 
     home, plans = entry.board(), entry.plans()
@@ -165,13 +164,13 @@ def _coaching(entry: "Entry", hit: _Hit, board: chess.Board) -> Coaching:
         home, plans = home.mirror(), [plan.mirrored() for plan in plans]
     say = reversed_words if hit.reversed else str
 
-    def recommendation(plan: "CuratedPlan", steps: Sequence["CuratedStep"]) -> Recommendation:
-        hops = _hops(board, plan.colour, steps)
+    def recommendation(plan: "CuratedPlan", steps: Sequence[WrittenStep]) -> Recommendation:
+        hops = filled_in(board, (step.hop for step in steps))
         return Recommendation(
             name=say(plan.name),
             idea=say(plan.idea),
-            steps=tuple(Hop(plan.colour, s.piece, s.source, s.target).step for s in steps),
-            moves=written(steps),
+            steps=tuple(step.hop.step for step in steps),
+            moves=written(board, steps),
             preconditions=tuple(map(str, plan.conditions)),
             hops=hops,
             first_move=hops[0].legal_on(board) if hops and plan.colour == board.turn else None,
@@ -195,46 +194,3 @@ def _coaching(entry: "Entry", hit: _Hit, board: chess.Board) -> Coaching:
         white=recommendations(chess.WHITE),
         black=recommendations(chess.BLACK),
     )
-
-
-def _hops(
-    board: chess.Board, colour: chess.Color, steps: Sequence["CuratedStep"]
-) -> tuple[Hop, ...]:
-    hops: list[Hop] = []
-    for step in steps:
-        square = step.source
-        while square != step.target:
-            hop = _next_hop(board, colour, step._replace(source=square))
-            after = hop and played_alone(board, [hop])
-            if hop is None or after is None:
-                return tuple(hops)
-            hops.append(hop)
-            board, square = after, hop.target
-    return tuple(hops)
-
-
-def _next_hop(board: chess.Board, colour: chess.Color, step: "CuratedStep") -> Hop | None:
-    """The step itself, or a move that brings its man nearer to making it."""
-    piece, _, source, target, takes = step
-    if piece == chess.PAWN:
-        ranks, forward = abs(target // 8 - source // 8), 8 if colour == chess.WHITE else -8
-        at_home = chess.square_rank(source) == (1 if colour == chess.WHITE else 6)
-        if ranks > 1:
-            target = source + forward * (2 if at_home and ranks - takes > 1 else 1)
-        promotion = chess.QUEEN if chess.BB_BACKRANKS >> target & 1 else None
-        return Hop(colour, piece, source, target, promotion)
-    if step.castles or board.attacks_mask(source) >> target & 1:
-        return Hop(colour, piece, source, target)
-    if piece == chess.KING:
-        distance = chess.square_distance(source, target)
-        nearer = [
-            (chess.square_manhattan_distance(square, target), square)
-            for square in board.attacks(source) - board.occupied
-            if chess.square_distance(square, target) < distance
-        ]
-        return Hop(colour, piece, source, min(nearer)[1]) if nearer else None
-    # The way must be this man's, so its fellows stay only as obstacles.
-    alone = board.copy(stack=False)
-    for fellow in board.pieces(piece, colour) - chess.SquareSet([source]):
-        alone.set_piece_at(fellow, chess.Piece(chess.KING, colour))
-    return next(iter(hops_to(alone, colour, piece, target)), None)

@@ -1,6 +1,7 @@
 """Cases, games and structures as the JSON that `--json` prints. Its fields are public."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import chess
@@ -9,11 +10,12 @@ from tabiya.casebase import _native
 from tabiya.casebase.curated.entries import SIDES, Entry
 from tabiya.casebase.curated.game_references import Source
 from tabiya.casebase.curated.ids import Subject
-from tabiya.casebase.curated.plans import CuratedPlan, written
+from tabiya.casebase.curated.plans import CuratedPlan
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.skeletons import fit_of
 from tabiya.casebase.notes import comment_at
 from tabiya.casebase.search.model_games import TypicalGame
+from tabiya.common.hops import written
 from tabiya.fuzzy_tables.structures import Camp, Structure
 
 Data = dict[str, Any]
@@ -31,7 +33,11 @@ def entry_data(entry: Entry, own: Sequence[Structure]) -> Data:
         "collection": entry.text("collection") or None,
         "weight": entry.weight,
         "plans": {
-            side: [_plan(plan) for plan in plans if chess.COLOR_NAMES[plan.colour] == side]
+            side: [
+                _plan(entry.board(), plan)
+                for plan in plans
+                if chess.COLOR_NAMES[plan.colour] == side
+            ]
             for side in SIDES
         },
     }
@@ -112,14 +118,11 @@ def _marks(entry: Entry) -> Data:
     }
 
 
-def _plan(plan: CuratedPlan) -> Data:
+def _plan(board: chess.Board, plan: CuratedPlan) -> Data:
     return {
         "name": plan.name,
-        "moves": written(plan.steps),
-        "steps": [
-            {"piece": chess.piece_name(step.piece), "to": chess.square_name(step.target)}
-            for step in plan.steps
-        ],
+        "moves": written(board, plan.steps),
+        "steps": [asdict(step.hop.step) for step in plan.steps],
         "preconditions": [*map(str, plan.conditions)],
         "idea": plan.idea,
     }

@@ -10,6 +10,9 @@ import pytest
 from released_stores import contents, entries, history, with_shared_file, written_part
 from released_user import CARLSBAD, RELEASES, User, recorded
 
+#: What a release showed wrongly, and its right form. Either rook could go to b1.
+CORRECTED = [("Rb1, b4-b5", "Rab1, b4-b5")]
+
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
 def release(request):
@@ -30,12 +33,12 @@ def user(release, tmp_path):
 
 
 def cut_to(was, now):
-    """`now` without the fields that have been added since `was`."""
+    """`now` without the fields that have been added since `was`, and without the corrections."""
     if isinstance(was, dict) and isinstance(now, dict):
         return {key: cut_to(was[key], now[key]) for key in was if key in now}
     if isinstance(was, list) and isinstance(now, list) and len(was) == len(now):
         return [*map(cut_to, was, now)]
-    return now
+    return was if (was, now) in CORRECTED else now
 
 
 def assert_same(was, now):

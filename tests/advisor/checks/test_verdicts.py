@@ -142,7 +142,7 @@ def test_an_idea_is_read_as_players_write_it(idea, route):
         ("d5", "no white pawn can go to d5"),
         ("O-O", "cannot castle"),
         ("b4 attack", "after b4, 'attack'"),
-        ("Kh1 Kg1 " * 6, "at most 10"),
+        ("Kh1 Kg1 " * 9, "at most 16"),
         ("b4 " * 500, "500 characters"),
     ],
 )

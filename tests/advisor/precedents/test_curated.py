@@ -40,7 +40,7 @@ def test_a_case_comes_back_in_a_similar_position_and_not_in_another(any_case_bas
     case = coach.add("--white", PLAN, "--black", "Ne4", "--note", "Be patient")
     (found,) = given(coach, SIMILAR)
     assert (found.id, found.note, found.reversed) == (case, "Be patient", False)
-    assert (found.white[0].moves, found.black[0].moves) == ("Rb1, b4-b5", "Ne4")
+    assert (found.white[0].moves, found.black[0].moves) == ("Rab1, b4-b5", "Ne4")
     assert sans(SIMILAR, found) == ["Rab1"]
     assert found.similarity < found.rank < 1
     assert given(coach, played(NAJDORF)) == given(coach, chess.Board()) == []
@@ -51,7 +51,7 @@ def test_with_colours_reversed_moves_and_words_are_translated(ann):
     (found,) = given(ann, BOARD.mirror())
     assert (found.reversed, found.similarity, found.note) == (True, 1, "Black aims at c3")
     (plan,) = found.black
-    assert (plan.moves, plan.preconditions) == ("Rb8, b5-b4", ("a white pawn on c3",))
+    assert (plan.moves, plan.preconditions) == ("Rab8, b5-b4", ("a white pawn on c3",))
     assert sans(BOARD.mirror(), found) == ["Rab8"]
 
 

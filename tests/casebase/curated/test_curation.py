@@ -131,7 +131,7 @@ def test_options_add_replace_and_drop_plans(ann):
     case = ann.add("--white", PLAN, "--white", "Ne5", "--white", "Centre: e4", "--note", "One.")
     options = ["--white", "centre: Rae1, e4", "--white", "Na4", "--drop-white", "2"]
     shown = ann.json("cases", "edit", case, *options, "--add-note", "Two.")
-    assert [plan["moves"] for plan in shown["plans"]["white"]] == ["Rb1, b4-b5", "Re1, e4", "Na4"]
+    assert [plan["moves"] for plan in shown["plans"]["white"]] == ["Rab1, b4-b5", "Rae1, e4", "Na4"]
     assert shown["note"] == "One.\nTwo."
 
 

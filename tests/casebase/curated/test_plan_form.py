@@ -9,9 +9,10 @@ from support import CARLSBAD
 
 from tabiya.casebase.curated.adaptation import steps_left
 from tabiya.casebase.curated.conditions import EXAMPLES, read_condition
-from tabiya.casebase.curated.plans import read_plan, written
+from tabiya.casebase.curated.plans import read_plan
 from tabiya.casebase.curated.words import reversed_words
 from tabiya.common.errors import InputError
+from tabiya.common.hops import written
 
 BOARD = chess.Board(CARLSBAD)
 
@@ -19,7 +20,7 @@ BOARD = chess.Board(CARLSBAD)
 def test_a_plan_has_a_name_moves_preconditions_and_an_idea():
     plan = read_plan(PLAN, BOARD, chess.WHITE)
     assert (plan.name, plan.idea) == ("Minority attack", "leave c6 weak")
-    assert [(step.source, step.target) for step in plan.steps] == [
+    assert [(hop.source, hop.target) for hop, _ in plan.steps] == [
         (chess.A1, chess.B1),
         (chess.B2, chess.B4),
         (chess.B4, chess.B5),
@@ -39,7 +40,7 @@ def test_a_plan_has_a_name_moves_preconditions_and_an_idea():
     ],
 )
 def test_moves_are_read_as_people_write_them(text):
-    assert written(read_plan(text, BOARD, chess.WHITE).steps) == "Rb1, b4-b5"
+    assert written(BOARD, read_plan(text, BOARD, chess.WHITE).steps) == "Rab1, b4-b5"
 
 
 @pytest.mark.parametrize(
@@ -90,7 +91,7 @@ def test_preconditions_hold_as_on_the_board_in_either_colours(text, holds):
 @pytest.mark.parametrize(
     ("moves", "left"),
     [
-        ("", "Rb1, b4-b5"),
+        ("", "Rab1, b4-b5"),
         ("Rab1 g6", "b4-b5"),
         ("Rab1 g6 b4 Kg7", "b5"),
         ("b4 g6 b5 Kg7", ""),
@@ -102,7 +103,7 @@ def test_only_what_is_left_of_a_plan_is_given(moves, left):
     board = BOARD.copy()
     for san in moves.split():
         board.push_san(san)
-    assert written(steps_left(read_plan(PLAN, BOARD, chess.WHITE), BOARD, board)) == left
+    assert written(board, steps_left(read_plan(PLAN, BOARD, chess.WHITE), BOARD, board)) == left
 
 
 def test_reversing_words_touches_only_chess():

@@ -61,7 +61,7 @@ def test_changes_to_different_facts_merge_and_both_people_converge(ann, bob):
     assert bob.takes(old).unchanged == 1 and bob.exported() == ann.exported()
     shown = bob.show(case)
     assert (shown["title"], shown["note"]) == ("Ann's", "Bob's")
-    assert [plan["moves"] for plan in shown["plans"]["white"]] == ["Rb1, b4-b5", "Na4"]
+    assert [plan["moves"] for plan in shown["plans"]["white"]] == ["Rab1, b4-b5", "Na4"]
 
 
 def test_a_clash_keeps_both_until_someone_resolves_it(ann, bob):
