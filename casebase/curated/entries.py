@@ -154,9 +154,9 @@ class Entry:
         return Structure.from_entry(self.text("name"), camps, own=True)
 
 
-def id_from(seed: str, drawer: str | None = None) -> str:
-    """The same id for the same seed. Ids made with one `drawer` begin with the same letter."""
-    first = _digest(drawer or seed)[-1] % len(ID_LETTERS)
+def id_from(seed: str, group: str | None = None) -> str:
+    """The same id for the same seed. Ids made with one `group` begin with the same letter."""
+    first = _digest(group or seed)[-1] % len(ID_LETTERS)
     rest = (_ID_SYMBOLS[byte % len(_ID_SYMBOLS)] for byte in _digest(seed)[: _ID_LENGTH - 1])
     return ID_LETTERS[first] + "".join(rest)
 

@@ -56,10 +56,10 @@ def exchange_text(some: Iterable[Entry]) -> str:
     file has, so additions under different letters are never at the same place.
     """
     ordered = sorted(some, key=lambda entry: entry.id)
-    drawers = {letter: list(group) for letter, group in groupby(ordered, lambda e: e.id[0])}
+    by_letter = {letter: list(group) for letter, group in groupby(ordered, lambda e: e.id[0])}
     parts = [_PREAMBLE, "\n"]
     for letter in "abcdefghijklmnopqrstuvwxyz":
-        parts += [f"# {letter}\n", *(f"{entry_text(each)}\n" for each in drawers.get(letter, []))]
+        parts += [f"# {letter}\n", *(f"{entry_text(each)}\n" for each in by_letter.get(letter, []))]
     return "".join([*parts, "# end\n"])
 
 

@@ -12,8 +12,8 @@
 
 namespace tabiya::casebase {
 
-// The next three are NumPy records in snapshots.py and index/cases.py. Pieces are numbered as in
-// python-chess, from 1.
+// The next three are NumPy records in index/snapshots.py and index/cases.py. Pieces are numbered as
+// in python-chess, from 1.
 
 struct Snapshot {
     Bitboard men[2][kPieceTypes];

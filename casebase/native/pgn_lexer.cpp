@@ -14,7 +14,7 @@ using std::size_t;
 using std::string_view;
 
 constexpr size_t kNone = string_view::npos;
-constexpr size_t kMaxGameBytes = 4'000'000;  // as in pgn.py
+constexpr size_t kMaxGameBytes = 4'000'000;  // as in pgn/read.py
 constexpr size_t kMaxTagBytes = 8192;
 constexpr size_t kMaxTags = 256;
 constexpr size_t kMaxNesting = 100;
