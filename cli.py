@@ -13,7 +13,8 @@ import typer
 
 from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
 from tabiya.commands.groups import LazyGroups
-from tabiya.commands.options import BAD_INPUT, FAILURE, Db, Json, Syzygy
+from tabiya.commands.options import BAD_INPUT, FAILURE, Db, Encoding, Json, Syzygy
+from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError, TabiyaError
 from tabiya.common.textfiles import open_input
 from tabiya.frontends.console.progress_bar import ProgressBar
@@ -126,6 +127,7 @@ def advise(
         typer.Option(metavar="ELO", help="Draw only on games with both players rated so."),
     ] = None,
     syzygy: Syzygy = None,
+    encoding: Encoding = None,
     db: Db = None,
 ) -> None:
     """Say what the plans are, who played them, and which move to play."""
@@ -143,7 +145,8 @@ def advise(
     printer = Printer(as_json, details, precedent or (1 if explain else None), metric)
     with Advisor(db, progress=ProgressBar()) as advisor:
         if batch is None:
-            advice = advisor.answer(position_from(position, WhichMove(game, move)), settings, idea)
+            given = position_from(position, WhichMove(game, move), encoding)
+            advice = advisor.answer(given, settings, idea)
             if svg:
                 from tabiya.frontends.svg import write_advice_svg
 
@@ -157,7 +160,7 @@ def advise(
         from tabiya.frontends.advice.batch import positions_in
 
         with open_input(Path(batch)) as stream:
-            for line, entry in enumerate(positions_in(stream), 1):
+            for line, entry in enumerate(positions_in(stream, Decoder(encoding)), 1):
                 if isinstance(entry, InputError):
                     printer.error(line, entry)
                 else:
@@ -208,6 +211,9 @@ def main() -> None:
         sys.exit(BAD_INPUT)
     except OSError as error:
         notify(f"tabiya: {error.strerror or error}")
+        sys.exit(FAILURE)
+    except MemoryError:
+        notify("tabiya: there is not enough memory")
         sys.exit(FAILURE)
     finally:
         gc.freeze()  # Spares Python a last walk over every object as it exits.

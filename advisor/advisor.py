@@ -131,7 +131,7 @@ def _from_cases(consultation: Consultation, position: Position, scope: Scope) ->
     return Advice(
         fen=board.fen(),
         phase=index.phase,
-        notices=tuple(notices),
+        notices=(*notices, *consultation.limit_notices),
         structure=describe_structure(index),
         index=describe_index(index, consultation.weights),
         confidence=consultation.confidence,

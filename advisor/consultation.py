@@ -20,6 +20,7 @@ from tabiya.casebase.index.features import index_position
 from tabiya.casebase.index.metric import Metric
 from tabiya.casebase.index.weights import weights_for
 from tabiya.casebase.retrieval import Retrieved, retrieve
+from tabiya.casebase.scope import EVERY_GAME
 
 if TYPE_CHECKING:
     from tabiya.advisor.principles.guidance import Guidance
@@ -41,6 +42,11 @@ class Consultation:
         else:
             case_base.require_scope(settings.scope)
             self.retrieved = Retrieved(Cases(()), metric.compare(self.index.snapshot[:0]))
+        self.limit_notices = case_base.notices_on(settings.scope)
+        if not self.applies and settings.scope != EVERY_GAME:
+            self.limit_notices = [
+                "The limits on games do not apply: only a middlegame draws on games."
+            ]
         self.evidence = Evidence.of(board, self.retrieved)
         #: The curated cases that apply, best first.
         self.coachings = (

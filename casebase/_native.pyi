@@ -20,6 +20,11 @@ def read_games(
 def movetext(
     start_fen: str | None, moves: bytes, notes: Sequence[tuple[int, str]], result: str
 ) -> str: ...
+def standard_notes(
+    start_fen: str | None, moves: bytes, notes: Sequence[tuple[int, str]]
+) -> list[tuple[int, str]]:
+    """Each note as `movetext` writes it, before its lines are wrapped."""
+
 def position_keys(start_fen: str | None, moves: bytes) -> list[int]:
     """A hash of the position before the first move, and after each."""
 

@@ -18,6 +18,7 @@ from tabiya.casebase.scope import EVERY_GAME, Scope
 from tabiya.casebase.store import records
 from tabiya.casebase.store.database import Database
 from tabiya.casebase.store.location import File, locate
+from tabiya.common.encodings import Decoder
 from tabiya.common.errors import CaseBaseError, InputError
 from tabiya.common.progress import Progress
 from tabiya.fuzzy_tables.structures import Structure, find_structure
@@ -71,6 +72,7 @@ class CaseBase:
         self.index = SearchIndex(self.location.index_folder, self.progress)
         self.just_created = False
         self._bitmap: tuple[object, NDArray[np.uint8]] | None = None
+        self._notices: tuple[object, list[str]] | None = None
         try:
             if not self.database.exists():
                 from tabiya.casebase.importing.first_use import create
@@ -148,14 +150,20 @@ class CaseBase:
             return self.index.blocks(connection)
 
     def import_files(
-        self, files: Sequence[Path], collection: str | None = None, wanted: "Filter | None" = None
+        self,
+        files: Sequence[Path],
+        collection: str | None = None,
+        wanted: "Filter | None" = None,
+        decoder: Decoder | None = None,
     ) -> "ImportReport":
         """Whatever stops it, the case base is sound, and the same call completes the import."""
         from tabiya.casebase.importing.files import import_files
         from tabiya.casebase.importing.filters import NO_FILTER
 
         wanted = wanted or NO_FILTER
-        return import_files(self.database, self.index, files, collection, wanted, self.progress)
+        return import_files(
+            self.database, self.index, files, collection, wanted, self.progress, decoder
+        )
 
     def import_text(self, pgn: str, collection: str | None = None) -> "ImportReport":
         """For a game or a few. The index catches up when it is next used."""
@@ -201,6 +209,18 @@ class CaseBase:
             disabled = disabled_games(self.database)
             with self.database.reading() as connection:
                 self._allowed(connection, scope, disabled)
+
+    def notices_on(self, scope: Scope) -> list[str]:
+        """How its player was understood, and which games its rating cannot judge."""
+        if scope.player is None and scope.min_rating is None:
+            return []
+        from tabiya.casebase.search.conditions import notices_on
+
+        with self.database.reading() as connection:
+            occasion = scope, records.edition(connection)
+            if not self._notices or self._notices[0] != occasion:
+                self._notices = occasion, notices_on(connection, scope)
+        return self._notices[1]
 
     def _allowed(
         self, connection: sa.Connection, scope: Scope, disabled: frozenset[int]

@@ -8,10 +8,15 @@ from tabiya.casebase.game import Game
 #: a move follows it.
 _NEARBY = (0, 1, -1, 2, -2)
 
-#: What programs put into comments: [%clk 0:05:00], ChessBase's diagram [#], an engine's +0.31/18.
+#: What programs put into comments: [%clk 0:05:00], ChessBase's diagram [#] and Chessable's, and
+#: an engine's +0.31/18.
 _MACHINE_TEXT = re.compile(
-    r"\[%[^\]]*\]|\[#\]|^\s*(?:book\s*$|[+-]?M?\d+(?:\.\d+)?/\d+(?: [\d.]+s?)?,?)"
+    r"\[%[^\]]*\]|\[#\]|@@StartFEN@@[^@]*@@EndFEN@@"
+    r"|^\s*(?:book\s*$|[+-]?M?\d+(?:\.\d+)?/\d+(?: [\d.]+s?)?,?)"
 )
+
+_MARKER = re.compile(r"@@([A-Za-z]+)@@")
+_MARKED = {"StartBracket": "(", "EndBracket": ")", "StartSquare": "[", "EndSquare": "]"}
 
 
 def comment_at(game: Game, ply: int) -> str | None:
@@ -28,14 +33,12 @@ def comment_text(note: str) -> str:
     """On one line. Empty for a variation, a glyph, or a comment that holds only commands."""
     if note[0] not in "{;":
         return ""
-    return " ".join(_MACHINE_TEXT.sub(" ", _inside(note)).split())
+    return " ".join(without_markup(_MACHINE_TEXT.sub(" ", _inside(note))).split())
 
 
-def in_standard_form(note: str) -> str:
-    """A comment in plain braces, which every reader takes; anything else as it is."""
-    if note[0] not in "{;":
-        return note
-    return "{" + _inside(note).replace("{", "(").replace("}", ")") + "}"
+def without_markup(text: str) -> str:
+    """Chessable's courses have "@@StartBracket@@" for "(", and other markers for their layout."""
+    return _MARKER.sub(lambda marker: _MARKED.get(marker[1], " "), text) if "@@" in text else text
 
 
 def _inside(comment: str) -> str:

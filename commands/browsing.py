@@ -163,6 +163,8 @@ def _list(
         if not entries:
             raise
         found = []
+    if games:
+        notify(*case_base.notices_on(query.scope))
     more = 0 < limit < max(len(entries), len(found))
     entries, found = entries[: limit or None], found[: limit or None]
     if as_json:

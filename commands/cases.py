@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from tabiya.commands.options import FAILURE, Db, Json, open_case_base
+from tabiya.commands.options import FAILURE, Db, Encoding, Json, open_case_base
+from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.progress_bar import ProgressBar
 from tabiya.frontends.console.streams import notify
@@ -65,26 +66,32 @@ def cases_import(
             help="Only bullet, blitz, rapid, classical or correspondence games.",
         ),
     ] = None,
+    encoding: Encoding = None,
     as_json: Json = False,
     db: Db = None,
 ) -> None:
     """Add games, or a file of curated cases."""
     from tabiya.casebase.collection import checked_name
     from tabiya.casebase.importing.files import COMPLETE_IT
-    from tabiya.casebase.importing.filters import Filter
+    from tabiya.casebase.importing.filters import NO_FILTER, Filter
     from tabiya.casebase.pgn.files import pgn_files
     from tabiya.frontends.cases.reports import show_import, show_json
 
     # A slip is refused before a first use spends its time.
     wanted = Filter.checked(min_rating, year, player or (), speed or ())
     name = None if collection is None else checked_name(collection)
-    sources = pgn_files(files)
+    sources, decoder = pgn_files(files), Decoder(encoding)
     with open_case_base(db) as case_base:
         try:
-            report = case_base.import_files(sources, name, wanted)
+            report = case_base.import_files(sources, name, wanted, decoder)
         except KeyboardInterrupt:
             notify(f"Stopped. {COMPLETE_IT}")
             raise
+    notify(*decoder.notices(), *wanted.notices())
+    if report.curated.seen and (wanted != NO_FILTER or name):
+        notify(
+            "Filters and --collection apply to games only: every curated entry was read as it is."
+        )
     if not (report.imported or report.duplicates or report.curated.seen):
         notify("No game passed the filters." if report.filtered else "No usable games were found.")
     (show_json if as_json else show_import)(report)
@@ -115,6 +122,7 @@ def cases_export(
         texts = [case_base.curation.export_text()] if curated else case_base.export(scope)
         sys.stdout.buffer.writelines(text.encode() for text in texts)
         sys.stdout.buffer.flush()
+        notify(*case_base.notices_on(scope))
 
 
 @cases.command("collections")

@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tabiya.commands.cases import cases
-from tabiya.commands.options import Db, Id, InEditor, Json, Move, Note, given, open_case_base
+from tabiya.commands.options import (
+    Db,
+    Encoding,
+    Id,
+    InEditor,
+    Json,
+    Move,
+    Note,
+    given,
+    open_case_base,
+)
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.streams import notify, printable
 
@@ -51,6 +61,7 @@ def cases_add(
     collection: Collection = None,
     weight: Weight = None,
     in_editor: InEditor = False,
+    encoding: Encoding = None,
     as_json: Json = False,
     db: Db = None,
 ) -> None:
@@ -62,7 +73,7 @@ def cases_add(
     facts = given(title=title, white=white, black=black, note=note, tag=tag, weight=weight)
     facts |= given(collection=collection)
     with open_case_base(db) as case_base:
-        origin = origin_from(case_base, position, WhichMove(game, move))
+        origin = origin_from(case_base, position, WhichMove(game, move), encoding)
         entry = case_base.curation.new_case(origin.board, origin.source, origin.game_id, facts)
         changes.add(case_base, entry, in_editor, as_json)
     if origin.source and origin.game_id is None:

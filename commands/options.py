@@ -20,6 +20,12 @@ Db = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Of text that is not UTF-8, such as windows-1250, in place of a guess."
+    ),
+]
 Syzygy = Annotated[
     str | None,
     typer.Option(metavar="FOLDER", help="Syzygy tables for endings, in place of TABIYA_SYZYGY."),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tabiya.advisor.defaults import DEFAULT_TIME
-from tabiya.commands.options import Db, Syzygy
+from tabiya.commands.options import Db, Encoding, Syzygy
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.progress_bar import ProgressBar
 from tabiya.frontends.console.streams import notify
@@ -89,6 +89,7 @@ def play(
         bool, typer.Option("--retain", help="Add the game to the case base when it is over.")
     ] = False,
     syzygy: Syzygy = None,
+    encoding: Encoding = None,
     db: Db = None,
 ) -> None:
     """Play a game against Tabiya, which can always say why."""
@@ -107,7 +108,7 @@ def play(
             raise InputError(
                 "--resume goes on as the game began: only --level and --time can change"
             )
-        played, sheet = _resumed(position)
+        played, sheet = _resumed(position, encoding)
         terms = played.terms
         strength = terms.level if level is None else level_called(level)
         played.terms = replace(terms, level=strength, seconds=time or terms.seconds)
@@ -122,7 +123,7 @@ def play(
             control=None if clock is None else TimeControl.read(clock),
         )
         human = _colour_called(colour, terms.seed)
-        played = _new_game(terms, position, move, game, structure, db)
+        played = _new_game(terms, position, move, game, structure, encoding, db)
         if not itself:
             played.terms = replace(
                 played.terms, human=played.board.turn if human is None else human
@@ -146,10 +147,10 @@ def _colour_called(text: str | None, seed: int) -> "chess.Color | None":
     raise InputError(f"the colour is white, black or random, not {quoted(text)}")
 
 
-def _resumed(words: list[str] | None) -> tuple["LiveGame", "GameFile"]:
+def _resumed(words: list[str] | None, encoding: str | None) -> tuple["LiveGame", "GameFile"]:
     from tabiya.frontends.play.saved_games import last_unfinished, saved_game
 
-    return saved_game(Path(" ".join(words)).absolute()) if words else last_unfinished()
+    return saved_game(Path(" ".join(words)).absolute(), encoding) if words else last_unfinished()
 
 
 def _new_game(
@@ -158,6 +159,7 @@ def _new_game(
     move: str | None,
     number: int | None,
     structure: str | None,
+    encoding: str | None,
     db: str | None,
 ) -> "LiveGame":
     import chess
@@ -176,7 +178,7 @@ def _new_game(
     if words == ["-"]:
         raise InputError("standard input is for the moves: give the position itself, or a file")
     if words:
-        position = position_from(words, WhichMove(number, move))
+        position = position_from(words, WhichMove(number, move), encoding)
         board = position.board
         for notice in position.notices:
             notify(notice)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabiya.commands.options import Db, Json
+from tabiya.commands.options import Db, Encoding, Json
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.progress_bar import ProgressBar
 from tabiya.frontends.console.streams import notify
@@ -65,6 +65,7 @@ def principles_propose(
     adopt: Annotated[
         bool, typer.Option("--adopt", help="Use the confirmed ones in advice and play from now on.")
     ] = False,
+    encoding: Encoding = None,
     as_json: Json = False,
     db: Db = None,
 ) -> None:
@@ -81,7 +82,10 @@ def principles_propose(
             "name the games: PGN files, or a --collection or --player of the case base"
         )
     move_filter = adopted.filter_for("opening", has_history=True)
-    source = _games_in_files(files) if files else _games_in_case_base(db, collection, player)
+    if files:
+        source = _games_in_files(files, player, encoding)
+    else:
+        source = _games_in_case_base(db, collection, player)
     openings = openings_of(source, player, games)
     proposals = propose(openings, move_filter, count, ProgressBar())
     confirmed = {each.pattern: each.weight for each in proposals if each.verdict == "confirmed"}
@@ -115,17 +119,23 @@ def principles_forget(
         print("You have adopted no principles.")
 
 
-def _games_in_files(files: list[Path]) -> "Iterator[Game]":
+def _games_in_files(
+    files: list[Path], player: str | None, encoding: str | None
+) -> "Iterator[Game]":
     from tabiya.casebase.game import Game
     from tabiya.casebase.pgn.files import games_in
+    from tabiya.casebase.players import is_called, spellings_taken
+    from tabiya.common.encodings import Decoder
     from tabiya.common.english import counted
 
-    first, skipped = None, 0
-    for entry in games_in(files):
+    first, skipped, decoder, names = None, 0, Decoder(encoding), list[str]()
+    for entry in games_in(files, decoder):
         if isinstance(entry, Game):
+            names += [n for n in (entry.white, entry.black) if player and is_called(n, player)]
             yield entry
         else:
             first, skipped = first or entry, skipped + 1
+    notify(*decoder.notices(), *spellings_taken(player or "", names))
     if first:
         where = f"{first.file}:{first.line}: {first.reason}"
         notify(f"Skipped {counted(skipped, 'game')}{', the first' * (skipped > 1)} at {where}")
@@ -138,4 +148,5 @@ def _games_in_case_base(
     from tabiya.commands.options import open_case_base
 
     with open_case_base(db) as case_base:
-        yield from case_base.games(Scope(collection, player))
+        yield from case_base.games(scope := Scope(collection, player))
+        notify(*case_base.notices_on(scope))

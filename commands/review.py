@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from tabiya.advisor.defaults import DEFAULT_TIME
-from tabiya.commands.options import Db, Json
+from tabiya.commands.options import Db, Encoding, Json
+from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError
 
 DEFAULT_LAST = 30
@@ -42,6 +43,7 @@ def review(
     time: Annotated[
         float, typer.Option(metavar="SECONDS", help="How long to search a position that matters.")
     ] = DEFAULT_TIME,
+    encoding: Encoding = None,
     as_json: Json = False,
     db: Db = None,
 ) -> None:
@@ -57,7 +59,7 @@ def review(
     settings, sources, case_base = Settings(time), pgn_files(files), locate(db)
     outputs = Outputs(pgn, html, as_json)
     outputs.check(sources, case_base.path if isinstance(case_base, File) else None)
-    with ReviewRun(db, settings, outputs) as session:
+    with ReviewRun(db, settings, outputs, Decoder(encoding)) as session:
         if player is None or game is not None:
             session.review_games(sources, game, player)
         else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabiya.commands.options import Db, InEditor, Json, Note, given, open_case_base
+from tabiya.commands.options import Db, Encoding, InEditor, Json, Note, given, open_case_base
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.streams import notify
 
@@ -94,6 +94,7 @@ def structures_add(
     white_wants: Aims = None,
     black_wants: Aims = None,
     note: Note = None,
+    encoding: Encoding = None,
     in_editor: InEditor = False,
     as_json: Json = False,
     db: Db = None,
@@ -109,7 +110,7 @@ def structures_add(
         raise InputError("give example positions, or both --white-pawns and --black-pawns")
     facts = given(name=name, white_wants=white_wants, black_wants=black_wants, note=note)
     with open_case_base(db) as case_base:
-        fens = _fens(case_base, examples or [])
+        fens = _fens(case_base, examples or [], encoding)
         facts |= {"author": current_author(), "example": fens, **patterns_from(fens), **patterns}
         changes.add(case_base, Entry("structure", "").changed(facts), in_editor, as_json)
 
@@ -127,6 +128,7 @@ def structures_edit(
     white_wants: Aims = None,
     black_wants: Aims = None,
     note: Note = None,
+    encoding: Encoding = None,
     as_json: Json = False,
     db: Db = None,
 ) -> None:
@@ -137,7 +139,7 @@ def structures_edit(
     facts = given(name=rename, white_wants=white_wants, black_wants=black_wants, note=note)
     facts |= given(white_pawns=white_pawns, black_pawns=black_pawns)
     with open_case_base(db) as case_base:
-        entry_id, added = _own_id(case_base, name), _fens(case_base, example or [])
+        entry_id, added = _own_id(case_base, name), _fens(case_base, example or [], encoding)
 
         def alter(entry: "Entry") -> "NewFacts":
             fens = [*entry["example"], *added]
@@ -198,7 +200,7 @@ def _own_id(case_base: "CaseBase", name: list[str]) -> str:
     return entry.id
 
 
-def _fens(case_base: "CaseBase", examples: list[str]) -> list[str]:
+def _fens(case_base: "CaseBase", examples: list[str], encoding: str | None) -> list[str]:
     from tabiya.commands.positions import example_fens
 
-    return [fen for each in examples for fen in example_fens(case_base, each)]
+    return [fen for each in examples for fen in example_fens(case_base, each, encoding)]

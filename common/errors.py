@@ -15,6 +15,14 @@ class CaseBaseError(TabiyaError):
     """The case base cannot be opened, read or written."""
 
 
+class BrokenCaseBaseError(CaseBaseError):
+    """Trying again will not help. The message gives the remedy."""
+
+    def __init__(self, message: str, location: object) -> None:
+        super().__init__(message)
+        self.location = location
+
+
 # A path has lost one of the two slashes.
 _IN_ADDRESS = r"(postgres[\w+]*:/+[^:\s]*:).*(?=@)"
 _AS_PARAMETER = r"(password=)[^&\s]*"

@@ -2,26 +2,71 @@
 
 import io
 import os
+import re
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError
-from tabiya.common.textfiles import open_input, open_text
+from tabiya.common.textfiles import open_input, peekable
 
 #: About a hundred thousand cases.
 MAX_BYTES = 50_000_000
 
+#: How each kind of file begins. The first that fits counts.
+_KINDS = {
+    "binary": r"[^\0]*\0",
+    "HTML": r"(?i)\s*<(?:!doctype html|html)",
+    "SVG": r"(?s)\s*(?:<[?!][^>]*>\s*)*<svg",
+    "curated": r"(?im)# Tabiya curated|(?:.*\n)*?\[(?:case|structure)\b[^\"\n]*$",
+    "PGN": r'\s*(?:[%;].*\n\s*)*(?:\[\w+\s+"|1\.\s*[a-hN][a-h1-8])',
+}
+_SUFFIXES = {"HTML": (".html", ".htm"), "PGN": (".pgn",)}
+_GLANCE = 4096
 
-def read_text(file: Path) -> str:
+
+def read_text(file: Path, decoder: Decoder | None = None) -> str:
     """In whatever encoding and line ends it was saved. Raises `InputError`."""
     with open_input(file) as stream:
         content = stream.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"{file} is over {MAX_BYTES // 10**6} MB long")
-    return open_text(io.BytesIO(content)).read()
+    return "".join((decoder or Decoder()).pieces(peekable(io.BytesIO(content)), MAX_BYTES))
+
+
+def is_stream(file: Path) -> bool:
+    return file.is_char_device() or file.is_fifo() or file == Path("/dev/stdout")
+
+
+def require_kind(file: Path, kind: str) -> None:
+    """Raises `InputError` if writing this kind of file there would replace one of another kind."""
+    if is_stream(file) or not file.is_file():
+        return
+    with open_input(file) as stream:
+        start = Decoder().opened(peekable(stream)).read(_GLANCE)
+    found = next((name for name, form in _KINDS.items() if re.match(form, start)), None)
+    is_named_so = found is None and file.suffix.lower() in _SUFFIXES.get(kind, ())
+    if start and found != kind and not is_named_so:
+        article = "a" if kind == "PGN" else "an"
+        raise InputError(f"{file} is not {article} {kind} file, so it is left as it is")
+
+
+def write_output(file: Path, text: str, kind: str) -> None:
+    """To a device, a pipe, a new file, or one of the same kind. Raises `InputError`."""
+    try:
+        require_kind(file, kind)
+        if not is_stream(file):
+            replace_text(file, text)
+            return
+        sys.stdout.flush()
+        with file.open("a", encoding="utf-8") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise InputError(f"cannot write {file}: {error.strerror}") from error
 
 
 def replace_text(file: Path, text: str) -> None:

@@ -1,6 +1,5 @@
-"""Opens files as people save them: compressed or not, in any usual encoding and line end."""
+"""Opens files as people save them: compressed or not, alone or in an archive."""
 
-import codecs
 import io
 import re
 import sys
@@ -9,21 +8,14 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, BinaryIO, TextIO, cast
+from typing import IO, Any, BinaryIO, cast
 
+from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError
 
 STANDARD_INPUT = Path("-")
 
-#: How much of a file is looked at to guess its encoding.
-_SAMPLE_BYTES = 1 << 16
-
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_BUFFER_BYTES = 1 << 16
 
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 
@@ -41,30 +33,9 @@ _OUR_NAMES = r"(?i)\.(?:pgn|tabiya)$|(?:\.pgn|\.tabiya|(?:^|/)[^./]+)\.(?:gz|bz2
 _ZIP_ENCRYPTED = 1
 _TAR_MARK = slice(257, 262)
 
-#: Western text has an accented letter here and there; Cyrillic has whole words of high bytes.
-_CYRILLIC_WORD = re.compile(rb"[\xc0-\xff][\xe0-\xff]{3}")
-_NEARBY_BYTES = 40
-
 
 class DamagedFileError(Exception):
-    """A compressed file that cannot be unpacked, or not to its end."""
-
-
-def _western_fallback(error: UnicodeError) -> tuple[str, int]:
-    """Bytes that are not UTF-8 are Windows-1252, or DOS's where that has no such letter.
-
-    But files get joined, so Windows-1251 may first show long after the sample.
-    """
-    assert isinstance(error, UnicodeDecodeError)
-    byte = error.object[error.start : error.start + 1]
-    if byte >= b"\xc0" and _CYRILLIC_WORD.search(
-        error.object, max(error.start - _NEARBY_BYTES, 0), error.start + _NEARBY_BYTES
-    ):
-        return byte.decode("cp1251"), error.start + 1
-    return byte.decode("cp1252", "ignore") or byte.decode("cp850"), error.start + 1
-
-
-codecs.register_error("tabiya-western", _western_fallback)
+    """A file that cannot be unpacked or decoded, or not to its end."""
 
 
 def open_input(file: Path) -> AbstractContextManager[BinaryIO]:
@@ -75,27 +46,21 @@ def open_input(file: Path) -> AbstractContextManager[BinaryIO]:
         raise InputError(f"cannot read {file}: {error.strerror}") from error
 
 
-def open_text(stream: IO[bytes]) -> TextIO:
-    """Decode a stream, with "\\n" for every line end. Closing the result closes the stream."""
-    buffered = _peekable(stream)
-    encoding = _guess_encoding(buffered.peek(_SAMPLE_BYTES))
-    errors = "tabiya-western" if encoding == "utf-8-sig" else "replace"
-    return io.TextIOWrapper(buffered, encoding=encoding, errors=errors)
-
-
 def is_named_as_ours(name: str) -> bool:
     """For choosing among the files of a folder or an archive. macOS leaves "._" twins of each."""
     return bool(re.search(_OUR_NAMES, name)) and not re.search(r"(?:^|/)\._", name)
 
 
-def text_pieces(stream: BinaryIO, size: int) -> Iterator[tuple[str, Iterator[str]]]:
-    """Each text in a stream, in pieces of `size` characters, with its name inside a zip archive
-    ("" otherwise). The format is told by content, not by name. Raises `DamagedFileError`."""
-    buffered = _peekable(stream)
+def text_pieces(
+    stream: BinaryIO, size: int, decoder: Decoder | None = None
+) -> Iterator[tuple[str, Iterator[str]]]:
+    """Each text in a stream, in pieces of about `size` characters, with its name inside a zip
+    archive ("" otherwise). The format is told by content. Raises `DamagedFileError`."""
+    buffered, decoder = peekable(stream), decoder or Decoder()
     if not buffered.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        yield "", _pieces(lambda: buffered, size)
+        yield "", _pieces(lambda: buffered, size, decoder)
     elif buffered.seekable():
-        yield from _zipped_texts(buffered, size)
+        yield from _zipped_texts(buffered, size, decoder)
     else:
         import shutil
         import tempfile
@@ -103,10 +68,12 @@ def text_pieces(stream: BinaryIO, size: int) -> Iterator[tuple[str, Iterator[str
         # An archive's table of contents is at its end.
         with tempfile.TemporaryFile() as copy:
             shutil.copyfileobj(buffered, copy)
-            yield from _zipped_texts(copy, size)
+            yield from _zipped_texts(copy, size, decoder)
 
 
-def _zipped_texts(stream: IO[bytes], size: int) -> Iterator[tuple[str, Iterator[str]]]:
+def _zipped_texts(
+    stream: IO[bytes], size: int, decoder: Decoder
+) -> Iterator[tuple[str, Iterator[str]]]:
     import zipfile
 
     try:
@@ -123,7 +90,7 @@ def _zipped_texts(stream: IO[bytes], size: int) -> Iterator[tuple[str, Iterator[
     if not members:
         raise DamagedFileError("the zip archive holds no .pgn file")
     for member in members:
-        yield member.filename, _pieces(partial(opened, member), size)
+        yield member.filename, _pieces(partial(opened, member), size, decoder)
 
 
 class _UpToTheCut(io.RawIOBase):
@@ -144,20 +111,20 @@ class _UpToTheCut(io.RawIOBase):
             return 0
 
 
-def _pieces(source: Callable[[], IO[bytes]], size: int) -> Iterator[str]:
+def _pieces(source: Callable[[], IO[bytes]], size: int, decoder: Decoder) -> Iterator[str]:
     """Damage other than a cut may have garbled the piece in which it shows, which is dropped."""
     try:
-        stream = _peekable(source())
+        stream = peekable(source())
         unpacked = _unpacked(stream)
         if unpacked:
-            stream = io.BufferedReader(unpacked, _SAMPLE_BYTES)
-        if stream.peek(_SAMPLE_BYTES)[_TAR_MARK] == b"ustar":
+            stream = io.BufferedReader(unpacked, _BUFFER_BYTES)
+        if stream.peek(_BUFFER_BYTES)[_TAR_MARK] == b"ustar":
             raise DamagedFileError("this is a tar archive: unpack it first")
-        text = open_text(stream)
-        while piece := text.read(size):
-            yield piece
+        yield from decoder.pieces(stream, size)
     except DamagedFileError:
         raise
+    except InputError as error:
+        raise DamagedFileError(str(error)) from error
     except Exception as error:  # Each decompressor has errors of its own, with no common base.
         raise DamagedFileError(f"the file is damaged or cut short ({error})") from error
     if unpacked and unpacked.was_cut:
@@ -174,19 +141,7 @@ def _unpacked(stream: io.BufferedReader) -> _UpToTheCut | None:
     return None
 
 
-def _peekable(stream: IO[bytes]) -> io.BufferedReader:
+def peekable(stream: IO[bytes]) -> io.BufferedReader:
     if isinstance(stream, io.BufferedReader) and not stream.seekable():
         return stream  # A second buffer would wait for a pipe to fill it.
-    return io.BufferedReader(cast(io.RawIOBase, stream), _SAMPLE_BYTES)
-
-
-def _guess_encoding(sample: bytes) -> str:
-    for mark, encoding in _BOMS:
-        if sample.startswith(mark):
-            return encoding
-    # UTF-16 without a mark shows as a zero beside every letter.
-    if sample[1:8:2] == bytes(4) and 0 not in sample[0:8:2]:
-        return "utf-16-le"
-    if sample[0:8:2] == bytes(4) and 0 not in sample[1:8:2]:
-        return "utf-16-be"
-    return "cp1251" if _CYRILLIC_WORD.search(sample) else "utf-8-sig"
+    return io.BufferedReader(cast(io.RawIOBase, stream), _BUFFER_BYTES)

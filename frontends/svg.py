@@ -13,8 +13,7 @@ import chess.svg
 
 from tabiya.advisor.advice import Advice, Plan, Trial
 from tabiya.common.english import side
-from tabiya.common.errors import InputError
-from tabiya.common.files import replace_text
+from tabiya.common.files import write_output
 from tabiya.common.notation import numbered
 from tabiya.frontends.wording import plan_title
 
@@ -114,18 +113,7 @@ def advice_svg(advice: Advice) -> str:
 
 def write_advice_svg(advice: Advice, file: Path) -> None:
     """Replaces only a diagram, since `--svg game.pgn` is an easy slip. Raises `InputError`."""
-    try:
-        if file.is_char_device() or file.is_fifo():
-            file.write_text(advice_svg(advice) + "\n", encoding="utf-8")
-            return
-        if file.exists():
-            with file.open("rb") as stream:
-                start = stream.read(1024)
-            if start and b"<svg" not in start:
-                raise InputError(f"{file} is not an SVG file, so it is left as it is")
-    except OSError as error:
-        raise InputError(f"cannot write {file}: {error.strerror}") from error
-    replace_text(file, advice_svg(advice) + "\n")
+    write_output(file, advice_svg(advice) + "\n", "SVG")
 
 
 def _heading(advice: Advice, board: chess.Board) -> str:

@@ -23,7 +23,7 @@ from tabiya.casebase.game import Game
 from tabiya.casebase.importing.duplicates import (
     NEARLY_ALL,
     GamesByKey,
-    players_in_common,
+    are_told_apart,
     same_game,
     same_occasion,
 )
@@ -52,7 +52,7 @@ def same_in_collection(one: Game, other: Game) -> bool:
     plies = min(one.plies, other.plies)
     if shared * plies >= MOVES_DECIDE and (contained or shared >= NEARLY_ALL):
         return True
-    if players_in_common(one, other) == 2 and same_occasion(one, other):
+    if not are_told_apart(one, other) and same_occasion(one, other):
         equally_long = abs(one.plies - other.plies) <= 2
         enough = SHORT_SLIP if plies < MOVES_DECIDE else EARLY_SLIP if equally_long else SLIP
         if shared >= enough:

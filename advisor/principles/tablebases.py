@@ -1,6 +1,7 @@
 """Finds and probes the Syzygy tables that a user has named."""
 
 import os
+import re
 import struct
 from functools import lru_cache
 from pathlib import Path
@@ -17,7 +18,7 @@ Folders = str | os.PathLike[str] | None
 #: The largest tables that have been made, kings included.
 MOST_MEN = 7
 
-_SUFFIXES = (".rtbw", ".rtbz")
+_TABLE_NAME = re.compile(r"K[QRBNP]*vK[QRBNP]*\.rtb[wz]")
 #: Every table is some blocks of 64 bytes and a checksum.
 _BLOCK, _CHECKSUM = 64, 16
 
@@ -74,7 +75,8 @@ def _opened(folders: str) -> Tables:
 def _files_in(folder: str) -> list[Path]:
     try:
         path = Path(os.path.expanduser(folder))  # noqa: PTH111 - Path's raises for an unknown user.
-        files = sorted(file for file in path.iterdir() if file.suffix in _SUFFIXES)
+        # Other files may have those endings, such as the "._" twins that macOS leaves.
+        files = sorted(file for file in path.iterdir() if _TABLE_NAME.fullmatch(file.name))
         for file in files:
             if file.stat().st_size % _BLOCK != _CHECKSUM:
                 raise InputError(f"the Syzygy table {file} is damaged or cut short")

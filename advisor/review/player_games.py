@@ -16,7 +16,7 @@ from tabiya.advisor.review.profile import Record, StructureRecord
 from tabiya.advisor.review.result import Side, side_named
 from tabiya.advisor.review.stretches import Name, Stretch
 from tabiya.casebase.game import UNKNOWN_PLAYER, Game
-from tabiya.casebase.players import is_called, plain
+from tabiya.casebase.players import bare_name, is_called, is_spelled
 from tabiya.common.english import listed
 from tabiya.common.errors import InputError, quoted
 from tabiya.fuzzy_tables.structures import Structure, find_structure
@@ -73,23 +73,19 @@ class PlayerGame:
         return name[0], None if is_alike else side_named(self.colour == name[1])
 
 
-def may_mean(name: str, typed: str) -> bool:
-    return plain(name) == plain(" ".join(typed.split())) or is_called(name, typed)
-
-
 def spellings_meant(typed: str, names: Counter[str]) -> list[str]:
     """Of the names in a file, those of the one player who is meant, the commonest first.
 
     Raises `InputError` if that is nobody, or several people.
     """
-    fitting = [name for name, _ in names.most_common() if may_mean(name, typed)]
+    fitting = [name for name, _ in names.most_common() if is_called(name, typed)]
     if not fitting:
         known = [quoted(name) for name, _ in names.most_common(4) if name != UNKNOWN_PLAYER][:3]
         hint = f"; the commonest names are {listed(known)}" if known else ""
         raise InputError(f"no game is by {quoted(typed)}{hint}")
     if all(_are_one(one, other) for one in fitting for other in fitting):
         return fitting
-    if exact := [name for name in fitting if plain(name) == plain(" ".join(typed.split()))]:
+    if exact := [name for name in fitting if is_spelled(name, typed)]:
         return exact
     raise InputError(f"{quoted(typed)} fits several players: {listed(map(quoted, fitting[:6]))}")
 
@@ -135,7 +131,7 @@ def _verdict(
 
 def _are_one(name: str, other: str) -> bool:
     """ "Tal, M" is "Tal, Mikhail", but the account "anna_2" is not "anna"."""
-    is_account = not re.search(r"[\s,]", name + other)
+    is_account = not re.search(r"[\s,]", bare_name(name) + bare_name(other))
     if is_account:
-        return plain(name) == plain(other)
+        return is_spelled(name, other)
     return is_called(name, other) or is_called(other, name)

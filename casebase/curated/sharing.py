@@ -36,6 +36,15 @@ _PREAMBLE = f"""\
 # Read it with `tabiya cases import FILE`, even with git's conflict marks in it.
 # Each author adds under a letter of their own, which lets git merge additions.
 """
+_TELLING_LINE = re.compile(
+    rf"^[\ufeff \t\r\xa0]*(?:{_TITLE.pattern}|{HEADING.pattern}[^\S\n]*$|"
+    r'(?P<pgn>\[\w+\s+"|1\.\s*[a-hN][a-h1-8]\d?\s))',
+    re.IGNORECASE | re.MULTILINE,
+)
+_TEXT = re.compile(r"\S.*")
+
+#: Far more than `MAX_BYTES` of cases have. They bound the memory and time that any file takes.
+_MOST_LINES, _MOST_UNSOUND = 2_000_000, 10_000
 _CONFLICT_MARK = re.compile(r"(<{7}|\|{7}|={7}|>{7})(?: |$)")
 
 
@@ -63,10 +72,10 @@ def exchange_text(some: Iterable[Entry]) -> str:
     return "".join([*parts, "# end\n"])
 
 
-def is_exchange(start: str) -> bool:
-    """Whether a text that begins so is an exchange file. No PGN has such lines."""
-    lines = (line.strip("\ufeff \t\r\xa0") for line in start[:4096].split("\n"))
-    return any(_TITLE.match(line) or HEADING.fullmatch(line) for line in lines)
+def is_exchange(start: str) -> bool | None:
+    """Whether a text that begins so is an exchange file or PGN. None if it is too soon to say."""
+    found = _TELLING_LINE.search(start)
+    return found and not found["pgn"]
 
 
 def import_text(database: Database, pieces: Iterable[str], name: str) -> ExchangeReport:
@@ -160,32 +169,47 @@ def _whole(pieces: Iterable[str], name: str) -> str:
 
 def _read(text: str, name: str, skipped: list[Skipped]) -> list[tuple[int, Entry]]:
     """Each sound entry, after the number of its first line."""
-    title = _TITLE.search(text, 0, 4096)
+    title = re.search(f"(?m)^{_TITLE.pattern}", text)
     if title and int(title[1]) > FORMAT:
         raise InputError(f"{name} has format {title[1]}, from a newer Tabiya. Upgrade to read it")
     if not title and not HEADING.search(text):
         raise InputError(f"{name} is not a file of curated cases: it has no heading such as [case]")
     found = []
-    for section in _sections_of(text):
+    for section in _sections_of(text, name):
         try:
             found.append((section[0][0], checked_draft(read_draft(section))))
         except LineError as error:
             skipped.append(Skipped(name, error.line, error.reason))
+            if len(skipped) > _MOST_UNSOUND:
+                raise InputError(f"{name} has over {_MOST_UNSOUND:,} unusable entries") from None
     return found
 
 
-def _sections_of(text: str) -> Iterator[list[Line]]:
+def _sections_of(text: str, name: str) -> Iterator[list[Line]]:
     """Where git left a conflict, both versions of each entry in it."""
     ours: list[Line] = []
     theirs: list[Line] = []
     sides = {"<": [ours], "|": [], "=": [theirs], ">": [ours, theirs]}
     side = sides[">"]
-    for number, line in enumerate(text.split("\n"), 1):
-        mark = _CONFLICT_MARK.match(line)
+    for numbered in _lines_of(text, name):
+        mark = _CONFLICT_MARK.match(line := numbered[1])
         if mark and (line[0] == "<" or side is not sides[">"]):
             side = sides[line[0]]
         else:
             for lines in side:
-                lines.append((number, line))
+                lines.append(numbered)
+    if ours == theirs:
+        return sections(ours)
     both = chain(sections(ours), sections(theirs))
     return map(list, dict.fromkeys(map(tuple, both)))
+
+
+def _lines_of(text: str, name: str) -> Iterator[Line]:
+    """Those that are not blank."""
+    number, end = 1, 0
+    for count, found in enumerate(_TEXT.finditer(text)):
+        if count == _MOST_LINES:
+            raise InputError(f"{name} has over {_MOST_LINES:,} lines")
+        number += text.count("\n", end, found.start())
+        start, end = text.rfind("\n", end, found.start()) + 1, found.end()
+        yield number, text[start:end]

@@ -14,6 +14,8 @@ HEADING = re.compile(r"\[\s*(case|game|structure)(?:\s+([^\s\]\"]+))?\s*\]", re.
 _VERSION = re.compile(r"[0-9]{1,9}-[0-9a-f]{8}")
 _SYNONYMS = {"tags": "tag", "notes": "note", "position": "fen"}
 
+_MOST_LINES = 60_000
+
 #: A line's number in its file, and the line.
 Line = tuple[int, str]
 
@@ -69,6 +71,8 @@ def read_draft(section: list[Line]) -> UncheckedEntry:
     heading = HEADING.fullmatch(first.strip())
     if heading is None:
         raise LineError(start, f"{quoted(first)} comes before any heading, such as [case]")
+    if len(body) > _MOST_LINES:
+        raise LineError(start, f"an entry has at most {_MOST_LINES:,} lines")
     kind, entry_id = cast(Kind, heading[1].lower()), (heading[2] or "").lower()
     if entry_id and not ID.fullmatch(entry_id):
         raise LineError(start, "an id is 3 to 40 letters, digits and dashes, the first a letter")

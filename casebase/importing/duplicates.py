@@ -1,24 +1,24 @@
 """Recognises copies of a game: transposed, cut short, with a slip, or with the names respelled.
 
-Masters repeat each other's short draws move for move, and beginners repeat the same quick mates,
-so the shorter a game is, the more its tags must agree.
+Masters repeat each other's draws move for move, and beginners repeat the same quick mates. So the
+moves alone never make two games one: where the tags tell of two, both are kept.
 """
 
-import difflib
 import re
-import unicodedata
+from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from contextlib import suppress
+from datetime import date
 from functools import lru_cache
 
 from tabiya.casebase import _native
-from tabiya.casebase.game import UNKNOWN_PLAYER, UNKNOWN_RESULT, Game
+from tabiya.casebase.game import UNKNOWN_RESULT, Game
+from tabiya.casebase.players import may_be_one
 
-#: From this many plies, the same moves by the same players are one game, whatever the date says.
+#: From this many plies, the same moves to the same end are no accident, and a copy's round may be
+#: numbered otherwise, or its date be a day out.
 MEDIUM_GAME = 40
-
-#: From this many, one player in common is enough.
-LONG_GAME = 60
 
 #: Copies with a slip in the moves still share this much of their positions.
 NEARLY_ALL = 0.8
@@ -33,17 +33,18 @@ NO_COINCIDENCE = 0.3
 #: of a copy. Leaving those games uncompared keeps an import's time linear.
 CROWD = 32
 
-#: How alike two spellings of a name must be, from 0 to 1.
-ALIKE_SPELLING = 0.75
+#: Tags that tell two games of the same players on one day apart.
+_TIMES = frozenset(("UTCTime", "StartTime", "EndTime"))
 
-#: Tags that tell two games of the same players apart.
-_OCCASION_TAGS = ("Date", "Round", "UTCTime", "StartTime", "EndTime", "Link", "GameId")
+_LINK_TAGS = ("Site", "Link", "GameURL")
+#: The part of an address that names the game: the id in its query, or the end of its path.
+_LINK = re.compile(
+    r"(?i)(?:https?://)?[\w-]+(?:\.[\w-]+)+/"
+    r"(?:\S*?[?&]\w*id=([\w-]+)|(?:[^\s?#]*?/)??([^\s/?#]+)(?:/white|/black)?/?(?:[?#]|$))"
+)
 
-_NUMBER = re.compile(r"\d+")
-
-#: Letters that transliterations of one name disagree on.
-_SOUNDS = (("tsch", "ch"), ("sch", "sh"), ("ue", "u"), ("oe", "o"), ("ae", "a"), ("ff", "v"))
-_LETTERS = str.maketrans("wjyc", "viik")
+_DATE = re.compile(r"(\d{4})\D?(\d\d?|\?\?)\D?(\d\d?|\?\?)?")
+_DATE_WITH_YEAR_LAST = re.compile(r"(\d\d?)\D(\d\d?)\D(\d{4})")
 
 
 def same_game(one: Game, other: Game) -> bool:
@@ -51,18 +52,28 @@ def same_game(one: Game, other: Game) -> bool:
         return False
     if _native.moves_in_common(one.moves, other.moves) < MOST_MOVES:
         return False
-    plies = min(one.plies, other.plies)
     shared, contained = _native.overlap(one.start_fen, one.moves, other.moves)
-    if plies < MEDIUM_GAME:
-        return contained and players_in_common(one, other) == 2 and same_occasion(one, other)
-    if contained and shared >= NO_COINCIDENCE:
-        enough = any if plies >= LONG_GAME else all
-        return enough(map(_alike, (one.white, one.black), (other.white, other.black)))
-    return shared >= NEARLY_ALL and players_in_common(one, other) == 2 and same_occasion(one, other)
+    is_short = min(one.plies, other.plies) < MEDIUM_GAME
+    moves_agree = contained if is_short else shared >= (NO_COINCIDENCE if contained else NEARLY_ALL)
+    if not moves_agree or are_told_apart(one, other):
+        return False
+    return (one.final_key == other.final_key and not is_short) or same_occasion(one, other)
 
 
-def players_in_common(one: Game, other: Game) -> int:
-    return _alike(one.white, other.white) + _alike(one.black, other.black)
+def are_told_apart(one: Game, other: Game) -> bool:
+    """Whether the players, results, dates, times or links are those of two games."""
+    if UNKNOWN_RESULT not in (one.result, other.result) and one.result != other.result:
+        return True
+    if one.year and other.year and one.year != other.year:
+        return True
+    if not (may_be_one(one.white, other.white) and may_be_one(one.black, other.black)):
+        return True
+    ours, theirs = one.tags, other.tags
+    if not _TIMES.isdisjoint(ours) and any(_differ(ours, theirs, name) for name in _TIMES):
+        return True
+    if (links := _links(ours)) and links.isdisjoint(_links(theirs) or links):
+        return True
+    return _days_between(ours, theirs) > 1
 
 
 def stored_keys(game: Game) -> tuple[Hashable, ...]:
@@ -103,50 +114,52 @@ class GamesByKey:
 
 
 def same_occasion(one: Game, other: Game) -> bool:
-    if UNKNOWN_RESULT not in (one.result, other.result) and one.result != other.result:
-        return False
+    """Whether the round and the very day agree, as far as both games give them."""
     ours, theirs = one.tags, other.tags
     # A site may date one game differently in two downloads, by the user's time zone.
-    if "EndTime" in ours and ours["EndTime"] == theirs.get("EndTime"):
-        ours.pop("Date", None)
-    for name in _OCCASION_TAGS:
-        if name not in ours or ours[name] == theirs.get(name, ours[name]):
-            continue
-        first, second = (re.findall(r"[^\W_]+", tags[name]) for tags in (ours, theirs))
-        # "1999.??.??" agrees with any day of 1999, and round "3" with "3.1".
-        if any(a.lstrip("0") != b.lstrip("0") for a, b in zip(first, second, strict=False)):
-            return False
-    return True
+    same_moment = "EndTime" in ours and ours["EndTime"] == theirs.get("EndTime")
+    return not _differ(ours, theirs, "Round") and (same_moment or not _days_between(ours, theirs))
 
 
-@lru_cache(maxsize=1 << 16)
-def _alike(one: str, other: str) -> bool:
-    if one == other or UNKNOWN_PLAYER in (one, other):
-        return True
-    ours, theirs = _surnames(one), _surnames(other)
-    numbers = _NUMBER.findall(one), _NUMBER.findall(other)
-    if all(numbers) and numbers[0] != numbers[1]:  # "Pupil 1" is not "Pupil 2".
+def _differ(ours: dict[str, str], theirs: dict[str, str], name: str) -> bool:
+    """Round "3" agrees with "3.1", and with "?"."""
+    if name not in ours or ours[name] == theirs.get(name, ours[name]):
         return False
-    return bool(ours & theirs) or any(_spelled_alike(a, b) for a in ours for b in theirs)
+    first, second = (re.findall(r"[^\W_]+", tags[name]) for tags in (ours, theirs))
+    return any(a.lstrip("0") != b.lstrip("0") for a, b in zip(first, second, strict=False))
 
 
-def _spelled_alike(one: str, other: str) -> bool:
-    """Not for account names, in which every character counts."""
-    at_most = 2 * sum(map(other.__contains__, one)) / len(one + other)
-    return (
-        at_most >= ALIKE_SPELLING
-        and (one + other).isalpha()
-        and difflib.SequenceMatcher(None, one, other).ratio() >= ALIKE_SPELLING
-    )
+def _links(tags: dict[str, str]) -> set[str]:
+    """Lichess gives each player an address with four more letters."""
+    ids = {tags["GameId"]} - {"?", ""} if "GameId" in tags else set()
+    for name in _LINK_TAGS:
+        if "/" in tags.get(name, "") and (link := _LINK.match(tags[name])):
+            ids.add((link[1] or link[2])[: 8 if "lichess" in link[0] else None])
+    return ids
 
 
-@lru_cache(maxsize=1 << 16)
-def _surnames(name: str) -> frozenset[str]:
-    """The words before a comma. Without one, any word may be the surname."""
-    plain = unicodedata.normalize("NFKD", re.sub(r"\(.*", "", name.partition(",")[0]).casefold())
-    if not plain.isascii():
-        plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
-    for spelling, sound in _SOUNDS:
-        plain = plain.replace(spelling, sound)
-    words = re.findall(r"\w{2,}", plain.translate(_LETTERS))
-    return frozenset(word for word in words if word not in ("van", "von", "de", "der", "den"))
+def _days_between(ours: dict[str, str], theirs: dict[str, str]) -> int:
+    """The fewest that the two dates allow: "1999.??.??" may be any day of 1999."""
+    one, other = ours.get("Date", ""), theirs.get("Date", "")
+    if one == other:
+        return 0
+    gaps = (max(a.start - b[-1], b.start - a[-1], 0) for a in _days(one) for b in _days(other))
+    return min(gaps, default=0)
+
+
+@lru_cache(maxsize=1 << 14)
+def _days(text: str) -> tuple[range, ...]:
+    """For each way of reading a date, the days that it may mean."""
+    readings: list[tuple[str | None, ...]] = []
+    if match := _DATE_WITH_YEAR_LAST.search(text):
+        readings = [match.group(3, 2, 1), match.group(3, 1, 2)]
+    elif match := _DATE.search(text):
+        readings = [match.groups()]
+    spans = []
+    for reading in readings:
+        year, month, day = (int(part) if part and part.isdigit() else 0 for part in reading)
+        with suppress(ValueError):
+            first = date(year, month or 1, (month and day) or 1).toordinal()
+            length = 1 if month and day else monthrange(year, month)[1] if month else 366
+            spans.append(range(first, first + length))
+    return tuple(spans)

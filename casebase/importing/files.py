@@ -12,7 +12,8 @@ from tabiya.casebase.index.search_index import SearchIndex
 from tabiya.casebase.pgn.files import read_batches
 from tabiya.casebase.pgn.read import Batch, Skipped, read_pieces
 from tabiya.casebase.store.database import Database
-from tabiya.common.errors import CaseBaseError, InputError
+from tabiya.common.encodings import Decoder
+from tabiya.common.errors import BrokenCaseBaseError, CaseBaseError, InputError
 from tabiya.common.files import MAX_BYTES
 from tabiya.common.progress import Progress
 from tabiya.common.textfiles import STANDARD_INPUT, DamagedFileError
@@ -27,12 +28,14 @@ def import_files(
     collection: str | None,
     wanted: Filter,
     progress: Progress,
+    decoder: Decoder | None,
 ) -> ImportReport:
     importer = Importer(database, collection, wanted)
     curated = _CuratedTexts()
+    batches = read_batches(files, _label(files), progress, curated.set_aside, decoder)
     try:
         with (
-            closing(read_batches(files, _label(files), progress, curated.set_aside)) as batches,
+            closing(batches),
             index.keeping_up() as keep_up,
         ):
             for batch in batches:
@@ -42,7 +45,9 @@ def import_files(
         # After the games, to which they may refer.
         curated.store(database, importer.report)
         with database.reading() as connection:
-            index.blocks(connection)
+            index.store(connection)
+    except BrokenCaseBaseError:
+        raise
     except CaseBaseError as error:
         cause = str(error) if str(error).endswith("?") else f"{error}."
         raise CaseBaseError(f"{cause} {COMPLETE_IT}") from error
@@ -62,12 +67,15 @@ class _CuratedTexts:
     def set_aside(self, pieces: Iterator[str], name: str) -> Iterator[Batch]:
         """A `pgn.Reader` that keeps curated cases for later, and reads anything else as PGN."""
         try:
-            kept = [next(pieces, "")]
-            if not sharing.is_exchange(kept[0]):
+            kept, size, is_exchange = list[str](), 0, None
+            while size <= MAX_BYTES and is_exchange is not False and (piece := next(pieces, "")):
+                if is_exchange is None:  # A line may have been cut between two pieces.
+                    is_exchange = sharing.is_exchange("".join(kept[-1:]) + piece)
+                kept.append(piece)
+                size += len(piece)
+            if not is_exchange:
                 yield from read_pieces(chain(kept, pieces), name)
                 return
-            while sum(map(len, kept)) <= MAX_BYTES and (piece := next(pieces, "")):
-                kept.append(piece)
             self._texts.append((name, kept))
         except DamagedFileError as error:
             yield [Skipped(name, 1, str(error))]

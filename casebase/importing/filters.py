@@ -1,40 +1,23 @@
 """Which games of a file an import takes."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from tabiya.casebase.game import Game
-from tabiya.casebase.players import is_called
+from tabiya.casebase.importing.speeds import SPEEDS, speed_of
+from tabiya.casebase.players import is_called, spellings_taken
+from tabiya.common.english import counted
 from tabiya.common.errors import InputError, quoted
-
-SPEEDS = ("bullet", "blitz", "rapid", "classical", "correspondence")
-
-#: A game is of a speed if each side has less than this many seconds for `_TYPICAL_MOVES`.
-_SECONDS = {"bullet": 180, "blitz": 600, "rapid": 3600, "classical": 86400}
-_TYPICAL_MOVES = 40
-
-#: Words that give the speed away in an Event tag.
-_EVENT_WORDS = {
-    "bullet": r"bullet",
-    "blitz": r"blitz|\btitled (?:tue|arena)|\barmageddon\b|\bspeed chess\b",
-    "rapid": r"\brapid|\bschnellschach",
-    "classical": r"\brated classical\b",
-    "correspondence": r"\bcorr(?:\b|esp)|\bfernschach|\biccf\b",
-}
-_EVENT = re.compile("|".join(f"(?P<{s}>{words})" for s, words in _EVENT_WORDS.items()), re.I)
-
-#: The first period of a TimeControl tag: "300+2", "40/7200:3600" or "1/86400".
-_CLOCK = re.compile(
-    r"\s*(?:\d{1,3}/)?(\d{1,8})(?:\.\d+)?(?:\s*\+\s*(\d{1,6}))?(?:\.\d+)?\s*(?::|$)"
-)
-
-#: The same in words: "15 min. + 10 s. per move".
-_MINUTES = re.compile(r"\s*(\d{1,4})\s*(?:m|')[^+]*(?:\+\s*(\d{1,3})\s*(?:s|\"|''))?", re.I)
 
 _YEARS = re.compile(r"\s*(\d{4})?\s*(?:([-–:]|\.\.)\s*(\d{4})?\s*)?")
 _LAST_YEAR = 9999
+
+_NO_RATING = "--min-rating cannot judge {}, for lack of ratings: left out."
+_NO_YEAR = "--year cannot judge {}, for lack of a date: left out."
+_NO_SPEED = "--speed cannot judge {}, for lack of a time control: counted as classical."
 
 
 @dataclass(frozen=True)
@@ -47,6 +30,9 @@ class Filter:
     #: Any of them, with either colour.
     players: tuple[str, ...] = ()
     speeds: frozenset[str] = frozenset()
+    #: For the `notices`: the games that a limit could not judge, and the names that were taken.
+    _unjudged: Counter[str] = field(default_factory=Counter, compare=False)
+    _names: Counter[str] = field(default_factory=Counter, compare=False)
 
     @classmethod
     def checked(
@@ -67,15 +53,35 @@ class Filter:
         return cls(min_rating, None if years is None else year_range(years), tuple(players), named)
 
     def passes(self, game: Game) -> bool:
-        if self.min_rating and min(game.white_elo or 0, game.black_elo or 0) < self.min_rating:
-            return False
+        if self.players:
+            names = [
+                n
+                for n in (game.white, game.black)
+                if any(is_called(n, typed) for typed in self.players)
+            ]
+            if not names:
+                return False
+            self._names.update(names)
         if self.years and (game.year or -1) not in self.years:
+            self._unjudged[_NO_YEAR] += game.year is None
             return False
-        if self.players and not any(
-            is_called(name, typed) for name in (game.white, game.black) for typed in self.players
-        ):
+        rating = min(game.white_elo or 0, game.black_elo or 0)
+        if self.min_rating and rating < self.min_rating:
+            self._unjudged[_NO_RATING] += not rating
             return False
-        return not self.speeds or speed_of(game.tags) in self.speeds
+        if not self.speeds:
+            return True
+        speed = speed_of(game)
+        self._unjudged[_NO_SPEED] += speed is None
+        return (speed or "classical") in self.speeds
+
+    def notices(self) -> list[str]:
+        """On the games that it has been shown."""
+        notices = [text.format(counted(n, "game")) for text, n in self._unjudged.items() if n]
+        for typed in self.players:
+            names = [name for name in self._names.elements() if is_called(name, typed)]
+            notices += spellings_taken(typed, names) if names else [f'No game is by "{typed}".']
+        return notices
 
 
 NO_FILTER = Filter()
@@ -90,14 +96,3 @@ def year_range(typed: str) -> range:
         if years:
             return years
     raise InputError(f"years are given as 1999, 1990-2000, 1990- or -2000, not {quoted(typed)}")
-
-
-def speed_of(tags: dict[str, str]) -> str:
-    """By the event's name, or else by the clock. A game that gives neither is classical."""
-    if named := _EVENT.search(tags.get("Event", "")):
-        return str(named.lastgroup)
-    for form, unit in ((_CLOCK, 1), (_MINUTES, 60)):
-        if clock := form.match(tags.get("TimeControl", "")):
-            seconds = unit * int(clock[1]) + _TYPICAL_MOVES * int(clock[2] or 0)
-            return next((s for s, limit in _SECONDS.items() if seconds < limit), "correspondence")
-    return "classical"

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from tabiya.casebase.collection import DEFAULT, checked_name
 from tabiya.casebase.game import KEYS, Game
-from tabiya.casebase.importing.duplicates import CROWD, GamesByKey
+from tabiya.casebase.importing.duplicates import CROWD, GamesByKey, are_told_apart
 from tabiya.casebase.importing.filters import NO_FILTER, Filter
 from tabiya.casebase.importing.merging import merged
 from tabiya.casebase.pgn.read import Batch, CollectedGame, Skipped
@@ -76,7 +76,8 @@ class Importer:
 
     def add(self, batch: Batch) -> None:
         games = [entry for entry in batch if not isinstance(entry, Skipped)]
-        self.report.skipped += [entry for entry in batch if isinstance(entry, Skipped)]
+        if len(games) < len(batch):
+            self.report.skipped += [entry for entry in batch if isinstance(entry, Skipped)]
         if self._wanted != NO_FILTER:
             passed = list(filter(self._wanted.passes, games))
             self.report.filtered += len(games) - len(passed)
@@ -94,6 +95,12 @@ class Importer:
 
     def _without_known_copies(self, connection: sa.Connection, games: list[Game]) -> list[Game]:
         ids = copies.merged_into(connection, games)
+        # An earlier release merged some games that its tags told apart. They can come back.
+        stored = records.games_by_id(connection, set(filter(None, ids)))
+        ids = [
+            None if game_id and are_told_apart(stored[game_id], game) else game_id
+            for game, game_id in zip(games, ids, strict=True)
+        ]
         known = [game for game, game_id in zip(games, ids, strict=True) if game_id]
         _file(connection, known, list(filter(None, ids)), self._collection)
         self.report.duplicates += len(known)
@@ -176,12 +183,12 @@ def _file(
 ) -> None:
     """A duplicate joins the collection too."""
     members: defaultdict[str, list[int]] = defaultdict(list)
-    for game, game_id in zip(games, ids, strict=True):
-        if not collection and isinstance(game, CollectedGame):
-            for name in game.collections:
+    if collection or CollectedGame not in set(map(type, games)):
+        members[collection or DEFAULT] = ids
+    else:
+        for game, game_id in zip(games, ids, strict=True):
+            for name in game.collections if isinstance(game, CollectedGame) else [DEFAULT]:
                 members[name].append(game_id)
-        else:
-            members[collection or DEFAULT].append(game_id)
     known = records.collection_names(connection)
     for name, game_ids in members.items():
         known.append(records.spelled_as_stored(name, known))

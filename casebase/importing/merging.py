@@ -4,11 +4,13 @@ from collections import defaultdict
 
 from tabiya.casebase import _native
 from tabiya.casebase.game import UNKNOWN_RESULT, Game, Note
-from tabiya.casebase.notes import in_standard_form
-from tabiya.casebase.pgn.write import reread
+from tabiya.casebase.pgn.write import reread, standard_notes
 
 #: What a tag holds where the answer is not known: "?", "1999.??.??", "-", "*".
 _BLANKS = "?.-* "
+
+#: Tags that speak of how a copy was written, and not of the game.
+_OF_ONE_COPY = frozenset(("PlyCount", "SetUp", "FEN", "Fen", "fen", "Result"))
 
 
 def merged(kept: Game, new: Game) -> Game | None:
@@ -31,8 +33,8 @@ def merged(kept: Game, new: Game) -> Game | None:
     if whole is None:
         return None
     additions = _additions(ours, theirs)
-    if kept.result != UNKNOWN_RESULT:
-        additions.pop("Result", None)
+    if kept.result == UNKNOWN_RESULT != new.result:
+        additions["Result"] = new.result
     credit, other_credit = ours.get("Annotator"), theirs.get("Annotator", "")
     if credit and other_credit not in credit:
         additions["Annotator"] = f"{credit}; {other_credit}"
@@ -45,9 +47,10 @@ def merged(kept: Game, new: Game) -> Game | None:
 
 
 def _known_tags(game: Game) -> dict[str, str]:
-    """PlyCount speaks of one copy, not of the game."""
     tags = game.tags
-    return {name: tags[name] for name in tags if tags[name].strip(_BLANKS) and name != "PlyCount"}
+    return {
+        name: tags[name] for name in tags if name not in _OF_ONE_COPY and tags[name].strip(_BLANKS)
+    }
 
 
 def _additions(ours: dict[str, str], theirs: dict[str, str]) -> dict[str, str]:
@@ -68,7 +71,7 @@ def _with_notes_of(other: Game, better: Game) -> Game | None:
         if not _notes_fit(better, reordered):
             return None
         better = reordered
-    return better.with_notes(_joined(better.notes or [], other.notes or []))
+    return better.with_notes(_joined(better, other))
 
 
 def _keys(game: Game) -> list[int]:
@@ -87,18 +90,22 @@ def _notes_fit(annotated: Game, target: Game) -> bool:
     )
 
 
-def _joined(notes: list[Note], more: list[Note]) -> list[Note]:
-    def gist(ply: int, text: str) -> Note:
-        """Programs respace and rewrap a note as they save it."""
-        return ply, "".join(in_standard_form(text).split())
+def _gists(game: Game) -> list[set[Note]]:
+    """What each note says, however a program has respaced it or spelled its moves and glyphs."""
+    return [
+        {(ply, part) for part in (text.split() if text[0] == "$" else ["".join(text.split())])}
+        for ply, text in standard_notes(game)
+    ]
 
-    present = {gist(*note) for note in notes}
+
+def _joined(game: Game, other: Game) -> list[Note]:
+    present = set[Note]().union(*_gists(game))
     by_ply: defaultdict[int, list[str]] = defaultdict(list)
-    for ply, text in notes:
+    for ply, text in game.notes or ():
         by_ply[ply].append(text)
     grown = set()
-    for ply, text in more:
-        if gist(ply, text) not in present:
+    for (ply, text), gist in zip(other.notes or (), _gists(other), strict=True):
+        if not gist <= present:
             by_ply[ply].append(text)
             grown.add(ply)
     for ply in grown:

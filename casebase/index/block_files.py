@@ -1,25 +1,32 @@
 """The file of one block of the search index.
 
-It has the sizes of the four arrays of native/block.h as 64-bit numbers, then a checksum of each
-game's moves, then the arrays. By the checksums, an out-of-date file still serves for the games that
-have not changed, so a few new games cost little more than a copy of the file.
+It has a hash of all the rest, the sizes of the four arrays of native/block.h as 64-bit numbers, a
+checksum of each game's moves, and the arrays. By the checksums, an out-of-date file still serves
+for the games that have not changed, so a few new games cost little more than a copy of the file.
+
+Hashing the whole index would slow every start. So a small seal beside each file records that it was
+found sound, and stands for a day, or until the file is changed in any way.
 """
 
+import time
 import zlib
+from contextlib import suppress
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import xxhash
 from numpy.typing import NDArray
 
 from tabiya.casebase import _native
 from tabiya.casebase.store.schema import GAMES_PER_BLOCK
 from tabiya.common.files import replacing
 
-_SIZES_BYTES = 32
-_HEADER_BYTES = _SIZES_BYTES + 4 * GAMES_PER_BLOCK
+_HASH_END, _SIZES_END = 16, 48
+_HEADER_BYTES = _SIZES_END + 4 * GAMES_PER_BLOCK
 _CASE_BYTES = 48
+_SEAL_SECONDS = 86400
 
 #: The fronts, centres, wings and cases, as bytes.
 Block = tuple[NDArray[np.uint8], ...]
@@ -39,21 +46,21 @@ def count_cases(block: Block) -> int:
 
 
 def read(path: Path) -> BlockFile | None:
-    """None if the file is missing, or was cut short or left blank by a power failure."""
+    """None if the file is missing, or is not as it was written."""
     try:
+        if not (_is_sealed(path) or _verified(path)):
+            return None
         whole = np.asarray(np.memmap(path, dtype=np.uint8, mode="r"))
-        sizes = [int(size) for size in whole[:_SIZES_BYTES].view(np.uint64)]
     except (OSError, ValueError):
         return None
-    if _HEADER_BYTES + sum(sizes) != whole.size or not all(sizes[:-1]):
-        return None
+    sizes = [int(size) for size in whole[_HASH_END:_SIZES_END].view(np.uint64)]
     ends = accumulate(sizes, initial=_HEADER_BYTES)
     block = tuple(whole[start:end] for start, end in pairwise(ends))
-    return BlockFile(block, whole[_SIZES_BYTES:_HEADER_BYTES].view(np.uint32))
+    return BlockFile(block, whole[_SIZES_END:_HEADER_BYTES].view(np.uint32))
 
 
-def write(path: Path, games: Games, earlier: Path | None = None) -> None:
-    """The file appears whole or not at all, and is the same with or without an `earlier` one."""
+def build(games: Games, earlier: Path | None = None) -> BlockFile:
+    """The same with or without an `earlier` file."""
     ids = np.array([game_id for game_id, _, _ in games], dtype=np.int64)
     places = ids % GAMES_PER_BLOCK
     checksums = np.zeros(GAMES_PER_BLOCK, dtype=np.uint32)
@@ -66,12 +73,52 @@ def write(path: Path, games: Games, earlier: Path | None = None) -> None:
         arrays = _native.merge_blocks(old.block, as_bitmap(ids[same]), fresh)
     else:
         arrays = _native.index_block(games)
+    return BlockFile(arrays, checksums)
 
+
+def write(path: Path, built: BlockFile) -> None:
+    sizes = np.array([array.size for array in built.block], dtype=np.uint64)
+    parts, digest = (
+        [sizes.data, built.checksums.data, *(a.data for a in built.block)],
+        xxhash.xxh3_128(),
+    )
+    for part in parts:
+        digest.update(part)
     with replacing(path) as file:
-        file.write(np.array([array.size for array in arrays], dtype=np.uint64).data)
-        file.write(checksums.data)
-        for array in arrays:
-            file.write(array.data)
+        file.writelines([digest.digest(), *parts])
+    _seal(path, _state(path))
+
+
+def _verified(path: Path) -> bool:
+    state = _state(path)
+    with path.open("rb") as file:
+        expected = file.read(_HASH_END)
+        digest = xxhash.xxh3_128()
+        while part := file.read(1 << 18):
+            digest.update(part)
+    if is_sound := digest.digest() == expected:
+        _seal(path, state)
+    return is_sound
+
+
+def _state(path: Path) -> bytes:
+    status = path.stat()
+    return b"%d %d %d" % (status.st_ino, status.st_size, status.st_ctime_ns)
+
+
+def _seal(path: Path, state: bytes) -> None:
+    with suppress(OSError):
+        path.with_suffix(".seal").write_bytes(state)
+
+
+def _is_sealed(path: Path) -> bool:
+    """A seal of the same tick of the clock as the file could miss a change within that tick."""
+    with suppress(OSError):
+        seal = path.with_suffix(".seal")
+        sealed = seal.stat().st_mtime
+        is_fresh = max(path.stat().st_ctime, time.time() - _SEAL_SECONDS) < sealed
+        return is_fresh and seal.read_bytes() == _state(path)
+    return False
 
 
 def as_bitmap(ids: NDArray[np.int64]) -> NDArray[np.uint8]:

@@ -1,7 +1,8 @@
 """The search index: one memory-mapped file for each block of games, derived from SQL.
 
 A file is named after the index version and its block's stamp, and appears by an atomic rename.
-So a file that exists is current and complete, and deleting the folder loses nothing.
+One that is missing or damaged is built again, so deleting the folder loses nothing. Where the disk
+is read-only or full, the blocks are kept in memory.
 """
 
 import operator
@@ -26,7 +27,7 @@ from tabiya.common.errors import CaseBaseError
 from tabiya.common.progress import Progress, exclusive
 
 #: Raise this when the layout of a file, a feature or the choice of positions changes.
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 
 #: The files whose pawns are in each half of a `Pawns` key; see native/features.h.
 CENTRE_FILES = [2, 3, 4, 5]
@@ -34,6 +35,8 @@ WING_FILES = [0, 1, 6, 7]
 
 #: Each builder holds about 100 MB.
 _MAX_BUILDERS = 6
+
+_Build = Callable[[Path, Games, Path | None], None]
 
 __all__ = ["CENTRE_FILES", "WING_FILES", "Block", "SearchIndex", "nearest"]
 
@@ -47,22 +50,27 @@ class SearchIndex:
     def blocks(self, connection: sa.Connection) -> list[Block]:
         """The index of the games that this transaction sees, built first where it is missing."""
         paths = self._paths(connection)
-        if not self._map(paths):
-            with self._writing():
-                # Another process may have built them while this one waited.
-                self._map(paths)
-                missing = [n for n, path in paths.items() if path not in self._mapped]
-                self._build(connection, paths, {n: self._any_file(n) for n in missing})
-        return list(self._mapped.values())
+        try:
+            self._complete(connection, paths)
+        except OSError:
+            self._build(connection, self._missing(paths), paths, self._keep_in_memory)
+        return [self._mapped[path] for path in paths.values()]
 
-    def rebuild(self, connection: sa.Connection) -> int:
-        """Trust no file. Returns how many were not as they should be."""
+    def store(self, connection: sa.Connection) -> None:
+        """Bring the files up to date. Raises `CaseBaseError` if they cannot be written."""
+        try:
+            self._complete(connection, self._paths(connection))
+        except OSError as error:
+            raise CaseBaseError(f"cannot write in {self.folder}: {error.strerror}") from error
+
+    def rebuild(self, connection: sa.Connection) -> int | None:
+        """Trust no file. Returns how many were not as they should be; None if it cannot write."""
         paths = self._paths(connection)
-        with self._writing():
+        with suppress(OSError), self._writing(paths):
             before = list(map(_checksum, paths.values()))
-            self._mapped = {}
-            self._build(connection, paths, dict.fromkeys(paths))
+            self._build(connection, dict.fromkeys(paths), paths, self._write)
             return sum(map(operator.ne, before, map(_checksum, paths.values())))
+        return None
 
     @contextmanager
     def keeping_up(self) -> Iterator[Callable[[sa.Connection], None]]:
@@ -80,7 +88,7 @@ class SearchIndex:
         def write(path: Path, games: Games, earlier: Path | None) -> None:
             with suppress(OSError, ValueError, TypeError):
                 self.folder.mkdir(parents=True, exist_ok=True)
-                block_files.write(path, games, earlier)
+                block_files.write(path, block_files.build(games, earlier))
 
         def keep_up(connection: sa.Connection) -> None:
             paths = self._paths(connection)
@@ -93,24 +101,41 @@ class SearchIndex:
         with background_threads(_cores(), LATER) as pool:
             yield keep_up
 
+    def _complete(self, connection: sa.Connection, paths: dict[int, Path]) -> None:
+        if self._missing(paths):
+            with self._writing(paths):
+                # Another process may have built them while this one waited.
+                self._build(connection, self._missing(paths), paths, self._write)
+
     def _build(
-        self, connection: sa.Connection, paths: dict[int, Path], earlier: dict[int, Path | None]
+        self,
+        connection: sa.Connection,
+        earlier: dict[int, Path | None],
+        paths: dict[int, Path],
+        build_one: _Build,
     ) -> None:
-        """The blocks in `earlier`, each with the help of that file. Then sweep out the old."""
-        if earlier:
+        """The blocks in `earlier`, each with the help of that file."""
+        if not earlier:
+            return
+        try:
             with (
                 self._progress.task("Indexing positions", len(earlier)) as advance,
-                _builders() as build,
+                _builders(build_one) as build,
             ):
                 # The last has the new games, and takes longest.
                 for number in reversed(earlier):
                     build(paths[number], records.block_moves(connection, number), earlier[number])
                     advance(1)
-        if not self._map(paths):
-            raise CaseBaseError(f"cannot read the index in {self.folder}")
-        for stale in set(self.folder.glob("*v*.*")) - set(paths.values()):
-            with suppress(OSError):
-                stale.unlink()
+        except (ValueError, TypeError) as error:
+            raise CaseBaseError("a stored game is damaged: run `tabiya cases check`") from error
+
+    def _write(self, path: Path, games: Games, earlier: Path | None) -> None:
+        block_files.write(path, built := block_files.build(games, earlier))
+        # Mapped pages are shared among processes, and the system can drop them.
+        self._mapped[path] = (block_files.read(path) or built).block
+
+    def _keep_in_memory(self, path: Path, games: Games, earlier: Path | None) -> None:
+        self._mapped[path] = block_files.build(games, earlier).block
 
     def _paths(self, connection: sa.Connection) -> dict[int, Path]:
         return {
@@ -121,26 +146,27 @@ class SearchIndex:
     def _any_file(self, number: int) -> Path | None:
         return next(self.folder.glob(f"v{INDEX_VERSION}-{number}-*.block"), None)
 
-    def _map(self, paths: dict[int, Path]) -> bool:
-        """Map the files that are there, and say whether all were."""
+    def _missing(self, paths: dict[int, Path]) -> dict[int, Path | None]:
+        """Maps the sound files. Gives the other blocks, each with any earlier file of it."""
         known, self._mapped = self._mapped, {}
         for path in paths.values():
             if path in known:
                 self._mapped[path] = known[path]
             elif file := block_files.read(path):
                 self._mapped[path] = file.block
-        return len(self._mapped) == len(paths)
+        return {n: self._any_file(n) for n, path in paths.items() if path not in self._mapped}
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with exclusive(self.folder / "lock", self._progress):
-                yield
-        except OSError as error:
-            raise CaseBaseError(f"cannot write in {self.folder}: {error.strerror}") from error
-        except (ValueError, TypeError) as error:
-            raise CaseBaseError("a stored game is damaged: run `tabiya cases check`") from error
+    def _writing(self, paths: dict[int, Path]) -> Iterator[None]:
+        """One process at a time. Afterwards it sweeps out old files and abandoned drafts."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with exclusive(self.folder / "lock", self._progress):
+            yield
+            current = {path.stem for path in paths.values()}
+            for file in self.folder.glob("*v*.*"):
+                if file.stem not in current:
+                    with suppress(OSError):
+                        file.unlink()
 
 
 def nearest(
@@ -162,8 +188,8 @@ def nearest(
 
 
 @contextmanager
-def _builders() -> Iterator[Callable[[Path, Games, Path | None], None]]:
-    """A function that has a block written on another core. It waits while all cores are busy."""
+def _builders(build_one: _Build) -> Iterator[_Build]:
+    """A function that has a block built on another core. It waits while all cores are busy."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
     cores = _cores()
@@ -171,7 +197,7 @@ def _builders() -> Iterator[Callable[[Path, Games, Path | None], None]]:
     with ThreadPoolExecutor(cores) as pool:
 
         def build(path: Path, games: Games, earlier: Path | None) -> None:
-            running.append(pool.submit(block_files.write, path, games, earlier))
+            running.append(pool.submit(build_one, path, games, earlier))
             if len(running) > cores:
                 running.popleft().result()
 

@@ -76,10 +76,15 @@ class Player {
     Player(string_view start_fen, PieceLetters letters)
         : position_(start_position(start_fen)), letters_(letters), set_up_(!start_fen.empty()) {}
 
+    Player(const Position& start, bool set_up, Variation& variation)
+        : position_(start), letters_(kEnglish), set_up_(set_up), variation_(&variation) {}
+
     MainLine play(Tokens tokens) {
         line_.moves.reserve(2 * tokens.count);
         for (const Token& token : tokens) {
             written_ = token.text;
+            if (!after_number_) move_start_ = token.text.data();
+            after_number_ = false;
             if (token.is_note) {
                 add_note(token.text[0] == '(' ? in_english(token.text, letters_) : token.text);
             } else if (std::all_of(token.text.begin(), token.text.end(), is_ascii)) {
@@ -89,6 +94,7 @@ class Player {
             }
             if (!line_.problem.empty()) break;
         }
+        if (variation_ && !line_.problem.empty()) variation_->unread = move_start_;
         line_.final_key = std::int64_t(position_.key());
         if (plies() < kEarlyPly) line_.early_key = line_.final_key;
         if (plies() < kMiddlePly) line_.middle_key = line_.final_key;
@@ -101,7 +107,9 @@ class Player {
 
     void read_word(string_view word) {
         word = without_number(word);
+        after_number_ = word.empty();
         if (word.empty() || word == "e.p." || word == "ep" || !line_.problem.empty()) return;
+        if (is_null_move(word) && variation_) return pass();
         if (is_null_move(word)) {
             passed_ = true;  // Harmless as a dash before the result; fatal if a move follows.
             return;
@@ -110,7 +118,7 @@ class Player {
 
         size_t end = word.size();
         while (is_sign(word[end - 1])) --end;
-        const size_t mark = word.find_first_not_of("+#,", end);
+        size_t mark = word.find_first_not_of("+#,", end);
         string_view move = word.substr(0, end);
         for (string_view suffix : {"e.p.", "ep"}) {
             if (end > suffix.size() && move.substr(end - suffix.size()) == suffix) {
@@ -119,7 +127,24 @@ class Player {
             }
         }
         make(move);
-        if (mark != string_view::npos) add_glyph(word.substr(mark));
+        if (mark == string_view::npos || !line_.problem.empty()) return;
+        // In "Nf3+-" and "Nf3+/=" the "+" is no check, but part of the assessment.
+        const bool is_assessment =
+            word[mark] == '-' || word[mark] == '/' ||
+            (word[mark] == '=' && is_ascii(written_.back()) && !position_.in_check());
+        if (word[mark - 1] == '+' && is_assessment) --mark;
+        add_glyph(word.substr(mark));
+    }
+
+    void pass() {
+        if (position_.in_check()) return refuse("is a null move in check");
+        position_.pass();
+        note_move(Move());
+    }
+
+    void note_move(Move move) {
+        append_stored(line_.moves, move);
+        if (variation_) variation_->moves.push_back(move);
     }
 
     // The end of the word. Signs that were not ASCII are kept as they were written.
@@ -127,7 +152,8 @@ class Player {
         if (is_null_move(folded)) return;
         for (size_t at = written_.size(); at-- > 0 && written_.size() - at <= kLongestQuote;) {
             const string_view tail = written_.substr(at);
-            if (tail == folded || (!is_ascii(tail[0]) && fold_to_ascii(tail) == folded)) {
+            const bool is_whole = (tail[0] & 0xc0) != 0x80;
+            if (tail == folded || (is_whole && fold_to_ascii(tail) == folded)) {
                 return add_note(tail);
             }
         }
@@ -168,7 +194,7 @@ class Player {
             case Reading::PromotionUnnamed:
                 return refuse("does not name the piece to promote to");
             case Reading::Legal:
-                append_stored(line_.moves, read.move);
+                note_move(read.move);
                 position_.play(read.move);
                 if (plies() == kEarlyPly) line_.early_key = std::int64_t(position_.key());
                 if (plies() == kMiddlePly) line_.middle_key = std::int64_t(position_.key());
@@ -189,7 +215,9 @@ class Player {
     Position position_;
     PieceLetters letters_;
     bool set_up_;
-    bool passed_ = false;
+    Variation* variation_ = nullptr;  // none for a main line
+    bool passed_ = false, after_number_ = false;
+    const char* move_start_ = nullptr;  // of the last word, or of the number before it
     std::optional<int> offset_;
     string_view written_;
     MainLine line_;
@@ -206,6 +234,12 @@ MainLine play_main_line(string_view start_fen, Tokens tokens) {
         if (other.moves.size() > best.moves.size()) best = std::move(other);
     }
     return best;
+}
+
+Variation play_variation(const Position& start, bool set_up, Tokens tokens) {
+    Variation variation;
+    variation.notes = Player(start, set_up, variation).play(tokens).notes;
+    return variation;
 }
 
 std::vector<std::int64_t> position_keys(string_view start_fen, string_view moves) {

@@ -1,4 +1,4 @@
-// Plays through the words of a game's main line.
+// Plays through the words of a game's main line, or of a variation.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "casebase/native/pgn_lexer.h"
+#include "engine/native/position.h"
 
 namespace tabiya::casebase {
 
@@ -24,6 +25,15 @@ struct MainLine {
 };
 
 MainLine play_main_line(std::string_view start_fen, Tokens tokens);
+
+struct Variation {
+    std::vector<Move> moves;  // a null move is `Move()`
+    std::vector<Note> notes;
+    const char* unread = nullptr;  // where the first move that cannot be played begins, if any
+};
+
+// In a game that is `set_up`, the moves may be numbered from anywhere.
+Variation play_variation(const Position& start, bool set_up, Tokens tokens);
 
 // Of the position before the first move, and after each.
 std::vector<std::int64_t> position_keys(std::string_view start_fen, std::string_view moves);

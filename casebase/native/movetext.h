@@ -1,4 +1,4 @@
-// Writes the moves of a stored game as PGN.
+// Writes the moves and notes of a stored game in PGN's export format.
 #pragma once
 
 #include <string>
@@ -9,8 +9,13 @@
 
 namespace tabiya::casebase {
 
-// In lines of under 80 bytes, where the notes allow. `notes` are in the order of their plies.
+// Each note in the form that every reader takes: glyphs as NAGs, comments in plain braces, and
+// variations in standard notation. What has no such form becomes a comment, so nothing is lost.
+std::vector<Note> standard_notes(std::string_view start_fen, std::string_view moves,
+                                 std::vector<Note> notes);
+
+// In lines of under 80 bytes, unless a word is longer. `notes` are in the order of their plies.
 std::string write_movetext(std::string_view start_fen, std::string_view moves,
-                           const std::vector<Note>& notes, std::string_view result);
+                           std::vector<Note> notes, std::string_view result);
 
 }  // namespace tabiya::casebase

@@ -85,6 +85,12 @@ void bind_pgn(nb::module_& module) {
         },
         "start_fen"_a.none(), "moves"_a, "notes"_a, "result"_a);
     module.def(
+        "standard_notes",
+        [](const StartFen& start_fen, const nb::bytes& moves, const std::vector<Note>& notes) {
+            return standard_notes(start_fen.value_or(""), view(moves), notes);
+        },
+        "start_fen"_a.none(), "moves"_a, "notes"_a);
+    module.def(
         "position_keys",
         [](const StartFen& start_fen, const nb::bytes& moves) {
             return position_keys(start_fen.value_or(""), view(moves));

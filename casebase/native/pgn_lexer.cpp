@@ -20,7 +20,7 @@ constexpr size_t kMaxTags = 256;
 constexpr size_t kMaxNesting = 100;
 constexpr size_t kMaxCommentBytes = 256 * 1024;
 constexpr size_t kTypicalTags = 10, kBytesPerToken = 4;
-constexpr string_view kCollections = "%collections [";
+constexpr string_view kCollections = "%collections [", kCollectionsTag = "TabiyaCollections";
 constexpr string_view kHtmlBreaks[] = {"<br>", "<br/>", "<br />"};
 constexpr string_view kQuotes[] = {"\"", "“", "”", "„"};
 
@@ -136,6 +136,14 @@ class Lexer {
         return lexed;
     }
 
+    std::vector<Token> run_on_variation() {
+        RawGame game;
+        in_variation_ = true;
+        skip_blanks();
+        read_movetext(game);
+        return game.problem.empty() && done() ? std::move(tokens_) : std::vector<Token>();
+    }
+
   private:
     Lexed find_games(bool last, size_t most) {
         Lexed lexed;
@@ -220,7 +228,9 @@ class Lexer {
             }
             const auto earlier = std::find_if(game.tags.begin(), game.tags.end(),
                                               [&](const auto& t) { return t.first == tag->name; });
-            if (earlier == game.tags.end() && game.tags.size() == kMaxTags) {
+            if (tag->name == kCollectionsTag) {
+                game.collections = std::move(tag->value);
+            } else if (earlier == game.tags.end() && game.tags.size() == kMaxTags) {
                 note_problem(game, "it has more than 256 tags");
             } else if (earlier == game.tags.end()) {
                 game.tags.emplace_back(tag->name, std::move(tag->value));
@@ -263,7 +273,7 @@ class Lexer {
             } else {
                 skip_word();
                 if (depth > 0) continue;
-                game.result = as_result(since(start));
+                if (!in_variation_) game.result = as_result(since(start));
                 if (!game.result.empty()) return read_closing_comments(game);
                 tokens_.push_back({since(start), false});
             }
@@ -354,12 +364,15 @@ class Lexer {
 
     string_view text_;
     size_t at_ = 0;
+    bool in_variation_ = false;
     std::vector<Token> tokens_;
 };
 
 }  // namespace
 
 Lexed lex_pgn(string_view text, bool last, size_t most) { return Lexer(text).run(last, most); }
+
+std::vector<Token> lex_variation(string_view inside) { return Lexer(inside).run_on_variation(); }
 
 string_view as_result(string_view word) {
     if (word == "*") return "*";

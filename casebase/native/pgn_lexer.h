@@ -29,7 +29,7 @@ struct Tokens {
 struct RawGame {
     std::size_t line = 0;  // where it starts, counted from 0
     std::vector<std::pair<std::string_view, std::string>> tags;
-    std::string_view collections;  // the rest of its "%collections" line; see pgn/write.py
+    std::string collections;  // its TabiyaCollections tag or "%collections" line; see collection.py
     Tokens tokens;
     std::string_view result;     // the marker that ended it, in standard form; may be empty
     bool ends_the_text = false;  // the text ran out before a result or another game came
@@ -47,6 +47,9 @@ struct Lexed {
 // `text` is UTF-8 with "\n" line ends. Unless it is the `last` piece of its file, the game that
 // reaches its end may be incomplete, and is left for the next call. So are any beyond the `most`.
 Lexed lex_pgn(std::string_view text, bool last, std::size_t most);
+
+// The words and notes between a variation's brackets. None if its own brackets do not pair up.
+std::vector<Token> lex_variation(std::string_view inside);
 
 // "1-0", "0-1", "1/2-1/2" or "*" for any spelling of one; else empty. The word must not be empty.
 std::string_view as_result(std::string_view word);

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from tabiya.casebase.game import Game
 from tabiya.casebase.pgn.read import Batch, Reader, Skipped, read_pgn
+from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError
 from tabiya.common.progress import Progress
 from tabiya.common.textfiles import STANDARD_INPUT, is_named_as_ours, open_input
@@ -23,9 +24,9 @@ _BYTES_PER_GAME = 1000
 _T = TypeVar("_T")
 
 
-def games_in(paths: Sequence[Path]) -> Iterator[Game | Skipped]:
+def games_in(paths: Sequence[Path], decoder: Decoder | None = None) -> Iterator[Game | Skipped]:
     """Each game of some files, folders or "-", as an import reads it. Raises `InputError`."""
-    for batch, _ in _parts(pgn_files(paths)):
+    for batch, _ in _parts(pgn_files(paths), None, decoder):
         yield from batch
 
 
@@ -61,12 +62,16 @@ def _files_under(folder: Path) -> list[Path]:
 
 
 def read_batches(
-    files: Sequence[Path], label: str, progress: Progress, reader: Reader | None = None
+    files: Sequence[Path],
+    label: str,
+    progress: Progress,
+    reader: Reader | None = None,
+    decoder: Decoder | None = None,
 ) -> Generator[Batch]:
     """The games in order. The next batch is read on other cores while the caller stores one."""
     sizes = list(map(_size, files))
     total = None if None in sizes else sum(size or 0 for size in sizes)
-    batches = _gathered(_parts(files, reader))
+    batches = _gathered(_parts(files, reader, decoder))
     if total is not None:  # A thread that waited on a pipe could not be interrupted.
         batches = _ahead(batches)
     done = 0
@@ -77,13 +82,15 @@ def read_batches(
             done = reached
 
 
-def _parts(files: Sequence[Path], reader: Reader | None = None) -> Iterator[tuple[Batch, int]]:
+def _parts(
+    files: Sequence[Path], reader: Reader | None, decoder: Decoder | None
+) -> Iterator[tuple[Batch, int]]:
     """Each with the number of bytes read so far."""
     earlier = 0
     for file in files:
         size = _size(file) or 0
         with open_input(file) as stream:
-            for batch in read_pgn(stream, _name(file), reader):
+            for batch in read_pgn(stream, _name(file), reader, decoder):
                 yield batch, earlier + (stream.tell() if size and not stream.closed else size)
         earlier += size
 

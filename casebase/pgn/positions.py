@@ -10,6 +10,7 @@ import chess
 
 from tabiya.casebase.game import Game
 from tabiya.casebase.pgn.read import MAX_GAME_BYTES, NOT_PGN, Skipped, read_pieces
+from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError, quoted
 from tabiya.common.fen import read_fen, require_legal
 from tabiya.common.textfiles import DamagedFileError, text_pieces
@@ -63,10 +64,14 @@ def read_position(given: str | chess.Board, place: WhichMove = ANYWHERE) -> Posi
     return _read(given.replace("\r\n", "\n").replace("\r", "\n"), iter(()), place)
 
 
-def read_position_file(stream: BinaryIO, place: WhichMove = ANYWHERE) -> Position:
+def read_position_file(
+    stream: BinaryIO, place: WhichMove = ANYWHERE, decoder: Decoder | None = None
+) -> Position:
     """The same for a file, which may be compressed and hold any number of games."""
     try:
-        pieces = chain.from_iterable(pieces for _, pieces in text_pieces(stream, MAX_GAME_BYTES))
+        pieces = chain.from_iterable(
+            pieces for _, pieces in text_pieces(stream, MAX_GAME_BYTES, decoder)
+        )
         return _read(next(pieces, ""), pieces, place)
     except DamagedFileError as error:
         raise InputError(str(error)) from error
@@ -77,7 +82,15 @@ def _read(text: str, more: Iterator[str], place: WhichMove) -> Position:
     if not bare:
         raise InputError("the position is empty: give a FEN, a link, a list of moves or a PGN file")
     if _LINK.match(bare):
-        bare = _from_link(bare.split("\n")[0])
+        from tabiya.casebase.pgn.links import read_link
+
+        link = read_link(bare.split("\n")[0])
+        position = _read_bare(link.text, link.text, more, place)
+        return position if place.move is not None else _at_ply(position, link.ply)
+    return _read_bare(bare, text, more, place)
+
+
+def _read_bare(bare: str, text: str, more: Iterator[str], place: WhichMove) -> Position:
     if start := _START.match(bare):
         bare = f"{chess.STARTING_FEN} {bare[start.end() :]}"
     if _PLACEMENT.match(bare):
@@ -99,24 +112,16 @@ def _unwrapped(text: str) -> str:
     return text
 
 
-def _from_link(link: str) -> str:
-    """The FEN or the moves in an analysis address. Nothing is fetched."""
-    from urllib.parse import unquote, unquote_plus
-
-    address, _, query = link.partition("#")[0].partition("?")
-    if field := re.search(r"(?:^|&)(?:fen|pgn)=([^&]+)", query):
-        return unquote_plus(field[1]).replace("_", " ")
-    path = unquote(address).replace("_", " ")
-    if moves := re.search(r"/analysis/pgn/(.+)", path):
-        return moves[1].replace("+", " ")
-    if fen := re.search(r"/(?:analysis|editor)/(?:([^/]+)/)?((?:[^/]+/){7}[^/]+)/?$", path):
-        if fen[1] not in (None, "standard", "fromPosition"):
-            raise InputError(f"the link is to the variant {quoted(fen[1])}, which is not supported")
-        return fen[2].replace("+", " ")
-    raise InputError(
-        "this link holds no position, and Tabiya works offline: "
-        "export the game as PGN, or copy the FEN from the analysis board"
-    )
+def _at_ply(position: Position, ply: int | None) -> Position:
+    """A link counts plies from the game's move 1. With a lone FEN, it has nothing to count in."""
+    game = position.game
+    if ply is None or game is None:
+        return position
+    first = game.board(0).ply()
+    if not first <= ply <= first + game.plies:
+        notice = f"The link has no ply {ply}, so its last position was taken."
+        return Position(position.board, (notice,), game)
+    return Position(game.board(ply - first), game=game)
 
 
 def _from_fen(text: str, place: WhichMove) -> Position:

@@ -12,6 +12,7 @@ import chess
 from tabiya.casebase import _native
 from tabiya.casebase.collection import named_in
 from tabiya.casebase.game import Game
+from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError, quoted
 from tabiya.common.fen import read_fen
 from tabiya.common.textfiles import DamagedFileError, text_pieces
@@ -49,10 +50,12 @@ Batch = list[Game | Skipped]
 Reader = Callable[[Iterator[str], str], Iterator[Batch]]
 
 
-def read_pgn(stream: BinaryIO, name: str, reader: Reader | None = None) -> Iterator[Batch]:
+def read_pgn(
+    stream: BinaryIO, name: str, reader: Reader | None = None, decoder: Decoder | None = None
+) -> Iterator[Batch]:
     """The games of a plain or compressed file, in order, some hundreds at a time."""
     try:
-        for member, pieces in text_pieces(stream, _PIECE_BYTES):
+        for member, pieces in text_pieces(stream, _PIECE_BYTES, decoder):
             yield from (reader or read_pieces)(pieces, f"{name}:{member}" if member else name)
     except DamagedFileError as error:
         yield [Skipped(name, 1, str(error))]

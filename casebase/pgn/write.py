@@ -1,18 +1,50 @@
-"""Writes a stored game as PGN, with its tags and notes as they were imported."""
+"""Writes a stored game in the export format of the PGN standard."""
 
 import re
 
+import chess
+
 from tabiya.casebase import _native, collection
-from tabiya.casebase.game import Game
-from tabiya.casebase.notes import in_standard_form
+from tabiya.casebase.game import Game, Note
+from tabiya.casebase.notes import without_markup
 from tabiya.casebase.pgn.read import Skipped, read_pgn_text
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+_REORDERING = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
+_NO_PART_OF_A_NAME = re.compile(r"[^A-Za-z0-9_]")
+
+#: The seven tags with which every game begins, and what each holds if it is not known.
+_ROSTER = {
+    "Event": "?",
+    "Site": "?",
+    "Date": "????.??.??",
+    "Round": "?",
+    "White": "?",
+    "Black": "?",
+    "Result": "*",
+}
+_SET_UP = ("fen", "setup")
 
 
 def game_to_pgn(game: Game, collections: tuple[str, ...] = ()) -> str:
     """With no character that could steer a terminal. Raises ValueError if the game is damaged."""
-    return _CONTROLS.sub(" ", _written(game, collections))
+    given = game.tags | {"Result": game.result}
+    others = {
+        _NO_PART_OF_A_NAME.sub("_", name): value
+        for name, value in given.items()
+        if name not in _ROSTER and name.lower() not in _SET_UP
+    }
+    if game.start_fen or given.get("FEN"):
+        others |= {"SetUp": "1", "FEN": game.start_fen or chess.STARTING_FEN}
+    if collections not in ((), (collection.DEFAULT,)):  # An import assumes the default.
+        others[collection.TAG] = collection.as_tag(collections)
+    roster = {name: given.get(name) or unknown for name, unknown in _ROSTER.items()}
+    return _written(game, _tame(_tag_lines(roster | dict(sorted(others.items())))))
+
+
+def standard_notes(game: Game) -> list[Note]:
+    """One for each of its notes, as an export has it."""
+    return _native.standard_notes(game.start_fen, game.moves, _notes(game))
 
 
 def reread(game: Game) -> Game:
@@ -20,7 +52,7 @@ def reread(game: Game) -> Game:
 
     Raises ValueError if an export of it could not be imported.
     """
-    match read_pgn_text(_written(game, (collection.DEFAULT,)), ""):
+    match read_pgn_text(_written(game, _tag_lines({"Event": "?"} | game.tags)), ""):
         case [Game() as again] if (again.start_fen, again.moves) == (game.start_fen, game.moves):
             return Game._make(again)._replace(tags_json=game.tags_json, notes_json=game.notes_json)
         case [Skipped(reason=reason), *_]:
@@ -28,16 +60,21 @@ def reread(game: Game) -> Game:
     raise ValueError("its tags, notes and moves do not agree")
 
 
-def _written(game: Game, collections: tuple[str, ...]) -> str:
-    lines = [f'[{name} "{_escaped(value)}"]' for name, value in game.tags.items()]
-    # An import assumes the default. But without tags, that line is what shows where a game starts.
-    if collections and not (lines and collections == (collection.DEFAULT,)):
-        lines.append(collection.as_line(collections))
-    if lines:
-        lines.append("")
-    notes = [(ply, in_standard_form(text)) for ply, text in game.notes or ()]
-    lines.append(_native.movetext(game.start_fen, game.moves, notes, game.result))
-    return "\n".join([*lines, "", ""])
+def _written(game: Game, tag_lines: str) -> str:
+    movetext = _native.movetext(game.start_fen, game.moves, _notes(game), game.result)
+    return f"{tag_lines}\n{movetext}\n\n"
+
+
+def _tag_lines(tags: dict[str, str]) -> str:
+    return "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
+
+
+def _notes(game: Game) -> list[Note]:
+    return [(ply, _tame(without_markup(text))) for ply, text in game.notes or ()]
+
+
+def _tame(text: str) -> str:
+    return _CONTROLS.sub(" ", text if text.isascii() else _REORDERING.sub("", text))
 
 
 def _escaped(value: str) -> str:

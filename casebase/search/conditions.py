@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 import numpy as np
 import sqlalchemy as sa
@@ -9,10 +10,11 @@ from numpy.typing import NDArray
 
 from tabiya.casebase.curated.lookup import case_collections
 from tabiya.casebase.index.block_files import as_bitmap
-from tabiya.casebase.players import is_called, plain
+from tabiya.casebase.players import is_called, plain, spellings_taken
 from tabiya.casebase.scope import Scope
 from tabiya.casebase.store import bulk, records
 from tabiya.casebase.store.schema import games, members
+from tabiya.common.english import counted
 from tabiya.common.errors import InputError, quoted
 
 _LISTED_NAMES = 8
@@ -53,6 +55,27 @@ def within(connection: sa.Connection, scope: Scope) -> list[sa.ColumnElement[boo
         least = max(0, min(scope.min_rating, _HIGHEST_RATING))
         conditions += [games.c.white_elo >= least, games.c.black_elo >= least]
     return conditions
+
+
+def notices_on(connection: sa.Connection, scope: Scope) -> list[str]:
+    """None for a scope that names an unknown collection or player."""
+    try:
+        conditions = within(connection, replace(scope, min_rating=None))
+    except InputError:
+        return []
+    notices = []
+    if typed := scope.player:
+        rows = bulk.tuples(connection, sa.select(games.c.white, games.c.black).where(*conditions))
+        notices += spellings_taken(typed, (n for row in rows for n in row if is_called(n, typed)))
+    if scope.min_rating is not None:
+        counts = sa.select(sa.func.count(), sa.func.count(games.c.white_elo + games.c.black_elo))
+        total, rated = connection.execute(counts.where(*conditions)).one()
+        if rated < total:
+            notices.append(
+                f"The rating limit cannot judge {total - rated:,} of the {counted(total, 'game')}, "
+                "for lack of ratings, and leaves them out."
+            )
+    return notices
 
 
 def bitmap(connection: sa.Connection, scope: Scope, disabled: Collection[int]) -> NDArray[np.uint8]:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
-from tabiya.common.errors import CaseBaseError, InputError
+from tabiya.common.errors import BrokenCaseBaseError, CaseBaseError, InputError
 
 DEFAULT_NAME = "cases.sqlite"
 
 _SQLITE_URL = "sqlite:///"
 _SERVER_URL = r"(?i)\s*postgres(?:ql)?(?:\+\w+)?://"
+_KEYWORDS = r"(?i)(?:^|[\s;])(?:host|hostaddr|port|dbname|user|service|sslmode|server|database)\s*="
 _SERVER_FORM = "postgresql://USER:PASSWORD@HOST/DATABASE"
 
 
@@ -32,13 +33,33 @@ class File:
         return Path(f"{self.path}-backups")
 
     def has_content(self) -> bool:
-        """An empty file, as `mktemp` leaves, is no case base yet."""
+        """An empty file, as `mktemp` leaves, is no case base yet, unless it has been one."""
         try:
             if self.path.is_dir():
                 raise InputError(f"{self} is a folder: a case base is a file")
-            return self.path.exists() and self.path.stat().st_size > 0
+            was_in_use = self.was_in_use()
+            size = self.path.stat().st_size
+        except (FileNotFoundError, NotADirectoryError):
+            return False
         except OSError as error:
             raise CaseBaseError(f"cannot use the case base {self}: {error.strerror}") from error
+        if was_in_use and not size:
+            raise self.damaged("the file is empty")
+        return size > 0
+
+    def was_in_use(self) -> bool:
+        """Whether there has been a case base here, whatever the file holds now."""
+        traces = (self.index_folder, self.backup_folder)
+        return any(map(Path.exists, traces)) or self.path == _usual_path().resolve()
+
+    def damaged(self, sign: str) -> BrokenCaseBaseError:
+        backups = sorted(self.backup_folder.glob("cases-*.sqlite"), key=lambda path: path.stem)
+        latest = f" (the latest is {backups[-1]})" if backups else ""
+        return BrokenCaseBaseError(
+            f"the case base {self} is damaged: {sign}. Go back to a backup with "
+            f"`tabiya cases restore FILE`{latest}, or move the file aside to start afresh",
+            self,
+        )
 
 
 @dataclass(frozen=True)
@@ -72,7 +93,9 @@ def locate(db: str | os.PathLike[str] | None) -> Location:
     if name and re.search(r"://|^postgres\w*:|password\s*=|^[^/]+:.+@", name):
         # The address is not repeated: it may hold a password.
         raise InputError(f"a case base is an SQLite file, or an address like {_SERVER_FORM}")
-    return File(Path(name or home() / DEFAULT_NAME).expanduser().resolve())
+    if re.search(_KEYWORDS, name) and not os.path.lexists(name):
+        raise InputError(f"give the server's address as {_SERVER_FORM}, and not as key=value")
+    return File(Path(name).expanduser().resolve() if name else _usual_path().resolve())
 
 
 def home() -> Path:
@@ -81,6 +104,10 @@ def home() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("tabiya", appauthor=False)
+
+
+def _usual_path() -> Path:
+    return (home() / DEFAULT_NAME).expanduser()
 
 
 def _server(address: str) -> Server:

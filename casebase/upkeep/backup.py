@@ -1,26 +1,29 @@
 """Copies a whole case base, between SQLite files and servers in any direction."""
 
 import itertools
-from contextlib import closing, nullcontext
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
 
 from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.importing.first_use import create_with
-from tabiya.casebase.store import bulk, records, schema
-from tabiya.casebase.store.database import Database
+from tabiya.casebase.store import bulk, records, schema, sqlite
+from tabiya.casebase.store.database import Database, stored_version
 from tabiya.casebase.store.location import File, Location
-from tabiya.common.errors import InputError
+from tabiya.common.errors import BrokenCaseBaseError, CaseBaseError, InputError
 from tabiya.common.progress import Progress
 
 _ROWS_AT_ONCE = 5000
 
 
-def dated_file(folder: Path) -> File:
+def dated_file(folder: Path, name: str = "cases") -> File:
     """A name that is free."""
-    stem = f"cases-{datetime.now():%Y%m%d-%H%M%S}"
+    stem = f"{name}-{datetime.now():%Y%m%d-%H%M%S}"
     paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}.sqlite" for n in itertools.count(1))
     return File(next(path for path in paths if not path.exists()))
 
@@ -47,12 +50,9 @@ def restore(backup: Location, target: Location, progress: Progress) -> tuple[int
     """
     if backup == target:
         raise InputError(f"{backup} is the case base itself, not a backup of it")
-    with closing(Database(backup)) as stored, closing(Database(target)) as database:
-        if not stored.exists():
-            raise InputError(f"there is no case base in {backup}")
-        stored.require_current_format()
-        with stored.reading() as source:
-            games = records.count_games(source)
+    with _opened(backup) as source, closing(Database(target)) as database:
+        games, saved = records.count_games(source), None
+        try:
             if create_with(target, lambda new: _copy(source, new, progress, "Restoring"), progress):
                 return games, None
             database.require_current_format()
@@ -64,7 +64,44 @@ def restore(backup: Location, target: Location, progress: Progress) -> tuple[int
                 edition = max(map(records.edition, (source, connection))) + 1
                 _copy(source, connection, progress, "Restoring")
                 records.set_counters(connection, last_id, edition)
+        except BrokenCaseBaseError as error:
+            if not isinstance(target, File) or error.location != target:
+                raise
+            database.close()
+            saved = _set_aside(target)
+            create_with(target, lambda new: _copy(source, new, progress, "Restoring"), progress)
     return games, saved
+
+
+@contextmanager
+def _opened(backup: Location) -> Iterator[sa.Connection]:
+    """A file of an older format is upgraded in a copy, since it may be read-only."""
+    try:
+        with ExitStack() as stack:
+            stored = stack.enter_context(closing(Database(backup)))
+            if not stored.exists():
+                raise InputError(f"there is no case base in {backup}")
+            with stored.reading() as connection:
+                if isinstance(backup, File) and stored_version(connection) != schema.VERSION:
+                    copy = Path(stack.enter_context(TemporaryDirectory()), "backup")
+                    sqlite.copy_pages(connection, copy)
+                    stored = stack.enter_context(closing(Database(File(copy), called=backup)))
+            stored.require_current_format()
+            yield stack.enter_context(stored.reading())
+    except BrokenCaseBaseError as error:
+        if error.location != backup:
+            raise
+        raise CaseBaseError(f"the backup {backup} is damaged: restore an earlier one") from error
+
+
+def _set_aside(damaged: File) -> File:
+    """As it is, since part of it may yet be saved."""
+    damaged.backup_folder.mkdir(exist_ok=True)
+    aside = dated_file(damaged.backup_folder, "damaged")
+    for suffix in sqlite.SUFFIXES:
+        with suppress(FileNotFoundError):
+            shutil.move(f"{damaged}{suffix}", f"{aside}{suffix}")
+    return aside
 
 
 def _copy(source: sa.Connection, target: sa.Connection, progress: Progress, label: str) -> None:

@@ -79,8 +79,8 @@ def check(case_base: CaseBase, *, repair: bool = False) -> CheckReport:
     with database.reading() as connection:
         report.games = records.count_games(connection)
         if not faults.unreadable:
-            report.index_files_mended = case_base.index.rebuild(connection)
-            report.index_rebuilt = True
+            mended = case_base.index.rebuild(connection)
+            report.index_rebuilt, report.index_files_mended = mended is not None, mended or 0
     return report
 
 

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from tabiya.casebase.pgn.positions import Position, read_position
+from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError
-from tabiya.common.textfiles import open_text
+from tabiya.common.textfiles import peekable
 
 #: A line is a position or a game; the longest game that the rules allow is far shorter.
 MAX_LINE = 100_000
 
 
-def positions_in(stream: BinaryIO) -> Iterator[Position | InputError]:
+def positions_in(stream: BinaryIO, decoder: Decoder) -> Iterator[Position | InputError]:
     """One for every line, so that answers and questions stay side by side. A blank line is an
     error like any other, unless only blank lines follow it."""
-    text = open_text(stream)
+    text = decoder.opened(peekable(stream))
     blanks = 0
     while line := text.readline(MAX_LINE + 1):
         if not line.strip():
@@ -28,6 +29,6 @@ def positions_in(stream: BinaryIO) -> Iterator[Position | InputError]:
             yield InputError(f"the line is over {MAX_LINE:,} characters long")
             continue
         try:
-            yield read_position(line)
+            yield read_position(decoder.completed(line))
         except InputError as error:
             yield error

@@ -116,7 +116,7 @@ def show_check(report: "CheckReport") -> None:
     elif report.repairable:
         say("`tabiya cases check --repair` makes a backup, and then mends what it can.")
     else:
-        say("To go back to a backup, move the case base aside and run `tabiya cases restore FILE`.")
+        say("`tabiya cases restore FILE` goes back to a backup, and keeps what is there now.")
 
 
 def _size(size: int) -> str:

@@ -35,5 +35,6 @@ def printable(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
-def notify(message: str) -> None:
-    print(printable(without_passwords(message)), file=sys.stderr)
+def notify(*messages: str) -> None:
+    for message in messages:
+        print(printable(without_passwords(message)), file=sys.stderr)

@@ -8,6 +8,7 @@ from pathlib import Path
 from tabiya.casebase.pgn.files import games_in
 from tabiya.casebase.pgn.read import Skipped
 from tabiya.casebase.store.location import home
+from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError
 from tabiya.common.files import replace_text
 from tabiya.frontends.play.game import LiveGame
@@ -61,11 +62,11 @@ def new_sheet() -> GameFile:
     return GameFile(path)
 
 
-def saved_game(path: Path) -> tuple[LiveGame, GameFile]:
+def saved_game(path: Path, encoding: str | None = None) -> tuple[LiveGame, GameFile]:
     """Raises `InputError`."""
     if path.is_dir():
         raise InputError(f"{path} is a folder: name the game's file")
-    match list(islice(games_in([path]), 2)):
+    match list(islice(games_in([path], Decoder(encoding)), 2)):
         case [Skipped() as skipped]:
             raise InputError(f"cannot resume {path}: {skipped.reason}")
         case [stored] if not isinstance(stored, Skipped):

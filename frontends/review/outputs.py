@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tabiya.common.errors import InputError
-from tabiya.common.files import replace_text
+from tabiya.common.files import is_stream, require_kind, write_output
 from tabiya.common.textfiles import STANDARD_INPUT
 
 STANDARD_OUTPUT = Path("-")
@@ -31,7 +31,7 @@ class Outputs:
         if self.pgn and self.html and _identity(self.pgn) == _identity(self.html):
             raise InputError("--pgn and --html need a file each")
         read = set(map(_identity, sources))
-        for out in (self.pgn, self.html):
+        for out, kind in ((self.pgn, "PGN"), (self.html, "HTML")):
             if out is None or out == STANDARD_OUTPUT:
                 continue
             if _identity(out) in read:
@@ -42,25 +42,18 @@ class Outputs:
                 raise InputError(f"{out} is the case base: name another file")
             if cause := _obstacle(out):
                 raise InputError(f"cannot write {out}: {cause}")
+            require_kind(out, kind)
         if self.html and self.html.suffix.lower() == ".pgn":
             raise InputError(f"--html writes a page, and {self.html} is named as a PGN file")
 
 
-def write(out: Path, text: str) -> None:
+def write(out: Path, text: str, kind: str) -> None:
     """A file is replaced whole or not at all. Raises `InputError`."""
     if out == STANDARD_OUTPUT:
         sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
-    elif _is_stream(out):
-        sys.stdout.flush()
-        with out.open("a", encoding="utf-8") as stream:
-            stream.write(text)
     else:
-        replace_text(out, text)
-
-
-def _is_stream(out: Path) -> bool:
-    return out.is_char_device() or out.is_fifo() or out == Path("/dev/stdout")
+        write_output(out, text, kind)
 
 
 def _identity(file: Path) -> object:
@@ -74,7 +67,7 @@ def _identity(file: Path) -> object:
 
 def _obstacle(out: Path) -> str | None:
     try:
-        if _is_stream(out):
+        if is_stream(out):
             return None
         folder = out.resolve().parent
         if out.is_dir():

@@ -1,7 +1,6 @@
 """A game as PGN with its review in it. The user's tags, comments and variations all stay."""
 
 import re
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -9,14 +8,13 @@ import chess
 
 from tabiya.advisor.review.result import Chapter, Moment, Review, Worth
 from tabiya.casebase.game import Game, Note
-from tabiya.casebase.pgn.write import game_to_pgn
+from tabiya.casebase.pgn.write import game_to_pgn, standard_notes
 from tabiya.common.notation import numbered
 from tabiya.frontends.review import marks, phrases
 from tabiya.frontends.svg import Arrow
 
-_WIDTH = 78
 _GLYPHS = {"?": "$2", "??": "$4", "?!": "$6"}
-_JUDGES_THE_MOVE = re.compile(r"[!?]{1,2}|\$[1-6]")
+_JUDGES_THE_MOVE = re.compile(r"\$[1-6]\b")
 
 #: A name from a file must not end a comment, nor pass for a command in it.
 _DISARMED = str.maketrans("{}[]", "()()")
@@ -25,9 +23,8 @@ _DISARMED = str.maketrans("{}[]", "()()")
 def annotated(game: Game, review: Review) -> str:
     """A note that the game has already is not added again."""
     theirs: defaultdict[int, list[str]] = defaultdict(list)
-    for ply, note in game.notes or ():
-        # To many readers an empty line ends the game, unless it is in a comment.
-        theirs[ply].append(re.sub(r"\n\s*\n", "\n", note) if note[0] == "(" else note)
+    for ply, note in standard_notes(game):
+        theirs[ply].append(note)
     ours: defaultdict[int, list[str]] = defaultdict(list)
     for ply, note in _notes(review, theirs):
         if note.split() not in map(str.split, theirs[ply]):
@@ -35,18 +32,7 @@ def annotated(game: Game, review: Review) -> str:
     notes = [
         (ply, note) for ply in sorted({*theirs, *ours}) for note in _merged(theirs[ply], ours[ply])
     ]
-    return game_to_pgn(game.with_tags(_tags(game)).with_notes(notes))
-
-
-def _tags(game: Game) -> dict[str, str]:
-    """With those that the standard demands."""
-    roster = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}
-    roster |= {"White": game.white, "Black": game.black, "Result": game.result}
-    tags = roster | game.tags | {"Result": game.result}
-    if game.start_fen:
-        tags |= {"SetUp": "1", "FEN": game.start_fen}
-    tags.setdefault("Annotator", "Tabiya")
-    return tags
+    return game_to_pgn(game.with_tags({"Annotator": "Tabiya"} | game.tags).with_notes(notes))
 
 
 def _merged(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
@@ -67,7 +53,7 @@ def _notes(review: Review, theirs: defaultdict[int, list[str]]) -> Iterator[Note
         words[ply + 1].append(_on_moment(moment))
         arrows[ply] += marks.choice_at(review, moment)[1:]  # Less the move that was played.
         arrows[ply + 1] += marks.punishment_of(review, moment)
-        if not any(map(_JUDGES_THE_MOVE.fullmatch, theirs[ply + 1])):
+        if not any(map(_JUDGES_THE_MOVE.match, theirs[ply + 1])):
             yield ply + 1, _GLYPHS[moment.glyph]
         yield from _variations(review, moment, review.moments[count + 1 :])
     for chapter in review.chapters:
@@ -160,7 +146,4 @@ def _evaluation(score: Worth) -> str:
 
 
 def _comment(commands: str, text: str) -> str:
-    lines = textwrap.wrap(text.translate(_DISARMED), _WIDTH, break_on_hyphens=False)
-    # A line that begins with a percent sign is one that readers skip.
-    body = "\n".join(" " * line.startswith("%") + line for line in lines)
-    return "{" + "\n".join(filter(None, (commands, body))) + "}"
+    return "{" + " ".join(filter(None, (commands, *text.translate(_DISARMED).split()))) + "}"

@@ -12,7 +12,7 @@ from typing import Any, Self
 import chess
 
 from tabiya.advisor.advisor import Advisor
-from tabiya.advisor.review.player_games import PlayerGame, may_mean, spellings_meant
+from tabiya.advisor.review.player_games import PlayerGame, spellings_meant
 from tabiya.advisor.review.player_report import profile_of
 from tabiya.advisor.review.result import Review
 from tabiya.advisor.review.reviewer import WORK, Reviewer, playable_positions
@@ -21,6 +21,8 @@ from tabiya.advisor.settings import Settings
 from tabiya.casebase.game import Game
 from tabiya.casebase.pgn.files import games_in
 from tabiya.casebase.pgn.read import Skipped
+from tabiya.casebase.players import bare_name, is_called, spellings_taken
+from tabiya.common.encodings import Decoder
 from tabiya.common.english import counted
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.progress_bar import ProgressBar
@@ -40,8 +42,10 @@ Entry = tuple[int, Game | Skipped]
 
 
 class ReviewRun:
-    def __init__(self, db: str | None, settings: Settings, outputs: Outputs) -> None:
-        self._settings, self._outputs = settings, outputs
+    def __init__(
+        self, db: str | None, settings: Settings, outputs: Outputs, decoder: Decoder
+    ) -> None:
+        self._settings, self._outputs, self._decoder = settings, outputs, decoder
         self._progress = ProgressBar()
         self._advisor = Advisor(db, progress=self._progress)
 
@@ -50,10 +54,13 @@ class ReviewRun:
 
     def __exit__(self, *_: object) -> None:
         self._advisor.close()
+        notify(*self._decoder.notices())
 
     def review_games(self, files: Sequence[Path], wanted: int | None, player: str | None) -> None:
         """Every game, or one. If the run is cut short, the games that were finished are written."""
-        entries = _entries(files) if wanted is None else iter([_numbered(files, wanted)])
+        entries = _entries(files, self._decoder)
+        if wanted is not None:
+            entries = iter([_numbered(entries, wanted)])
         first = list(islice(entries, _COUNTED))
         is_alone, total = len(first) == 1, f" of {len(first):,}" * (1 < len(first) < _COUNTED)
         if len(first) > MANY:
@@ -77,30 +84,31 @@ class ReviewRun:
             if sheets:
                 self._write_pgn([(sheet.game, sheet.review) for sheet in sheets])
                 if self._outputs.html:
-                    _write(self._outputs.html, review_page(sheets))
+                    _write(self._outputs.html, review_page(sheets), "HTML")
         if not sheets:
             raise InputError("no game could be reviewed")
 
     def report_on(self, files: Sequence[Path], typed: str, last: int) -> None:
         names, games, skipped = Counter[str](), list[tuple[int, Game]](), list[Skipped]()
-        for number, game in _entries(files):
+        for number, game in _entries(files, self._decoder):
             if isinstance(game, Skipped):
                 notify(f"{game.file}:{game.line}: skipped: {game.reason}")
                 skipped.append(game)
                 continue
             names.update((game.white, game.black))
-            if may_mean(game.white, typed) or may_mean(game.black, typed):
+            if is_called(game.white, typed) or is_called(game.black, typed):
                 games.append((number, game))
         if not names:
             raise InputError("no game could be reviewed")
         spellings = spellings_meant(typed, names)
+        notify(*spellings_taken(typed, spellings))
         player_games = self._outings(games, spellings)
         profile, studies = profile_of(
-            spellings[0], player_games, self._reviewer, last, self._progress
+            bare_name(spellings[0]), player_games, self._reviewer, last, self._progress
         )
         self._write_pgn([(study.game, study.review) for study in studies])
         if self._outputs.html:
-            _write(self._outputs.html, profile_page(profile))
+            _write(self._outputs.html, profile_page(profile), "HTML")
         if self._outputs.as_json:
             _print_json({**asdict(profile), "skipped": list(map(asdict, skipped))})
         elif self._outputs.prints:
@@ -149,19 +157,19 @@ class ReviewRun:
 
     def _write_pgn(self, games: Sequence[tuple[Game, Review]]) -> None:
         if self._outputs.pgn:
-            _write(self._outputs.pgn, "".join(annotated(*each) for each in games))
+            _write(self._outputs.pgn, "".join(annotated(*each) for each in games), "PGN")
 
 
-def _entries(files: Sequence[Path]) -> Iterator[Entry]:
+def _entries(files: Sequence[Path], decoder: Decoder) -> Iterator[Entry]:
     """Bad games are counted too, as `advise --game` counts them."""
-    entries = enumerate(games_in(files), 1)
+    entries = enumerate(games_in(files, decoder), 1)
     if (first := next(entries, None)) is None:
         raise InputError("there is no game to review: the input is empty")
     return chain([first], entries)
 
 
-def _numbered(files: Sequence[Path], wanted: int) -> Entry:
-    for entry in _entries(files):
+def _numbered(entries: Iterator[Entry], wanted: int) -> Entry:
+    for entry in entries:
         if entry[0] == wanted:
             return entry
     raise InputError(f"there is no game {wanted}: the input has {entry[0]}")
@@ -181,8 +189,8 @@ def _colour_of(player: str | None, game: Game) -> chess.Color:
     )
 
 
-def _write(out: Path, text: str) -> None:
-    write(out, text)
+def _write(out: Path, text: str, kind: str) -> None:
+    write(out, text, kind)
     if out.is_file():
         notify(f"Wrote {out}.")
 

@@ -18,6 +18,7 @@ import chess
 
 from tabiya.advisor.play.background import BackgroundJob
 from tabiya.advisor.play.levels import FULL_STRENGTH, LEVELS
+from tabiya.advisor.principles.tablebases import MOST_MEN, open_tables
 from tabiya.advisor.search.guard import Searcher
 from tabiya.casebase.store.location import File, locate
 from tabiya.common.errors import TabiyaError
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from tabiya.advisor.play.intentions import Intention
     from tabiya.advisor.play.move_choice import Choice
     from tabiya.advisor.play.player import Player
+    from tabiya.frontends.uci.protocol import Go
+    from tabiya.frontends.uci.tables import TableResults
 
 # So that a first build, on all cores, gives way to the search.
 _NICENESS = 5
@@ -37,8 +40,6 @@ _LOADING_SECONDS = 4.0
 def checked_tables(folders: str) -> str:
     """Raises `InputError` unless it is empty or has Syzygy tables."""
     if folders:
-        from tabiya.advisor.principles.tablebases import open_tables
-
         open_tables(folders)
     return folders
 
@@ -88,6 +89,25 @@ class GamePlayer:
         other.push(turn.decision.line.moves[0])
         self._intentions[other.fen()] = turn.intention
         return turn
+
+    def table_results(
+        self, board: chess.Board, go: "Go", seconds: float, stop: threading.Event
+    ) -> "TableResults | None":
+        """None if no table is near, or their word comes too late. It needs no case base."""
+        if board.occupied.bit_count() > MOST_MEN + 2:  # A move and its answer may be captures.
+            return None
+        board = board.copy()
+
+        def probe() -> "TableResults":
+            from tabiya.frontends.uci.tables import TableResults
+
+            return TableResults(board, self._syzygy or None, go.root_moves)
+
+        try:
+            return BackgroundJob(probe).result(seconds, stop)
+        except TabiyaError as error:
+            self._tell(str(error))
+            return None
 
     def remarks(self, board: chess.Board, seconds: float, stop: threading.Event) -> tuple[str, ...]:
         player = self._player()

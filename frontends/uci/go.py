@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import chess
 
@@ -13,6 +14,9 @@ from tabiya.engine.search import Bonuses
 from tabiya.frontends.uci import protocol
 from tabiya.frontends.uci.advisor import GamePlayer
 
+if TYPE_CHECKING:
+    from tabiya.frontends.uci.tables import TableResults
+
 SOURCES = {
     "cases": "the cases",
     "principles": "the principles",
@@ -21,6 +25,7 @@ SOURCES = {
 }
 
 # When the GUI only analyses, the plan may take this share of the time, and at most these seconds.
+# So may the tables.
 _REMARKS_SHARE = 0.4
 _LONGEST_WAIT = 2.0
 
@@ -48,6 +53,7 @@ class Thinking:
 
         self.is_answered = False
         self._latest: Analysis | None = None
+        self._tables: TableResults | None = None
         self._nodes_before = self._deepest = 0
         self._pondering = go.ponder
         self._stopped = threading.Event()
@@ -80,7 +86,7 @@ class Thinking:
     def _answer(self) -> None:
         answer = protocol.NO_MOVE
         try:
-            analysis = self._think()
+            analysis = self._by_the_tables(self._think())
             self._report(analysis)
             answer = protocol.best_move(analysis.lines[0])
         finally:
@@ -88,6 +94,10 @@ class Thinking:
             self._send(answer)
 
     def _think(self) -> Analysis:
+        if self._game_player:
+            self._tables = self._game_player.table_results(
+                self._board, self._go, self._patience(), self._stopped
+            )
         if self._go.ponder:
             # Pondering only fills the table, from which the real search gets back its depth.
             pondered = self._search_until_interrupted()
@@ -103,8 +113,7 @@ class Thinking:
             if is_free_choice and (advised := self._advised(self._game_player)):
                 return advised
             if not is_free_choice:
-                patience = min(_REMARKS_SHARE * self._seconds_to_spend(), _LONGEST_WAIT)
-                self._tell(self._game_player.remarks(self._board, patience, self._stopped))
+                self._tell(self._game_player.remarks(self._board, self._patience(), self._stopped))
         if go.infinite:
             return self._search_until_interrupted()
         return self._bare_search(self._limits_now())
@@ -118,9 +127,13 @@ class Thinking:
             clock=None if limits.clock is None else limits.clock - gone,
         )
 
-    def _seconds_to_spend(self) -> float:
+    def _patience(self) -> float:
         limits = self._limits_now()
-        return min(planned_seconds(limits), allowed_seconds(limits))
+        seconds = min(planned_seconds(limits), allowed_seconds(limits))
+        return min(_REMARKS_SHARE * seconds, _LONGEST_WAIT)
+
+    def _by_the_tables(self, analysis: Analysis) -> Analysis:
+        return self._tables.applied_to(analysis) if self._tables else analysis
 
     def _advised(self, game_player: GamePlayer) -> Analysis | None:
         turn = game_player.choose(self, self._board, self._limits_now(), self._stopped)
@@ -136,7 +149,10 @@ class Thinking:
             self._send(protocol.info_string(remark))
 
     def _bare_search(self, limits: Limits) -> Analysis:
-        return self.search(self._board, limits, root_moves=self._go.root_moves, lines=self._lines)
+        moves: Sequence[chess.Move] | None = self._go.root_moves
+        if self._tables:
+            moves = self._tables.root_moves(self._lines, seeks_mate=bool(self._go.mate))
+        return self.search(self._board, limits, root_moves=moves, lines=self._lines)
 
     def _search_until_interrupted(self) -> Analysis:
         analysis = self._bare_search(Limits())
@@ -179,7 +195,7 @@ class Thinking:
         # The player searches several times, and only what goes deeper is news.
         if analysis.depth > self._deepest:
             self._deepest = analysis.depth
-            self._report(analysis)
+            self._report(self._by_the_tables(analysis))
         if 0 < (analysis.lines[0].score.mate or 0) <= (self._go.mate or 0):
             self._engine.stop()
 

@@ -163,7 +163,7 @@ def _limits(numbers: dict[str, int], turn: chess.Color, overhead_ms: int) -> Lim
     return Limits(
         depth=max(numbers["depth"], 1) if "depth" in numbers else None,
         nodes=max(numbers["nodes"], 1) if "nodes" in numbers else None,
-        seconds=numbers["movetime"] / 1000 if "movetime" in numbers else None,
+        seconds=(numbers["movetime"] - overhead_ms) / 1000 if "movetime" in numbers else None,
         clock=None if clock_ms is None else (clock_ms - reserve_ms) / 1000,
         increment=numbers.get(f"{side}inc", 0) / 1000,
         moves_to_go=moves_to_go,

@@ -1,6 +1,7 @@
 """What users stored with each release opens whole."""
 
 import io
+import json
 import os
 import re
 import shutil
@@ -51,10 +52,13 @@ def assert_same_entries(were, now):
 
 
 def games_in(lines):
-    """Whatever the layout of the PGN, with the lines that give their collections."""
-    stream = io.StringIO("\n".join(lines))
-    games = [str(game) for game in iter(lambda: chess.pgn.read_game(stream), None)]
-    return games, [line for line in lines if line.startswith("%collections")]
+    """Whatever the layout of the PGN, and whether a line or a tag gives their collections."""
+    text, old_line = "\n".join(lines), r"(?m)^%collections (.*)"
+    stream = io.StringIO(
+        re.sub(old_line, lambda m: f'[TabiyaCollections "{"; ".join(json.loads(m[1]))}"]', text)
+    )
+    games = iter(lambda: chess.pgn.read_game(stream), None)
+    return [(dict(game.headers), str(game.mainline())) for game in games]
 
 
 def test_a_case_base_keeps_its_games_cases_structures_and_history(user, held):

@@ -80,15 +80,12 @@ class Vandal {
 };
 
 bool survives_writing(const RawGame& game, const Record& record) {
-    std::vector<Note> notes = play_main_line("", game.tokens).notes;
-    for (auto& [ply, note] : notes) {
-        if (note[0] == '{' || note[0] == ';') note = "{}";  // Python puts comments in their form.
-    }
+    const std::vector<Note> notes = play_main_line("", game.tokens).notes;
     const string text = "[Event \"\"]\n" + write_movetext("", record.moves, notes, record.result);
     const Lexed again = lex_pgn(text, true, 2);
     if (again.games.size() != 1 || !again.games[0].problem.empty()) return false;
     const MainLine line = play_main_line("", again.games[0].tokens);
-    return line.problem.empty() && line.moves == record.moves && line.notes.size() == notes.size();
+    return line.problem.empty() && line.moves == record.moves && line.notes.size() >= notes.size();
 }
 
 // The scan and the merge must stay inside an index whose file was damaged.

@@ -87,12 +87,13 @@ def test_notes_and_tags_survive_export():
     text += "{start} 1. e4! $14 ; to the end\ne5 (1... c5 {Sicilian}) 2. Nf3 1-0 {on time}"
     (game,) = read_pgn_text(text, "")
     exported = game_to_pgn(game)
-    assert read_pgn_text(exported, "")[0].tags == {"White": 'A "B" C', "Odd": "x"}
+    assert read_pgn_text(exported, "")[0].tags.items() >= {("White", 'A "B" C'), ("Odd", "x")}
     first = chess.pgn.read_game(io.StringIO(exported)).next()
     assert first.nags == {chess.pgn.NAG_GOOD_MOVE, 14}
     assert [node.san() for node in first.variations] == ["e5", "c5"]
     assert all(
-        comment in exported for comment in ("{start}", "to the end}", "{Sicilian}", "{on time}")
+        comment in " ".join(exported.split())
+        for comment in ("{start}", "to the end}", "{Sicilian}", "{on time}")
     )
 
 

@@ -107,3 +107,37 @@ def test_a_damaged_fen_is_a_legal_position_or_an_input_error(start, length, inse
         assert str(error)
     else:
         assert board.status() == chess.STATUS_VALID
+
+
+@pytest.mark.parametrize(
+    ("link", "moves"),
+    [
+        ("https://lichess.org/analysis/pgn/e4_e5_Nf3_Nc6_Bb5#2", "e4 e5"),
+        ("https://lichess.org/analysis/pgn/e4_e5_Nf3?color=black#0", ""),
+        ("https://lichess.org/analysis/pgn/f3_e5_g4_Qh4##3", "f3 e5 g4"),
+        ("https://lichess.org/analysis/pgn/f3_e5_g4_Qh4#", "f3 e5 g4 Qh4"),
+        ("https://www.chess.com/explorer?moveList=e4+f5+Qh5%2B", "e4 f5 Qh5"),
+        ("https://www.chess.com/explorer?moveList=e4+e5+Nf3&ply=2&origMoves=e4", "e4 e5"),
+    ],
+)
+def test_a_link_gives_the_position_that_it_shows(link, moves):
+    assert read_position(link).board == played(moves)
+
+
+def test_a_ply_that_a_link_lacks_is_mentioned():
+    position = read_position("https://lichess.org/analysis/pgn/e4_e5#9")
+    assert position.board == played("e4 e5") and "no ply 9" in position.notices[0]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "lichess.org/analysis/atomic?",
+        "lichess.org/editor?variant=crazyhouse&",
+        "lichess.org/analysis/kingOfTheHill/pgn/e4?",
+        "chess.com/variants/atomic/analysis?",
+    ],
+)
+def test_a_link_to_a_variant_is_refused(start):
+    with pytest.raises(InputError, match="variant"):
+        read_position(f"{start}fen={SPANISH.replace(' ', '_')}")

@@ -75,7 +75,7 @@ def test_a_full_disk_leaves_a_sound_case_base(case_base, tmp_path, texts, full_a
 
     stopped = run("cases", "import", file, "--db", case_base.path, preexec_fn=limited)
     assert stopped.returncode == 2 and "import again" in stopped.stderr
-    assert not any(tmp_path.rglob("*.partial"))
+    assert not any(tmp_path.rglob(".v*"))
     stored = case_base.count_games()
     assert 0 < stored < GAMES if full_at == "games" else stored == GAMES
     assert "sound" in tabiya_cases("check", "--db", case_base.path)

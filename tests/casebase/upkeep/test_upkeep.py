@@ -76,9 +76,9 @@ def test_an_index_file_is_the_same_whether_updated_or_built_afresh(tmp_path):
     text = "".join(pgn_of(random_game(seed % 30, 70)) for seed in range(40))
     games = [(i, None, game.moves) for i, game in enumerate(read_pgn_text(text, ""), 1)]
     earlier = [(i, fen, moves[:80] if i % 7 == 0 else moves) for i, fen, moves in games[:35]]
-    block_files.write(tmp_path / "earlier", earlier)
-    block_files.write(tmp_path / "updated", games[3:], tmp_path / "earlier")
-    block_files.write(tmp_path / "afresh", games[3:])
+    block_files.write(tmp_path / "earlier", block_files.build(earlier))
+    block_files.write(tmp_path / "updated", block_files.build(games[3:], tmp_path / "earlier"))
+    block_files.write(tmp_path / "afresh", block_files.build(games[3:]))
     assert (tmp_path / "updated").read_bytes() == (tmp_path / "afresh").read_bytes()
 
 

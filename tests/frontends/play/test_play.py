@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 import chess
 import chess.pgn
 import pytest
+from pgn_judges import assert_others_read
 from support import CARLSBAD, COMMAND, MINORITY_ATTACK, pgn_of, played, run
 from typer.testing import CliRunner
 
@@ -333,3 +334,13 @@ def test_another_programs_game_is_not_resumed(tmp_path):
     result = run("play", "--resume", file)
     assert result.returncode == 2
     assert "leave out --resume" in result.stderr
+
+
+@pytest.mark.parametrize("start", [[], ["8/5k2/8/8/8/2R5/5K2/8 b - - 0 60"], ["1. e4 e5"]])
+def test_scid_and_pgn_extract_read_a_saved_game(play, tmp_path, monkeypatch, start):
+    monkeypatch.setenv("TABIYA_AUTHOR", 'Ann "the \\ rook" Ü')
+    file = tmp_path / "game.pgn"
+    colour = "white" if start and "/" in start[0] else "black"
+    play(*start, "--colour", colour, "--clock", "5+3", "--pgn", file, typed=["resign", "y"])
+    assert_others_read(file)
+    assert max(map(len, file.read_text().splitlines())) < 80

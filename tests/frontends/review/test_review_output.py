@@ -9,7 +9,8 @@ import os
 import chess
 import chess.pgn
 import pytest
-from support import run
+from pgn_judges import assert_others_read
+from support import INPUTS, run
 from typer.testing import CliRunner
 
 from tabiya.cli import app
@@ -197,3 +198,17 @@ def test_a_report_on_club_games_adds_up(review, shared, tmp_path, page):
     assert profile["reviewed"] == 3
     page.goto(out.as_uri())
     assert profile["structures"][0]["name"] in page.inner_text("table")
+
+
+def test_scid_and_pgn_extract_read_a_review(review, noted, tmp_path):
+    assert_others_read(noted[1] / "out.pgn")
+    review(INPUTS / "faults" / "odd-notes.pgn", "--pgn", tmp_path / "odd.pgn")
+    assert_others_read(tmp_path / "odd.pgn")
+
+
+@pytest.mark.parametrize("option", ["--pgn", "--html"])
+def test_a_review_does_not_replace_a_backup(review, noted, case_base, option):
+    before = case_base.path.read_bytes()
+    with pytest.raises(InputError, match="left as it is"):
+        review(noted[1] / "in.pgn", option, case_base.path)
+    assert case_base.path.read_bytes() == before

@@ -3,6 +3,7 @@
 import os
 import queue
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -12,9 +13,12 @@ from pathlib import Path
 
 import chess
 import chess.engine
+import chess.syzygy
 import pytest
 from engine_support import CARLSBAD
 from match import Pace, play_game
+
+from tabiya.frontends.uci.protocol import read_go
 
 COMMAND = [sys.executable, "-P", "-m", "tabiya.frontends.uci"]
 UCI_LINE = re.compile(r"(id|option|info|bestmove) \S.*|uciok|readyok")
@@ -286,6 +290,35 @@ def test_syzygy_tables_are_used_from_a_path_with_spaces(shared, tmp_path):
         gui.expect("info string .* comes from the tables")
         gui.send("setoption name SyzygyPath value <empty>", "go depth 2")
         gui.expect("info string .* comes from the (principles|search)")
+
+
+def test_the_tables_give_the_score_and_the_moves_however_the_gui_asks(shared, case_base, tmp_path):
+    folder = shutil.copytree(shared / "data" / "syzygy", tmp_path / "tables")
+    folder.chmod(0o700)
+    (folder / "._KQvK.rtbw").write_bytes(bytes(4096))
+    drawn, won = "8/8/8/3k4/8/3b4/8/R3K3 w - - 0 60", "8/8/8/3k4/8/8/8/KBN5 w - - 0 60"
+    with (
+        chess.syzygy.open_tablebase(shared / "data" / "syzygy") as tables,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv("TABIYA_DB", str(case_base.path))
+        with started(f"SyzygyPath value {folder}") as gui:
+            for fen, score in ((drawn, "cp 0 "), (won, r"cp 19\d\d\d ")):
+                for go in ("go depth 4", "go infinite", "go mate 9 depth 4"):
+                    gui.heard.clear()
+                    gui.send(f"position fen {fen}", go)
+                    gui.expect("info depth 3")
+                    gui.send(*["stop"] * (go == "go infinite"))
+                    board = chess.Board(fen)
+                    value = tables.probe_wdl(board)
+                    board.push_uci(gui.expect("bestmove").split()[1])
+                    assert tables.probe_wdl(board) == -value
+                    scored = [line for line in gui.heard if " score " in line]
+                    assert all(re.search(f"score {score}", line) for line in scored)
+
+
+def test_movetime_allows_for_the_overhead():
+    assert read_go(["movetime", "1000"], chess.Board(), 300).limits.seconds == 0.7
 
 
 def test_a_case_base_that_cannot_be_opened_leaves_the_bare_search(tmp_path, monkeypatch):
