@@ -111,8 +111,8 @@ def _store(
     connection: sa.Connection, games: list[Game], first_id: int, report: ImportReport
 ) -> list[int]:
     """The id that each game now has: its own, or that of its copy."""
-    keys = _keys_of(games)
-    stored = records.games_sharing_a_key(connection, keys, CROWD)
+    keys, years = _keys_of(games), _years_of(games)
+    stored = records.games_sharing_a_key(connection, keys, years, CROWD)
     by_key = GamesByKey()
     for game_id, game in stored.items():
         by_key.put(game_id, game)
@@ -137,7 +137,7 @@ def _store(
 
     ids = []
     free_id = records.next_id(connection)
-    for game, suspect in zip(games, _suspects(keys, _keys_of(stored.values())), strict=True):
+    for game, suspect in zip(games, _suspects(keys, years, stored.values()), strict=True):
         if suspect and (known_id := absorbed(game)):
             ids.append(known_id)
             continue
@@ -167,11 +167,15 @@ def _keys_of(games: Collection[Game]) -> _Keys:
     return {name: np.fromiter(map(attrgetter(name), games), np.int64, len(games)) for name in KEYS}
 
 
-def _suspects(keys: _Keys, stored: _Keys) -> list[bool]:
-    """Whether each game shares a key with another. Most do not, and need no closer look."""
-    shared = []
+def _years_of(games: Collection[Game]) -> NDArray[np.int64]:
+    return np.array([game.year or 0 for game in games], np.int64)
+
+
+def _suspects(keys: _Keys, years: NDArray[np.int64], stored: Collection[Game]) -> list[bool]:
+    """Whether each game shares a key and a year with another. Most need no closer look."""
+    shared, stored_keys, years = [], _keys_of(stored), np.concatenate([years, _years_of(stored)])
     for name, values in keys.items():
-        together = np.concatenate([values, stored[name]])
+        together = records.with_years(np.concatenate([values, stored_keys[name]]), years)
         _, which, times = np.unique(together, return_inverse=True, return_counts=True)
         shared.append(times[which[: len(values)]] > 1)
     suspects: list[bool] = np.any(shared, axis=0).tolist()

@@ -42,23 +42,33 @@ def games_where(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) 
 
 
 def games_sharing_a_key(
-    connection: sa.Connection, keys: Mapping[str, NDArray[np.int64]], crowd: int
+    connection: sa.Connection,
+    keys: Mapping[str, NDArray[np.int64]],
+    years: NDArray[np.int64],
+    crowd: int,
 ) -> dict[int, Game]:
-    """The stored games that might be copies of some others, given those games' `KEYS`.
+    """The stored games that might be copies of some others, given those games' `KEYS` and years.
 
     See `duplicates.CROWD`.
     """
     found, crowded = [], {}
     for name, values in keys.items():
         wanted = bulk.listed(connection, games.c[name], np.unique(values).tolist())
-        query = sa.select(games.c.id, games.c[name]).where(games.c[name] == wanted)
-        ids, present = bulk.numbers(connection, query)
+        query = sa.select(games.c.id, games.c[name], sa.func.coalesce(games.c.year, 0))
+        ids, present, dates = bulk.numbers(connection, query.where(games.c[name] == wanted))
+        dated = with_years(np.concatenate([present, values]), np.concatenate([dates, years]))
+        is_of_that_year = np.isin(dated[: len(ids)], dated[len(ids) :])
         _, which, times = np.unique(present, return_inverse=True, return_counts=True)
-        found.append(ids[times[which] <= crowd])
+        found.append(ids[(times[which] <= crowd) & is_of_that_year])
         crowded[name] = ids[times[which] > crowd]
     # An exact copy must be found even in a crowd.
     found.append(np.intersect1d(crowded["opening_key"], crowded["final_key"]))
     return games_by_id(connection, set(np.concatenate(found).tolist()))
+
+
+def with_years(keys: NDArray[np.int64], years: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Keys that part games of different years, unless one that shares the key has the year 0."""
+    return keys + np.where(np.isin(keys, keys[years == 0]), 0, years)
 
 
 def filed_games(
