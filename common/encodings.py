@@ -6,25 +6,35 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from tabiya.common.english import counted, listed
 from tabiya.common.errors import InputError, quoted
 
 #: The errors handler that keeps each byte that is not UTF-8, as a character that cannot be encoded.
 _KEEP = "surrogateescape"
 
+_WESTERN, _CYRILLIC = "windows-1252", "windows-1251"
+
 _BEFORE_A_GAME = re.compile(r"(\n(?=\[Event |\n\[))")
 
-#: The detector is shown only words, since it would take a "±" or a "½" for a letter.
-_WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,}")
+#: The detector is shown only words, since it would take a "±" or a "½" for a letter. The Russian
+#: move "Фe2" is no word either.
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,}+(?![1-8])")
 _LETTER = re.compile(rb"[A-Za-z\xc0-\xff]")
 
-#: A game often has just one such word. With fewer bytes than this to go by, the detector takes
-#: "Tromsø" for Lithuanian, DOS's "Zürich" for Japanese, and "Сочи" for anything but Russian.
-_FEW_BYTES = 16
-_MISTAKEN_IN_LATIN = {
-    **dict.fromkeys(("windows-1257", "ISO-8859-4", "ISO-8859-13"), "windows-1252"),
-    **dict.fromkeys(("Shift_JIS", "Big5"), "cp850"),
-}
+#: A game often has just a name or two to go by. From those the detector makes "Ličge" of "Liège",
+#: and with a Western hint "Dvoøák" of "Dvořák". So Windows-1252 stands, and the detector is not
+#: asked, unless that gives a spelling which Western Europe does not have.
+_NOT_WESTERN = r"""(?x)
+    [^\0-\x7f]{4} | (^|\s)[À-ÿ]{2,}\s | \ufffd                            # Another alphabet.
+    | [a-zà-ÿ][³¹¾] | [a-z]{2}º | \w[³¹¾¿º][a-zà-ÿ]{2} | [£¯¼][aeiouó]    # Micha³, £ódŸ
+    | (?i: [aeiu]æ\b | [ai]è\b | (\b|[aeiou])è[aeiou] | èk | èni          # Iliæ, Kovaè
+      | ì[^aonz\s] | [aeiou]ø | [èìùøý]\w*[áíýšž] | [áíýšž]\w*[èìùø]      # Vìra, Dvoøák
+      | ñ[^aeiouà-ü] | ã[b-df-hj-lp-rt-y] | œ[^iun] | [õþ]\b | \b[ðý] )   # Toruñ, Pãtru, Ýzmir
+"""
+#: The detector does not know DOS's Western letters. Windows-1252 lacks these: ü, Å, É, -ì and Ø-.
+_DOS = re.compile(rb"[\x81\x8f\x90]|[a-z]\x8d|(?:^| )\x9d")
+#: From fewer bytes than this, the detector takes "Luděk" for Lithuanian, which a hint mends, and
+#: "Евсеев" for anything but Windows-1251, even with one.
+_ONE_WORD = 16
 
 
 class Decoder:
@@ -36,6 +46,7 @@ class Decoder:
     def __init__(self, encoding: str | None = None) -> None:
         self._named = encoding
         self._guessed = Counter[str]()
+        self._latest = _WESTERN
         try:
             self._is_wide = encoding is not None and b"\0" in "[".encode(encoding)
         except (LookupError, ValueError):
@@ -45,6 +56,7 @@ class Decoder:
 
     def opened(self, stream: io.BufferedReader) -> io.TextIOWrapper:
         """With "\\n" for every line end. What is read from it must then be `completed`."""
+        self._latest = _WESTERN
         found = json.detect_encoding(stream.peek(4)[:4])  # By its mark, or by its zeros.
         if not found.startswith("utf-8"):
             return io.TextIOWrapper(stream, found, "replace")
@@ -76,7 +88,7 @@ class Decoder:
         raw = {
             n: line.encode(errors=_KEEP) for n, line in enumerate(lines) if not _is_decoded(line)
         }
-        encoding = self._named or _guess(b"\n".join(raw.values()))
+        encoding = self._latest = self._named or _guess(b"\n".join(raw.values()), self._latest)
         self._guessed[encoding] += 1
         for number, line in raw.items():
             try:
@@ -88,6 +100,8 @@ class Decoder:
 
     def notices(self) -> list[str]:
         """What has been guessed so far."""
+        from tabiya.common.english import counted, listed
+
         if self._named or not self._guessed:
             return []
         guesses = [f"{name} in {counted(n, 'game')}" for name, n in self._guessed.most_common()]
@@ -103,14 +117,23 @@ def _is_decoded(text: str) -> bool:
         return False
 
 
-def _guess(text: bytes) -> str:
+def _guess(text: bytes, earlier: str) -> str:
     from chardetng_py import detect
 
-    words = b"".join(w + b" " for w in _WORD.findall(text) if not w.isascii() and _LETTER.search(w))
-    guess: str = detect(words)
-    if words and sum(byte > 127 for byte in words) < _FEW_BYTES:
-        if words.lower() != words.upper():
-            guess = _MISTAKEN_IN_LATIN.get(guess, guess)
-        elif guess.startswith(("windows-", "ISO-")):
-            guess = "windows-1251"
+    words = [w for w in dict.fromkeys(_WORD.findall(text)) if not w.isascii() and _LETTER.search(w)]
+    sample = b" ".join([*words, b""])
+    if not words:  # A lone letter is Russian after a Russian game.
+        is_russian = earlier == _CYRILLIC and re.search(rb"[\xb9\xc0-\xff]", text)
+        return _CYRILLIC if is_russian else _WESTERN
+    in_latin = sum(byte > 127 for byte in sample) <= 3 * len(re.findall(rb"[A-Za-z]", sample))
+    if in_latin and _DOS.search(sample):
+        return "cp850"
+    if not re.search(_NOT_WESTERN, sample.decode(_WESTERN, "replace")):
+        return _WESTERN
+    guess: str = detect(sample)
+    if len(sample) < _ONE_WORD:
+        if not in_latin and guess not in ("KOI8-U", "IBM866"):
+            return _CYRILLIC
+        if guess in ("windows-1257", "ISO-8859-4", "ISO-8859-13"):
+            guess = detect(sample, tld=b"cz")
     return guess.replace("windows-874", "cp874")  # Python's name for it.

@@ -20,6 +20,20 @@ SAMPLES = [
     ("cp1253", "Παπαϊωάννου, Ιωάννης"),
 ]
 
+#: Each is the only clue in its game.
+NAMES = {
+    "cp1252": """Liège Guimarães Hélène Geneviève Compiègne Anaïs Benoît Neuchâtel Châteauroux
+        Nîmes Covilhã Simões Gràcia Besòs Forlì Nardò Cantù Bodø Bøe Næstved Århus Malmö Jyväskylä
+        Tõnu Þröstur Hafnarfjörður Valtýr Tórshavn Logroño Gießen Mémorial Cœur Hœnheim
+        l’Échiquier ¿Qué? «à» “Zug” 1º 2ª 20°C ¼final O-O³ Nf3² ¹Bb5 Ciriè Garcìa Andrèa""",
+    "cp1250": """Dvořák Luděk Navrátilová Ftáčnik Ľubomír Šťastný Vojtěch Litoměřice Kateřina
+        Wrocław Łódź Świdnica Michał Gligorić Ljubojević Kovač Čačak Portorož Đurić Jenő Szabó
+        Timişoara""",
+    "cp1251": """Таль Глеб Осип Алла Елко Евсеев Ильин Шелест Їжакевич Іванчук Москва Пловдив
+        Мемориал""",
+    "cp850": """Nürnberg Brüssel Åke Østergaard Forlì""",
+}
+
 
 def game_of(name):
     return f'[Event "x"]\n[White "{name}"]\n\n1. e4 e5 *\n\n'
@@ -34,6 +48,23 @@ def decoded(data, size=1000, encoding=None):
 def test_each_game_of_a_joined_file_keeps_its_letters(samples, size):
     data = b"".join(game_of(name).encode(encoding) for encoding, name in samples)
     assert decoded(data, size) == "".join(game_of(name) for _, name in samples)
+
+
+@pytest.mark.parametrize("encoding", NAMES)
+def test_one_word_is_enough(encoding):
+    games = list(map(game_of, NAMES[encoding].split()))
+    assert [decoded(game.encode(encoding)) for game in games] == games
+
+
+def test_many_western_words_together_stay_western():
+    game = game_of(NAMES["cp1252"])
+    assert decoded(game.encode("cp1252")) == game
+
+
+@pytest.mark.parametrize("lone", ["ч. 2", "№ 5", "Фe2"])
+def test_a_lone_letter_is_russian_after_a_russian_game(lone):
+    text = game_of("Карпов") + game_of(lone)
+    assert decoded(text.encode("cp1251")) == text
 
 
 @pytest.mark.parametrize("mark", ["", "\ufeff"])
