@@ -33,12 +33,11 @@ _RATING = re.compile(r"(?<=\w)([\s,]+[^\W\d].*?)[\s,]+\d{3,4}\??$|^\d{3,4}\s+(?=
 
 #: What English, German, French and Slavic spellings of one Russian name disagree on.
 _SOUNDS = {
-    **dict.fromkeys(("schtsch", "stsch", "shch", "sch", "sh"), "S"),
+    **dict.fromkeys(("schtsch", "stsch", "chtch", "shch", "sch", "sh"), "S"),
+    **dict.fromkeys(("scht", "sht"), "st"),
     **dict.fromkeys(("tsch", "tch", "ch", "kh", "cz"), "h"),
-    "zh": "z",
+    **dict.fromkeys(("zh", "ts", "tz"), "z"),
     "dj": "dz",
-    "ts": "z",
-    "tz": "z",
     "ph": "f",
     "ck": "k",
     "x": "ks",
@@ -52,6 +51,8 @@ _SOUNDS = {
     "j": "i",
 }
 _SOUND = re.compile("|".join(sorted(_SOUNDS, key=len, reverse=True)))
+#: "Polugaevsky" is "Polugayevsky", and its "ae" is no German umlaut.
+_GLIDE = re.compile(r"(?<=[aeou])[yij]?(?=e[vw](?:a?$|sk|i[ct]))")
 #: Doubled letters, "ie" for "e", and the endings of "Alekhine", "Alexander" and "Romanoff".
 _SILENT = re.compile(r"(.)(?=\1)|i(?=e)|(?<=in)e$|e(?=r$)")
 #: Letters that all spellings agree on: a quick first test.
@@ -216,7 +217,9 @@ def _sound(word: str) -> str:
         return word
     if word.endswith(("off", "eff", "ic")):
         word = f"{word}h" if word[-1] == "c" else f"{word[:-2]}v"
-    return _SILENT.sub("", _SOUND.sub(lambda letters: _SOUNDS[letters[0]], word))
+    word = _SOUND.sub(lambda letters: _SOUNDS[letters[0]], _GLIDE.sub("J", word))
+    # German writes "Ragosin". But a last "z" tells Fernandez from Fernandes.
+    return _SILENT.sub("", word[:-1].replace("z", "s") + word[-1])
 
 
 @lru_cache(maxsize=1 << 16)
