@@ -22,10 +22,10 @@ _KINDS = {
     "binary": r"[^\0]*\0",
     "HTML": r"(?i)\s*<(?:!doctype html|html)",
     "SVG": r"(?s)\s*(?:<[?!][^>]*>\s*)*<svg",
-    "curated": r"(?im)# Tabiya curated|(?:.*\n)*?\[(?:case|structure)\b[^\"\n]*$",
+    "curated": r"(?im)# Tabiya curated|(?:.*\n)*?\[(?:case|game|structure)\b[^\"\n]*$",
     "PGN": r'\s*(?:[%;].*\n\s*)*(?:\[\w+\s+"|1\.\s*[a-hN][a-h1-8])',
 }
-_SUFFIXES = {"HTML": (".html", ".htm"), "PGN": (".pgn",)}
+_SUFFIXES = {"HTML": (".html", ".htm"), "PGN": (".pgn",), "curated": (".tabiya",)}
 _GLANCE = 4096
 
 
@@ -51,7 +51,7 @@ def require_kind(file: Path, kind: str) -> None:
     found = next((name for name, form in _KINDS.items() if re.match(form, start)), None)
     is_named_so = found is None and file.suffix.lower() in _SUFFIXES.get(kind, ())
     if start and found != kind and not is_named_so:
-        article = "a" if kind == "PGN" else "an"
+        article = "an" if kind in ("HTML", "SVG") else "a"
         raise InputError(f"{file} is not {article} {kind} file, so it is left as it is")
 
 

@@ -22,7 +22,7 @@ from tabiya.casebase.curated.text import (
 from tabiya.casebase.pgn.read import Skipped
 from tabiya.casebase.store.database import Database
 from tabiya.common.errors import InputError
-from tabiya.common.files import MAX_BYTES, read_text, replace_text
+from tabiya.common.files import MAX_BYTES, read_text, replace_text, require_kind
 from tabiya.fuzzy_tables.structures import name_key
 
 FORMAT = 1
@@ -108,6 +108,7 @@ def write_file(database: Database, some: Iterable[Entry], file: Path) -> None:
     """Whole or not at all. Raises `InputError` rather than overwrite what is only in that file."""
     if file.exists() and not file.is_file():
         raise InputError(f"cannot write {file}: it is not a plain file")
+    require_kind(file, "curated")
     if file.exists() and file.stat().st_size:
         unsound: list[Skipped] = []
         there = [entry.versioned() for _, entry in _read(read_text(file), str(file), unsound)]

@@ -1,7 +1,7 @@
 import gzip
 
 import pytest
-from support import INPUTS
+from support import INPUTS, tabiya_cases
 
 from tabiya import InputError
 from tabiya.common.files import replacing, write_output
@@ -27,6 +27,12 @@ def test_an_output_replaces_only_its_own_kind_whatever_the_name(tmp_path, kind, 
         with pytest.raises(InputError, match="left as it is"):
             write_output(file, "new", kind)
     assert file.read_bytes() == (b"new" if kind == there else CONTENTS[there])
+
+
+def test_sharing_does_not_ask_for_a_backup_to_be_imported(case_base, tmp_path):
+    (tmp_path / "keep.tabiya").write_bytes(CONTENTS["backup"])
+    with pytest.raises(InputError, match="not a curated file"):
+        tabiya_cases("share", tmp_path / "keep.tabiya", "--db", case_base.path)
 
 
 def test_prose_under_another_name_is_not_replaced(tmp_path):
