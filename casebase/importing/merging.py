@@ -47,10 +47,8 @@ def merged(kept: Game, new: Game) -> Game | None:
 
 
 def _known_tags(game: Game) -> dict[str, str]:
-    tags = game.tags
-    return {
-        name: tags[name] for name in tags if name not in _OF_ONE_COPY and tags[name].strip(_BLANKS)
-    }
+    tags = game.tags.items()
+    return {name: text for name, text in tags if name not in _OF_ONE_COPY and text.strip(_BLANKS)}
 
 
 def _additions(ours: dict[str, str], theirs: dict[str, str]) -> dict[str, str]:

@@ -130,7 +130,10 @@ class SearchIndex:
             raise CaseBaseError("a stored game is damaged: run `tabiya cases check`") from error
 
     def _write(self, path: Path, games: Games, earlier: Path | None) -> None:
-        block_files.write(path, built := block_files.build(games, earlier))
+        built = block_files.build(games, earlier)
+        if earlier:  # Its room on the disk and in the system's cache serves for the new file.
+            earlier.unlink(missing_ok=True)
+        block_files.write(path, built)
         # Mapped pages are shared among processes, and the system can drop them.
         self._mapped[path] = (block_files.read(path) or built).block
 

@@ -53,11 +53,14 @@ def games_sharing_a_key(
     """
     found, crowded = [], {}
     for name, values in keys.items():
-        wanted = bulk.listed(connection, games.c[name], np.unique(values).tolist())
+        # With a second result, `np.unique` sorts. Without, it hashes, which takes far longer.
+        distinct, _ = np.unique(values, return_counts=True)
+        wanted = bulk.listed(connection, games.c[name], distinct.tolist())
         query = sa.select(games.c.id, games.c[name], sa.func.coalesce(games.c.year, 0))
         ids, present, dates = bulk.numbers(connection, query.where(games.c[name] == wanted))
         dated = with_years(np.concatenate([present, values]), np.concatenate([dates, years]))
-        is_of_that_year = np.isin(dated[: len(ids)], dated[len(ids) :])
+        _, ranks = np.unique(dated, return_inverse=True)
+        is_of_that_year = np.isin(ranks[: len(ids)], ranks[len(ids) :])
         _, which, times = np.unique(present, return_inverse=True, return_counts=True)
         found.append(ids[(times[which] <= crowd) & is_of_that_year])
         crowded[name] = ids[times[which] > crowd]
