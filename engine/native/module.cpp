@@ -3,6 +3,7 @@
 //
 // This file is compiled once for each kind of processor, under the name `TABIYA_MODULE`.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -14,6 +15,7 @@
 #include "engine/native/eval/kpk.h"
 #include "engine/native/exchange.h"
 #include "engine/native/search/engine.h"
+#include "engine/native/search/playout.h"
 
 namespace nb = nanobind;
 using namespace tabiya;
@@ -126,6 +128,12 @@ std::tuple<Key, Text, Texts> replay(const Text& fen, const Texts& moves) {
     return {position.key(), position.fen(), to_texts(legal.begin(), legal.end())};
 }
 
+Texts played_out(const Text& fen, int plies, std::uint64_t nodes, std::uint64_t seed, int spread,
+                 const decltype(Playout::steering)& steering) {
+    const auto moves = play_out(Position(fen), {plies, nodes, seed, spread, steering});
+    return to_texts(moves.data(), moves.data() + moves.size());
+}
+
 bool runs_avx2() {
 #ifdef __x86_64__
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
@@ -145,6 +153,7 @@ void define(nb::module_& module) {
     module.attr("MATE") = kMate;
     module.def("runs_avx2", runs_avx2);
     module.def("replay", replay);
+    module.def("play_out", played_out, unlocked);
     module.def("features", features);
     module.def("feature_names",
                [] { return Texts(std::begin(kFeatureNames), std::end(kFeatureNames)); });

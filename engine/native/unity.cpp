@@ -10,6 +10,7 @@
 #include "engine/native/search/engine.cpp"
 #include "engine/native/search/forcing.cpp"
 #include "engine/native/search/picker.cpp"
+#include "engine/native/search/playout.cpp"
 #include "engine/native/search/root.cpp"
 #include "engine/native/search/search.cpp"
 #include "engine/native/search/table.cpp"
