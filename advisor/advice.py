@@ -8,6 +8,9 @@ from tabiya.casebase.index.features import Phase
 from tabiya.common.hops import PlanStep
 
 Source = Literal["cases", "principles", "bitbase", "search"]
+Side = Literal["white", "black"]
+Size = Literal["level", "slight", "clear", "winning"]
+PlanSource = Literal["curated", "precedents", "playouts", "structure"]
 Status = Literal["playable", "prepare", "refuted"]
 #: Negri's three values of a goal.
 GoalStatus = Literal["achieved", "achievable", "unachievable"]
@@ -21,6 +24,26 @@ class Line:
     moves: tuple[str, ...]
     centipawns: int
     mate: int | None
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """Who stands better, by how much, and why."""
+
+    leader: Side | None
+    size: Size
+    character: Literal["quiet", "tactical", "decided"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """One thing that a move does."""
+
+    kind: str
+    #: The men and squares that take part.
+    squares: tuple[str, ...]
+    text: str
 
 
 @dataclass(frozen=True)
@@ -101,6 +124,8 @@ class Verdict:
     #: What has to come first, and what goes wrong without it.
     preparation: tuple[str, ...] = ()
     unprepared: Line | None = None
+    #: In two or three words.
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -126,6 +151,11 @@ class Plan:
     difference: str | None = None
     verdict: Verdict | None = None
     curated: bool = False
+    #: That a master makes its main step within ten moves.
+    chance: float = 0.0
+    sources: tuple[PlanSource, ...] = ()
+    #: Why it fits this board, in a sentence or two.
+    reason: str = ""
 
 
 @dataclass(frozen=True)
@@ -160,6 +190,10 @@ class Account:
 class PointCount:
     white: Account = field(default_factory=Account)
     black: Account = field(default_factory=Account)
+
+    def of(self, colour: bool) -> Account:
+        """By a colour of python-chess."""
+        return self.white if colour else self.black
 
 
 @dataclass(frozen=True)
@@ -252,6 +286,8 @@ class Trial:
     becomes: Aftermath
     #: Of its first move, in an opening or an ending.
     principles: Remarks | None = None
+    #: Of its first move.
+    purposes: tuple[Purpose, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -279,6 +315,10 @@ class Move:
     line: Line | None = None
     #: When the guard overruled the cases: their best move, and the line that refutes it.
     overruled: Line | None = None
+    #: The weightiest first.
+    purposes: tuple[Purpose, ...] = ()
+    #: Why the move that a player would think of first is worse, if it is.
+    alternative: str | None = None
 
 
 @dataclass(frozen=True)
@@ -303,6 +343,11 @@ class Advice:
     #: Of the recommended move, in an opening or an ending.
     principles: Remarks | None = None
     kpk: Explanation | None = None
+    assessment: Assessment | None = None
+    #: Plans that are usual in such positions, and fail in this one.
+    warnings: Plans = field(default_factory=Plans)
+    #: In SAN: the forced moves after which the plans begin.
+    forced: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """What `tabiya advise --json` prints."""
@@ -318,3 +363,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     return [_plain(item) for item in value]
+
+
+def side_named(colour: bool) -> Side:
+    """By a colour of python-chess."""
+    return "white" if colour else "black"

@@ -3,39 +3,35 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import chess
 
-from tabiya.advisor.advice import Advice, Candidate, Trial
-from tabiya.advisor.checks.choice import unchecked_move
+from tabiya.advisor.advice import Advice, Candidate, Plans, Purpose
 from tabiya.advisor.checks.revision import Revision
 from tabiya.advisor.checks.trials import trial_of
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.defaults import DEFAULT_MARGIN, DEFAULT_TIME
+from tabiya.advisor.diagnosis.purposes import as_purposes, plain_purposes
 from tabiya.advisor.features.index import describe_index, describe_structure
 from tabiya.advisor.features.point_count import count_points
 from tabiya.advisor.planning.curated import among
-from tabiya.advisor.precedents.listing import listed_precedents
+from tabiya.advisor.precedents.listing import listed_precedents, with_games
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.settings import Settings
+from tabiya.advisor.tell.move import unchecked_move
 from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.pgn.positions import Position, read_position
 from tabiya.casebase.scope import EVERY_GAME, Scope
+from tabiya.common.english import side
 from tabiya.common.errors import InputError
 from tabiya.common.progress import Progress
+from tabiya.common.rules import drawn_by
 from tabiya.common.typed_plans import read_idea
 from tabiya.engine import Engine
 
 HASH_MB = 32
-
-_DRAWS = {
-    chess.Termination.STALEMATE: "stalemate",
-    chess.Termination.INSUFFICIENT_MATERIAL: "insufficient material",
-    chess.Termination.SEVENTYFIVE_MOVES: "the seventy-five-move rule",
-    chess.Termination.FIVEFOLD_REPETITION: "fivefold repetition",
-}
 
 
 class Advisor:
@@ -94,15 +90,24 @@ class Advisor:
             raise InputError("the game is over, so there is no move to try")
         steps = () if idea is None else read_idea(board, idea)
         consultation = self.consult(board, settings)
-        advice, verdict = _from_cases(consultation, position, settings.scope), None
-        if settings.engine and advice.move:
+        advice, settled = _from_cases(consultation, position, settings.scope), consultation
+        verdict, purposes = None, tuple[Purpose, ...]()
+        if settings.engine and not board.is_game_over():
             revision = Revision(Analyst(self._engine, settings.time), consultation, settings.margin)
-            advice = revision.applied_to(advice)
-            verdict = revision.verdict_on(steps) if steps else None
-        trial = None
+            advice = revision.applied_to(advice, partial(self.consult, settings=settings))
+            settled = revision.settled
+            verdict, purposes = revision.tried(steps) if steps else (None, ())
+        elif not board.is_game_over():
+            plans = consultation.plans
+            advice = replace(
+                advice, plans=plans, move=unchecked_move(consultation, plans.of(board.turn))
+            )
+            if steps and board.is_legal(steps[0].move):
+                purposes = as_purposes(plain_purposes(board, steps[0].move))
         if steps:
             trial = trial_of(consultation.evidence, steps, verdict, consultation.structures)
-        return _with_principles(_with_precedents(advice, consultation, trial), consultation)
+            advice = replace(advice, trial=replace(trial, purposes=purposes))
+        return _with_principles(_with_precedents(advice, consultation, settled), consultation)
 
     def consult(self, board: chess.Board, settings: Settings) -> Consultation:
         """Not public."""
@@ -120,7 +125,7 @@ class Advisor:
 
 
 def _from_cases(consultation: Consultation, position: Position, scope: Scope) -> Advice:
-    board, index, plans = consultation.board, consultation.index, consultation.plans
+    board, index = consultation.board, consultation.index
     notices = [*position.notices, *_state_of_game(board)]
     if consultation.applies and not consultation.prediction and not consultation.coachings:
         notices.append(
@@ -132,26 +137,33 @@ def _from_cases(consultation: Consultation, position: Position, scope: Scope) ->
         fen=board.fen(),
         phase=index.phase,
         notices=(*notices, *consultation.limit_notices),
-        structure=describe_structure(index),
+        structure=describe_structure(index, board),
         index=describe_index(index, consultation.weights),
         confidence=consultation.confidence,
         precedents=(),
-        plans=plans,
+        plans=Plans(),
         steps=consultation.steps,
         candidates=tuple(Candidate(m.uci(), board.san(m)) for m in consultation.candidates),
-        move=None if board.is_game_over() else unchecked_move(consultation),
+        move=None,
         has_precedent=consultation.has_precedent,
         point_count=count_points(board),
     )
 
 
-def _with_precedents(advice: Advice, consultation: Consultation, trial: Trial | None) -> Advice:
-    models = {
-        model for plan in advice.plans.white + advice.plans.black for model in plan.precedents
-    }
-    models.update(model.id for model in (trial.models if trial else ()))
-    precedents = listed_precedents(consultation.retrieved, consultation.evidence, models)
-    return replace(advice, precedents=among(precedents, consultation.coachings), trial=trial)
+def _with_precedents(advice: Advice, root: Consultation, settled: Consultation) -> Advice:
+    """A plan's games and curated case may be precedents of the position after the forced moves."""
+    plans = (plan for each in (advice.plans, advice.warnings) for plan in each.white + each.black)
+    models = {model for plan in plans for model in plan.precedents}
+    tried = {model.id for model in (advice.trial.models if advice.trial else ())}
+    precedents = among(
+        listed_precedents(root.retrieved, root.evidence, models | tried), root.coachings
+    )
+    if missing := models - {each.id for each in precedents}:
+        later = among(
+            listed_precedents(settled.retrieved, settled.evidence, missing), settled.coachings
+        )
+        precedents = with_games(precedents, [each for each in later if each.id in missing])
+    return replace(advice, precedents=precedents)
 
 
 def _with_principles(advice: Advice, consultation: Consultation) -> Advice:
@@ -165,12 +177,12 @@ def _with_principles(advice: Advice, consultation: Consultation) -> Advice:
 
 
 def _state_of_game(board: chess.Board) -> list[str]:
-    outcome = board.outcome()
-    if outcome and outcome.winner is not None:
-        winner = chess.COLOR_NAMES[outcome.winner].capitalize()
-        return [f"The game is over: {winner} has won by checkmate."]
-    if outcome:
-        return [f"The game is over: drawn by {_DRAWS[outcome.termination]}."]
-    if board.is_fifty_moves():
-        return ["A draw can be claimed by the fifty-move rule."]
-    return ["A draw can be claimed by threefold repetition."] if board.is_repetition() else []
+    if board.is_checkmate():
+        return [f"The game is over: {side(not board.turn)} has won by checkmate."]
+    if not (rule := drawn_by(board)):
+        return []
+    return [
+        f"The game is over: drawn by {rule}."
+        if board.is_game_over()
+        else f"A draw can be claimed by {rule}."
+    ]

@@ -1,17 +1,26 @@
 """All that cases and principles say of a position before any search, each part on demand."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import chess
 
 from tabiya.advisor.advice import Plans, Source, Step
+from tabiya.advisor.features.index import objective_steps
+from tabiya.advisor.features.squares import outposts_for
 from tabiya.advisor.planning.curated import with_curated
-from tabiya.advisor.planning.mined import Draft, draft_plans
+from tabiya.advisor.planning.drafts import Draft
+from tabiya.advisor.planning.forecast import Forecast
 from tabiya.advisor.planning.prediction import MAX_CANDIDATES, Prediction
+from tabiya.advisor.planning.proposals import Proposer
+from tabiya.advisor.planning.selection import WEIGHED, selected
 from tabiya.advisor.precedents.curated import coached
 from tabiya.advisor.precedents.evidence import Evidence
-from tabiya.advisor.precedents.listing import LOW_CONFIDENCE, confidence
+from tabiya.advisor.precedents.listing import FIRST_PLANS, are_close, confidence
+from tabiya.advisor.precedents.step_table import Aim, steering_by
+from tabiya.advisor.search.playouts import playouts
 from tabiya.advisor.settings import Settings
 from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.index.cases import Cases
@@ -21,9 +30,15 @@ from tabiya.casebase.index.metric import Metric
 from tabiya.casebase.index.weights import weights_for
 from tabiya.casebase.retrieval import Retrieved, retrieve
 from tabiya.casebase.scope import EVERY_GAME
+from tabiya.common.geometry import CENTRE_FILES, as_white
+from tabiya.engine import Line
 
 if TYPE_CHECKING:
     from tabiya.advisor.principles.guidance import Guidance
+
+Playouts = Sequence[Sequence[chess.Move]]
+
+FEW_PLAYOUTS = 8
 
 
 class Consultation:
@@ -52,6 +67,7 @@ class Consultation:
         self.coachings = (
             coached(case_base, board, self.index, metric, settings.scope) if self.applies else []
         )
+        self._playouts: Playouts = ()
         self.coached_moves = [move for coaching in self.coachings for move in coaching.moves]
 
     @cached_property
@@ -90,24 +106,73 @@ class Consultation:
         return self.prediction.likely_steps() if self.prediction else ()
 
     @cached_property
-    def mined_drafts(self) -> dict[chess.Color, list[Draft]]:
-        return {colour: draft_plans(self.evidence, colour) for colour in chess.COLORS}
+    def objectives(self) -> dict[chess.Color, set[Aim]]:
+        """The steps that the structure or an outpost asks for, with each side seen as White."""
+
+        def of(colour: chess.Color) -> set[Aim]:
+            seen = as_white(self.board, colour)
+            posts = outposts_for(seen, chess.WHITE) & CENTRE_FILES & ~seen.occupied
+            steps = objective_steps(self.index, self.board, colour)
+            return {Aim(*step) for step in steps} | {
+                Aim(chess.KNIGHT, post) for post in chess.scan_forward(posts)
+            }
+
+        return {colour: of(colour) for colour in chess.COLORS}
+
+    def forecast(self, playouts: Playouts = (), line: Line | None = None) -> Forecast:
+        return Forecast(self.evidence, self.prediction, self.objectives, playouts, line)
+
+    def proposals(
+        self, colour: chess.Color, forecast: Forecast, playouts: Playouts = ()
+    ) -> list[Draft]:
+        """The best first. The forecast may be that of a position a few forced moves earlier."""
+        chances = forecast.chances[colour]
+        proposer = Proposer(self.evidence, colour, playouts, chances, self.objectives[colour])
+        mined = list(islice(proposer.drafts(), WEIGHED[colour != self.board.turn]))
+        return with_curated(mined, self.coachings, self.evidence, colour, chances)
+
+    @cached_property
+    def by_precedents(self) -> Forecast:
+        return self.forecast()
+
+    def play_out(self, seconds: float) -> None:
+        """Gives a few playouts a say in `drafts`. Call it before those are asked for."""
+        self._playouts = playouts(
+            self.board, (), 0, steering_by(self.evidence), seconds, FEW_PLAYOUTS
+        )
 
     @cached_property
     def drafts(self) -> dict[chess.Color, list[Draft]]:
+        """The plans that are told where none can be given a verdict."""
+        if not self.applies:
+            return {colour: [] for colour in chess.COLORS}
+        forecast = self.forecast(self._playouts) if self._playouts else self.by_precedents
         return {
-            colour: with_curated(mined, self.coachings, self.evidence, colour)
-            for colour, mined in self.mined_drafts.items()
+            colour: selected(
+                self.proposals(colour, forecast, self._playouts), colour == self.board.turn
+            )
+            for colour in chess.COLORS
         }
 
     @cached_property
+    def likeliest(self) -> list[Aim]:
+        """The main steps of the best plans of the side to move, by the precedents, told or not."""
+        turn = self.board.turn
+        proposer = Proposer(
+            self.evidence, turn, (), self.by_precedents.chances[turn], self.objectives[turn]
+        )
+        return [each.aim for each in proposer.manoeuvres[:FIRST_PLANS]]
+
+    @cached_property
     def confidence(self) -> float:
-        mined = self.mined_drafts[self.board.turn]
-        return confidence(self.evidence, [draft.plan for draft in mined])
+        if not self.prediction:
+            return 0.0
+        chances = self.by_precedents.chances[self.board.turn]
+        return confidence(self.evidence, [chances[aim.number] for aim in self.likeliest])
 
     @property
     def has_precedent(self) -> bool:
-        return self.confidence >= LOW_CONFIDENCE or bool(self.coachings)
+        return are_close(self.evidence) or bool(self.coachings)
 
     @cached_property
     def plans(self) -> Plans:

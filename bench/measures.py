@@ -4,16 +4,30 @@ Each line of a file of positions has a `fen`, the master's `move` and his next t
 """
 
 import argparse
+import io
 import json
-from collections.abc import Sequence
+import lzma
+import math
+import os
+import random
+import re
+import shutil
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import chess
+import chess.engine
+import chess.pgn
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tabiya.advisor.advice import Step
+from tabiya.advisor.search import analyst
 from tabiya.common.hops import PlanStep
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+CLUB = DATA / "club" / "lichess.pgn.xz", DATA / "club" / "chesscom.pgn.xz"
 
 Row = dict[str, Any]
 
@@ -63,3 +77,30 @@ def interval(values: ArrayLike, sign: str = "") -> str:
 
 def report(label: str, figure: str) -> None:
     print(f"{label:44}{figure}", flush=True)
+
+
+def stockfish() -> chess.engine.SimpleEngine:
+    program = shutil.which("stockfish", path=f"{os.environ['PATH']}{os.pathsep}/usr/games")
+    if program is None:
+        raise SystemExit("stockfish is not installed")
+    return chess.engine.SimpleEngine.popen_uci(program, setpgrp=True)
+
+
+def allow_for_a_busy_machine() -> None:
+    """Each search gets its nodes, however long they take, as it does on an idle machine."""
+    analyst.SLACK = math.inf
+
+
+def random_positions(file: Path, count: int, seed: int) -> Iterator[chess.Board]:
+    """One a game, from moves 13 to 30, without the moves that led there."""
+    games = re.split(r"\n\s*\n(?=\[)", lzma.decompress(file.read_bytes()).decode(errors="replace"))
+    chooser = random.Random(seed)
+    for text in chooser.sample(games, len(games)):
+        game = chess.pgn.read_game(io.StringIO(text))
+        nodes = list(game.mainline())[23:59] if game and "FEN" not in game.headers else []
+        board = chooser.choice(nodes).board() if nodes else None
+        if count and board and board.uci_variant == "chess" and not board.is_game_over():
+            count -= 1
+            yield chess.Board(board.fen())
+        elif not count:
+            return

@@ -28,7 +28,6 @@ from tabiya.advisor.advice import Step
 from tabiya.advisor.planning.board_features import BoardFeatures
 from tabiya.advisor.planning.prediction import Prediction, listed_steps
 from tabiya.advisor.precedents.evidence import Evidence
-from tabiya.advisor.precedents.listing import FIRST_PLANS
 from tabiya.advisor.precedents.ranker import Ranker
 from tabiya.advisor.settings import Settings
 from tabiya.casebase.casebase import CaseBase
@@ -38,7 +37,8 @@ from tabiya.casebase.index.features import index_position
 from tabiya.casebase.index.metric import Metric
 from tabiya.casebase.index.weights import weights_for
 from tabiya.casebase.retrieval import RETRIEVED, nearest_of
-from tabiya.common.geometry import as_white
+from tabiya.common.geometry import as_white, seen_by
+from tabiya.common.hops import Hop
 
 TESTED_PLIES = 24, 60
 
@@ -85,19 +85,22 @@ def no_precedents(boards: Boards) -> Guesses:
         yield listed_steps(offered, blind.odds(features)[offered], board.turn), ()
 
 
-def whole_advice(rows: list[Row]) -> None:
-    with Advisor() as advisor:
-        answers = [(advisor.advise(row["fen"], engine=False), row) for row in rows]
+def was_followed(advisor: Advisor, row: Row) -> bool:
+    """Whether the master made a step of those that the confidence speaks of."""
+    board = chess.Board(row["fen"])
+    aims = advisor.consult(board, Settings()).likeliest
+    return any(
+        hits([Hop(board.turn, piece, 0, seen_by(board.turn, to)).step for piece, to in aims], row)
+    )
+
+
+def whole_advice(advisor: Advisor, rows: list[Row]) -> None:
+    answers = [(advisor.advise(row["fen"], engine=False), row) for row in rows]
     scores = np.array([precision(advice.steps, row) for advice, row in answers])
     offered = [([each.uci for each in a.candidates], row["move"]) for a, row in answers]
     confidence = np.array([advice.confidence for advice, _ in answers])
     doubtful = np.array([not advice.has_precedent for advice, _ in answers])
-    followed = np.array(
-        [
-            any(hits([p.main_step for p in a.plans.of(" w " in a.fen)[:FIRST_PLANS]], row))
-            for a, row in answers
-        ]
-    )
+    followed = np.array([was_followed(advisor, row) for _, row in answers])
     report("step precision", interval(scores))
     report(
         "calibration error of probability",
@@ -110,7 +113,7 @@ def whole_advice(rows: list[Row]) -> None:
     report("master's move is the first candidate", interval([m in c[:1] for c, m in offered]))
     report("master's move is a candidate", interval([m in c for c, m in offered]))
     report("master follows one of the first plans", interval(followed))
-    report("no good precedent", interval(doubtful))
+    report("no master game is close", interval(doubtful))
     report("  and then he follows one", interval(followed[doubtful]))
     quarters = np.array_split(scores[np.argsort(confidence)], 4)
     report("precision by quarter of confidence", " ".join(f"{q.mean():.3f}" for q in quarters))
@@ -121,7 +124,8 @@ def main() -> None:
     parser.add_argument("--compared", type=int, default=1000, help="positions for each comparison")
     options = parser.parse_args()
     rows = rows_for(options)
-    whole_advice(rows)
+    with Advisor() as advisor:
+        whole_advice(advisor, rows)
     boards = [chess.Board(row["fen"]) for row in rows[: options.compared]]
     variants: dict[str, Callable[[Boards], Guesses]] = {
         "as shipped": partial(retrieved, settings=Settings()),

@@ -14,7 +14,7 @@ from pathlib import Path
 import chess
 
 from tabiya.advisor.principles.guidance import guidance
-from tabiya.advisor.principles.samples import Lesson, lessons_in
+from tabiya.advisor.principles.samples import Sample, lessons_in
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.features import phase_of
 from tabiya.casebase.pgn.files import games_in
@@ -43,22 +43,22 @@ class Tally:
         )
 
 
-def openings(games: Iterable[Game]) -> Iterator[Lesson]:
+def openings(games: Iterable[Game]) -> Iterator[Sample]:
     for game in games:
         board = game.board(0)
         for move in game.board(OPENING_PLIES).move_stack:
-            yield Lesson(board.copy(stack=2), move)
+            yield Sample(board.copy(stack=2), move)
             board.push(move)
 
 
-def endings(games: Iterable[Game]) -> Iterator[Lesson]:
+def endings(games: Iterable[Game]) -> Iterator[Sample]:
     choices = random.Random(0)
     for game in games:
         if lessons := list(lessons_in(game, "endgame")):
             yield choices.choice(lessons)
 
 
-def measure(lessons: Iterable[Lesson], history: bool, phase: str) -> Tally:
+def measure(lessons: Iterable[Sample], history: bool, phase: str) -> Tally:
     """A position that Tabiya takes for another phase counts as a miss."""
     tally = Tally()
     seen: dict[tuple[object, ...], tuple[list[chess.Move], int]] = {}

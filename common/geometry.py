@@ -5,6 +5,10 @@ from collections.abc import Iterable
 import chess
 from chess import BB_SQUARES, Bitboard, Square
 
+QUEENSIDE = chess.BB_FILE_A | chess.BB_FILE_B | chess.BB_FILE_C
+KINGSIDE = chess.BB_FILE_F | chess.BB_FILE_G | chess.BB_FILE_H
+CENTRE_FILES = chess.BB_FILE_C | chess.BB_FILE_D | chess.BB_FILE_E | chess.BB_FILE_F
+
 
 def squares(names: str) -> Bitboard:
     return sum(BB_SQUARES[chess.parse_square(name)] for name in names.split())
@@ -36,10 +40,6 @@ def off_centre(square: Square) -> int:
     """Files and ranks away from the four centre squares, added up."""
     rank, file = divmod(square, 8)
     return max(3 - rank, rank - 4) + max(3 - file, file - 4)
-
-
-QUEENSIDE = chess.BB_FILE_A | chess.BB_FILE_B | chess.BB_FILE_C
-KINGSIDE = chess.BB_FILE_F | chess.BB_FILE_G | chess.BB_FILE_H
 
 
 def reach(piece: chess.PieceType, square: chess.Square, blockers: chess.Bitboard) -> chess.Bitboard:
@@ -82,3 +82,22 @@ def with_turn(board: chess.Board, colour: chess.Color) -> chess.Board:
         board.push(chess.Move.null())
         board.clear_stack()
     return board
+
+
+def file_of(square: Square) -> Bitboard:
+    return chess.BB_FILES[chess.square_file(square)]
+
+
+def half_of(square: Square) -> Bitboard:
+    """The files a to d, or e to h."""
+    return QUEENSIDE | chess.BB_FILE_D if square % 8 < 4 else KINGSIDE | chess.BB_FILE_E
+
+
+def shade_of(square: Square) -> Bitboard:
+    """The squares of its colour."""
+    return chess.BB_LIGHT_SQUARES if chess.BB_LIGHT_SQUARES >> square & 1 else chess.BB_DARK_SQUARES
+
+
+def rank_for(colour: chess.Color, square: Square) -> int:
+    """From 1 to 8, as that side counts."""
+    return chess.square_rank(seen_by(colour, square)) + 1

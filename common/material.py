@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import chess
 
-from tabiya.common.english import listed
+from tabiya.common.english import listed, number_word
 
 #: In pawns, by type of piece.
 VALUES = (0, 1, 3, 3, 5, 9, 0)
@@ -34,9 +34,8 @@ def material_words(men: Sequence[int]) -> str:
 
     def named(counts: Iterable[int]) -> list[str]:
         nouns = ("pawn", "piece", "rook", "queen")
-        numbers = ("a", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
         return [
-            f"{numbers[count - 1]} {noun}{'s' * (count > 1)}"
+            f"{number_word(count) if count > 1 else 'a'} {noun}{'s' * (count > 1)}"
             for count, noun in zip(counts, nouns, strict=True)
             if count > 0
         ][::-1]
@@ -47,3 +46,19 @@ def material_words(men: Sequence[int]) -> str:
         more = [*named((0, 0, 0, queens)), "the exchange", *named((pawns, 0, 0, 0))]
         fewer = named((-pawns, 0, 0, -queens))
     return f"{listed(more)} for {listed(fewer)}" if fewer else listed(more)
+
+
+def lead_words(men: Sequence[int], is_to_come: bool = False) -> str:
+    """Of a `surplus` that is worth something: "is a pawn up", "has a piece for two pawns"."""
+    verbs = ("will have", "will be") if is_to_come else ("has", "is")
+    return f"{verbs[not _is_bartered(men)]} {asset_words(men)}"
+
+
+def asset_words(men: Sequence[int]) -> str:
+    """The same with no verb: "a pawn up", "a piece for two pawns"."""
+    return material_words(men) if _is_bartered(men) else f"{material_words(men)} up"
+
+
+def _is_bartered(men: Sequence[int]) -> bool:
+    pawns, minors, rooks, queens = men
+    return min(pawns, queens) < 0 if (minors, rooks) == (-1, 1) else min(men) < 0

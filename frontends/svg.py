@@ -123,7 +123,7 @@ def _heading(advice: Advice, board: chess.Board) -> str:
     if structure := advice.structure:
         heading += f" {structure.name}{', colours reversed' * structure.reversed}."
     if advice.precedents and not advice.has_precedent:
-        heading += " No good precedent: the plans are hints only."
+        heading += " No master game is close."
     return heading
 
 
@@ -137,7 +137,9 @@ def _parts(advice: Advice, board: chess.Board) -> Iterator[tuple[Colour, list[Ar
         drawn = []
         for colour in (board.turn, not board.turn):
             for plan in advice.plans.of(colour)[:1]:
-                text = f"{side(colour)}'s plan. {plan_title(plan)}."
+                text = (
+                    f"{side(colour)}'s plan. {plan_title(plan)}{', ' * bool(plan.idea)}{plan.idea}."
+                )
                 if plan.verdict and plan.verdict.status != "playable":
                     text += f" {plan.verdict.text}"
                 drawn += plan.route

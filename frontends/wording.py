@@ -2,7 +2,7 @@
 
 import chess
 
-from tabiya.advisor.advice import Line, Plan, Precedent, Score
+from tabiya.advisor.advice import Advice, Line, Plan, Precedent, Score
 from tabiya.common.english import counted
 from tabiya.frontends.console.streams import printable
 
@@ -40,27 +40,50 @@ def case_title(precedent: Precedent) -> str:
 
 
 def plan_title(plan: Plan) -> str:
-    """The idea is that of the lead, so it comes before what follows."""
-    lead, then, rest = plan.moves.partition(", then ")
-    return printable(f"{plan.name}: {lead}{', ' * bool(plan.idea)}{plan.idea}{then}{rest}")
+    return printable(f"{plan.name}: {plan.moves}")
 
 
-def verdict_label(plan: Plan) -> str:
-    """In two or three words; empty if there is no verdict."""
-    if not (verdict := plan.verdict):
+def plan_text(advice: Advice, plan: Plan) -> str:
+    """What it is, why it fits, and what has to come first."""
+    whose = " (the coach's plan)" * plan.curated
+    return " ".join(
+        filter(None, (f"{plan_title(plan)}{whose}.", printable(plan.reason), _timing(advice, plan)))
+    )
+
+
+def follows_the_move(advice: Advice, plan: Plan) -> bool:
+    """Whether all that it waits for is the recommended move."""
+    return bool(advice.move and plan.verdict and plan.verdict.preparation == (advice.move.san,))
+
+
+def _timing(advice: Advice, plan: Plan) -> str:
+    """Nothing if it can be begun, or needs only its own first move or the forced ones."""
+    board, verdict = chess.Board(advice.fen), plan.verdict
+    if not verdict or verdict.status == "playable":
         return ""
-    if verdict.status == "playable":
-        return "can be begun" if verdict.unprepared else "playable"
-    if verdict.status == "prepare":
-        is_its_own = plan.moves.startswith(f"{verdict.preparation[0]},")
-        return "in that order" if is_its_own else f"after {verdict.preparation[0]}"
-    # An answer from further down the line would make no sense on this board.
-    answer = verdict.answer or ""
-    if answer in verdict.line.moves[1:3] and not set("x+#").isdisjoint(answer):
-        return f"fails: {answer}"
-    if verdict.cost and verdict.line.mate is None and verdict.cost < DECISIVE:
-        return f"costs {verdict.cost / 100:.1f}"
-    return "not now"
+    if plan not in advice.plans.of(board.turn):
+        is_unready = verdict.status == "refuted" or not plan.route[1:]
+        return "It needs preparing." * is_unready
+    if verdict.status == "prepare" and (
+        advice.forced
+        or follows_the_move(advice, plan)
+        or board.parse_san(verdict.line.moves[0]).uci() == plan.route[0]
+    ):
+        return ""
+    return verdict.text
+
+
+def warning_text(plan: Plan) -> str:
+    whose = "the coach's plan" if plan.curated else "usual in such positions"
+    return f"{printable(plan.moves)} is {whose}. {plan.verdict.text if plan.verdict else ''}"
+
+
+def why_no_plans(advice: Advice) -> str:
+    if advice.assessment and advice.assessment.character == "decided":
+        return "The game is decided, so no plan applies."
+    if advice.assessment and advice.assessment.character == "tactical":
+        return "The position is too sharp for a plan: calculate move by move."
+    return "No plan stands out here."
 
 
 def track_record(record: Score, side: str) -> str:

@@ -19,8 +19,10 @@ LAYERS = """
     advisor.review advisor.play
     advisor.advisor
     advisor.checks
+    advisor.tell
     advisor.consultation
-    advisor.planning advisor.search advisor.settings
+    advisor.planning advisor.diagnosis
+    advisor.search advisor.settings
     advisor.precedents advisor.principles
     advisor.features
     advisor.advice advisor.defaults

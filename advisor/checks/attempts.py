@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import chess
 
 from tabiya import engine
+from tabiya.advisor.features.gains import gain_of
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.common.geometry import after
 from tabiya.common.hops import Hop
@@ -16,6 +17,8 @@ from tabiya.common.material import value_on
 TOLERANCE = 70
 LEAD_TOLERANCE = 0.2
 
+#: A step within so many centipawns of the tolerance is searched again, so many times as long.
+DOUBTFUL, SECOND_LOOK = 25, 3
 #: Before a step, a side may first have to answer this many captures or threats.
 INTERRUPTIONS = 2
 
@@ -90,7 +93,7 @@ class _Walk:
         )
 
 
-class Prober:
+class StepTester:
     """All is measured against the line of the recommended move, after which the other side's
     steps are tried."""
 
@@ -122,21 +125,40 @@ class Prober:
             if hop.colour != walk.board.turn:
                 walk = walk.going_on(1)
             if walk.board.is_game_over():
-                return outcome(works=bool(played), is_legal=bool(played))
+                return outcome(works=False, is_legal=False)
             least = worth - self.tolerance if hop.colour == colour else -math.inf
             tries = list(self._tries(walk, hop, least, effort))
             if not tries:
                 return outcome(works=False, is_legal=False)
             walk = max(tries, key=lambda each: each.seen_by(hop.colour))
             played.append(len(walk.moves) - 1)
-            if walk.seen_by(hop.colour) < least:
+            if walk.seen_by(hop.colour) < least or (
+                hop.colour == colour and self._drops_material(walk, opening, worth)
+            ):
                 return outcome(works=False)
         return outcome(works=True)
+
+    def _drops_material(self, walk: _Walk, opening: engine.Line, worth: int) -> bool:
+        """Whether the step just made gives a pawn or more for too little, by a capture at once."""
+        board = walk.board.copy()
+        step = board.pop()
+        if (
+            worth - walk.seen_by(board.turn) <= self.tolerance / 2
+            or not walk.ahead
+            or not walk.board.is_capture(walk.ahead[0])
+        ):
+            return False
+        sign = 1 if board.turn == self._board.turn else -1
+        anyway = min(sign * gain_of(self._board, opening.moves, self._board).pawns, 0)
+        return gain_of(board, (step, *walk.ahead), board).pawns < anyway
 
     def _tries(self, walk: _Walk, hop: Hop, least: float, effort: float) -> Iterator[_Walk]:
         """The step played at once; and while that fails, after each forced answer."""
         for _ in range(INTERRUPTIONS + 1):
-            if line := self._line(walk, hop, effort):
+            line = self._line(walk, hop, effort)
+            if line and abs(line.score.centipawns - least) <= DOUBTFUL:
+                line = self._line(walk, hop, effort * SECOND_LOOK)
+            if line:
                 yield walk.taking(line)
                 if line.score.centipawns >= least:
                     return

@@ -6,9 +6,10 @@ Plans and the user's own ideas are judged alike, so the two agree.
 from collections.abc import Iterator, Sequence
 
 from tabiya.advisor.advice import Verdict
-from tabiya.advisor.checks.attempts import Attempt, Prober
-from tabiya.advisor.checks.counters import counters, makes_safe
+from tabiya.advisor.checks.attempts import Attempt, StepTester
 from tabiya.advisor.checks.verdicts import Reporter
+from tabiya.advisor.features.counters import counters, makes_safe
+from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.common.geometry import after
 from tabiya.common.hops import Hop
 
@@ -17,9 +18,11 @@ LEAST_GAIN = 25
 
 #: Of the moves that may stop a refutation, the best so many are tried.
 REMEDIES = 2
+#: The main line prepares a step if it gets to it after no more than so many moves.
+LONGEST_PREPARATION = 3
 
 
-class Examiner(Prober):
+class Examiner(StepTester):
     def judge(self, steps: Sequence[Hop], own: Sequence[Hop] = (), effort: float = 1) -> Verdict:
         """`own` are the moves that the steps are usually prepared by."""
         report = Reporter(self._board, self._recommended.score, self.tolerance / 2)
@@ -33,7 +36,13 @@ class Examiner(Prober):
                 continue
             if prepared.works:
                 if direct.cost is None or direct.cost - prepared.cost >= LEAST_GAIN:
-                    return report.once_prepared(direct, prepared, self._is_sharp and is_ours)
+                    return report.once_prepared(
+                        direct,
+                        prepared,
+                        is_ours
+                        and before[0].move == self._recommended.moves[0]
+                        and (self._is_sharp or list(before) != list(own)),
+                    )
             elif fairest.cost is None or (
                 # That steps fail while a piece hangs says nothing about them.
                 self._is_sharp
@@ -47,6 +56,8 @@ class Examiner(Prober):
 
     def _preparations(self, direct: Attempt, own: Sequence[Hop]) -> Iterator[Sequence[Hop]]:
         """What might make the steps work, the likeliest first."""
+        if self._recommended.score.mate:
+            return
         best = Hop.of(self._board, self._recommended.moves[0])
         may_wait = direct.steps[0].colour == best.colour and direct.steps[0] != best
         if may_wait and self._is_sharp:
@@ -58,8 +69,13 @@ class Examiner(Prober):
             yield own
         if direct.cost is not None:
             yield from ([hop] for hop in self._remedies(direct) if [hop] != list(own))
-        elif may_wait:
-            yield [best]
+        if may_wait:
+            yield self._before_it_in_the_main_line(direct.steps[0]) or [best]
+
+    def _before_it_in_the_main_line(self, step: Hop) -> list[Hop]:
+        line = PlayedLine(self._board, self._recommended.moves[: 2 * LONGEST_PREPARATION + 1])
+        ours = [Hop.of(line.boards[ply], line.moves[ply]) for ply in range(0, len(line.moves), 2)]
+        return ours[: ours.index(step)] if step in ours else []
 
     def _remedies(self, direct: Attempt) -> Iterator[Hop]:
         """Sound moves against the answer that refuted the steps."""

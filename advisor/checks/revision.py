@@ -1,106 +1,186 @@
 """Has the engine check what the cases say: the move, the threats, each plan, and an idea."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import chess
 
-from tabiya.advisor.advice import Advice, Plans, Verdict
-from tabiya.advisor.checks.choice import searched_move
+from tabiya import engine
+from tabiya.advisor.advice import Advice, Purpose, Verdict
+from tabiya.advisor.checks.alternative import alternative_to
 from tabiya.advisor.checks.examiner import Examiner
 from tabiya.advisor.checks.outposts import settled
-from tabiya.advisor.checks.priority import race, tactic_in
-from tabiya.advisor.checks.rollouts import Forecast
-from tabiya.advisor.checks.threats import threats_on
+from tabiya.advisor.checks.plans import Drafts, Planner, as_plans
 from tabiya.advisor.consultation import Consultation
-from tabiya.advisor.planning.mined import Draft
+from tabiya.advisor.diagnosis.assessment import WINNING, assess
+from tabiya.advisor.diagnosis.purposes import Purposes, as_purposes
+from tabiya.advisor.diagnosis.settle import forced_plies
+from tabiya.advisor.diagnosis.tactics import RECAPTURE, TACTIC
+from tabiya.advisor.features.merits.merit import Merit
+from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.advisor.planning.drafts import Draft, service
+from tabiya.advisor.planning.selection import around
+from tabiya.advisor.precedents.step_table import steering_by
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.search.guard import Decision
+from tabiya.advisor.search.playouts import playouts
+from tabiya.advisor.tell.move import searched_move
+from tabiya.advisor.tell.priority import AS_GOOD, priority_of
 from tabiya.common.hops import Hop
+from tabiya.common.notation import in_san
+from tabiya.engine.consequences import loot
 
-#: The share of the time for choosing the move: with plans to judge as well, and with none.
-MOVE_SHARE, LONE_MOVE_SHARE = 0.5, 0.9
-
+#: The share of the time for choosing the move: in a calm middlegame, where plans take the rest;
+#: and where men hang or there are no plans.
+MOVE_SHARE, LONE_MOVE_SHARE = 0.55, 0.9
 #: The move that begins the first plan gets this share of the time. It is played if it is no more
-#: centipawns behind than searches differ by from one depth to the next, plus so many if every
-#: precedent had the plan. A curated plan's move has the whole margin.
+#: centipawns behind than searches differ by from one depth to the next, plus so many if the
+#: plan is certain. A coach's plan, or the structure's own, has the whole margin.
 PLAN_MOVE_SHARE = 0.1
-PLAN_BONUS, SUPPORT_BONUS = 10, 30
+PLAN_BONUS, CHANCE_BONUS = 10, 40
 
 #: A step of the user's idea is searched this many times as long as one of a plan.
 IDEA_EFFORT = 5
+#: In centipawns: after a combination that leads to so much, plans would only distract.
+ONE_SIDED = 200
+#: The share of the time for seeing whether a move with no purpose has an equal.
+RIVAL_SHARE = 0.03
+#: If it has none, so many plies of its line are shown.
+SHOWN = 5
 
 
 def decide(analyst: Analyst, consultation: Consultation, margin: int) -> Decision:
-    share = MOVE_SHARE if consultation.applies else LONE_MOVE_SHARE
+    board = consultation.board
+    is_calm = not board.is_check() and not any(loot(board, colour).most for colour in chess.COLORS)
+    share = MOVE_SHARE if consultation.applies and is_calm else LONE_MOVE_SHARE
     return analyst.decide(
         consultation.board, consultation.candidates, margin, share, consultation.allowed
     )
 
 
 class Revision:
-    """The position must have a legal move."""
+    """The searched part of an answer. The position must have a legal move."""
 
     def __init__(self, analyst: Analyst, consultation: Consultation, margin: int) -> None:
-        self._analyst, self._consultation = analyst, consultation
-        board = consultation.board
+        self._analyst, self._consultation, self._margin = analyst, consultation, margin
+        self._board = consultation.board
         self._decision = decide(analyst, consultation, margin)
-        for draft in consultation.drafts[board.turn][:1]:
-            first = draft.lead[0].move
-            bonus = PLAN_BONUS + round(SUPPORT_BONUS * draft.plan.support)
-            bonus = margin if draft.plan.curated else min(margin, bonus)
-            if first in consultation.candidates and first != self._decision.line.moves[0]:
-                self._decision = analyst.reconsider(
-                    board, self._decision, first, bonus, PLAN_MOVE_SHARE
-                )
-        line = self._decision.line
-        prediction = consultation.prediction
-        self._steps = (
-            Forecast(analyst, board, prediction, self._decision).likely_steps()
-            if prediction
-            else ()
-        )
-        self._threats = threats_on(analyst, board, line.score.centipawns)
-        self._tactic = tactic_in(board, line, self._threats)
-        self._examiner = Examiner(analyst, board, line, is_sharp=bool(self._tactic))
+        self._purposes = Purposes(analyst, self._board, self._decision.best.score.centipawns)
+        self._told: Drafts = {colour: [] for colour in chess.COLORS}
+        #: Of the position that the plans belong to.
+        self.settled = consultation
 
-    def applied_to(self, advice: Advice) -> Advice:
-        board, drafts = self._consultation.board, self._consultation.drafts
-        judged = {c: list(map(self._judged, drafts[c])) for c in (board.turn, not board.turn)}
-        plans = Plans(*(tuple(draft.plan for draft in judged[c]) for c in chess.COLORS))
-        priority = self._tactic or race(
-            self._analyst,
-            self._examiner,
-            board,
-            self._decision.line,
-            judged[board.turn],
-            judged[not board.turn],
+    def applied_to(self, advice: Advice, consult: Callable[[chess.Board], Consultation]) -> Advice:
+        board, consultation = self._board, self._consultation
+        forced = forced_plies(board, self._decision.line.moves)
+        if consultation.applies:
+            advice = self._with_plans(advice, forced, consult)
+        line, drafts = self._decision.line, self._told[board.turn]
+        merits = self._purposes_of(line)
+        is_sharp = self._is_sharp(merits, forced)
+        wins = any(merit.weight >= TACTIC and merit.kind != "perpetual" for merit in merits)
+        known = consultation.guidance.result if consultation.guidance else None
+        assessment = assess(board, self._analyst.extended(board, line), is_sharp, wins, known)
+        plans = () if forced else advice.plans.of(board.turn)
+        move = searched_move(
+            consultation, plans, self._decision, merits, "" if merits else self._no_purpose()
         )
+        if assessment.character != "decided":
+            move = replace(move, alternative=alternative_to(self._analyst, consultation, line))
         return replace(
             advice,
-            plans=plans,
-            steps=self._steps,
-            move=searched_move(
-                self._consultation, () if self._tactic else plans.of(board.turn), self._decision
-            ),
-            point_count=settled(advice.point_count, board, self._examiner),
-            threats=tuple(threat for threat, _ in self._threats),
-            priority=priority,
+            assessment=assessment,
+            structure=None
+            if assessment.size == "winning" and not consultation.index.chosen
+            else advice.structure,
+            move=move,
+            point_count=settled(advice.point_count, board, self._examiner()),
+            threats=tuple(danger.as_threat() for danger in self._purposes.dangers),
+            priority=priority_of(board, line.moves[0], merits, is_sharp, drafts),
         )
 
-    def verdict_on(self, idea: Sequence[Hop]) -> Verdict:
-        """Ask it last. A step that was searched for a plan is not searched again, so they agree."""
-        drafts = self._consultation.drafts[idea[0].colour]
-        usual = next((d.preparations for d in drafts if d.lead[0] == idea[0]), ())
-        verdict = self._examiner.judge(idea, usual, IDEA_EFFORT)
-        guidance, first = self._consultation.guidance, idea[0].move
+    def tried(self, idea: Sequence[Hop]) -> tuple[Verdict, tuple[Purpose, ...]]:
+        """Ask it last, so that it agrees with what was found for the plans."""
+        first = idea[0].move
+        usual = next(
+            (d.preparations for d in self._told[idea[0].colour] if d.lead[0] == idea[0]), ()
+        )
+        verdict = self._examiner().judge(idea, usual, IDEA_EFFORT)
+        guidance = self._consultation.guidance
         if guidance and guidance.result in ("win", "draw") and first not in guidance.allowed:
             # A table outranks a search, which may not see that far.
-            text = guidance.assess(first).reason
-            line = verdict.unprepared or verdict.line
-            return Verdict("refuted", text, line, verdict.cost, verdict.answer)
-        return verdict
+            text, line = guidance.assess(first).reason, verdict.unprepared or verdict.line
+            verdict = Verdict("refuted", text, line, verdict.cost, verdict.answer, label="not now")
+        if not self._board.is_legal(first):
+            return verdict, ()
+        return verdict, as_purposes(
+            self._purposes_of(self._analyst.line_of(self._board, first, IDEA_EFFORT))
+        )
 
-    def _judged(self, draft: Draft) -> Draft:
-        verdict = self._examiner.judge(draft.lead, draft.preparations)
-        return replace(draft, plan=replace(draft.plan, verdict=verdict))
+    def _with_plans(
+        self, advice: Advice, forced: int | None, consult: Callable[[chess.Board], Consultation]
+    ) -> Advice:
+        board, consultation, line = self._board, self._consultation, self._decision.line
+        games = playouts(
+            board, line.moves, forced, steering_by(consultation.evidence), self._analyst.seconds
+        )
+        forecast = consultation.forecast(games, line)
+        advice = replace(advice, steps=forecast.likely_steps())
+        lead = abs(line.score.centipawns)
+        if forced is None or lead >= (WINNING if forced <= 2 else ONE_SIDED):
+            return advice
+        planner = Planner(consultation, line.moves[:forced], consult, forecast, games)
+        self.settled = planner.consultation
+        if not forced:
+            self._favour(planner.proposals[board.turn])
+        self._told, warnings = planner.checked(
+            self._analyst, self._decision.line, bool(self._purposes.dangers)
+        )
+        self._told[board.turn] = around(self._told[board.turn], self._decision.line.moves[0])
+        first = in_san(board, line.moves[:forced]) if any(self._told.values()) else ()
+        return replace(
+            advice, plans=as_plans(self._told), warnings=as_plans(warnings), forced=first
+        )
+
+    def _favour(self, proposals: Sequence[Draft]) -> None:
+        """The move that begins the first plan is played if it is about as good as the best."""
+        for draft in [each for each in proposals if each.odds >= 1][:1]:
+            move, plan = self._decision.line.moves[0], draft.plan
+            bonus = min(self._margin, PLAN_BONUS + round(CHANCE_BONUS * plan.chance))
+            bonus = self._margin if plan.curated or draft.is_strategic else bonus
+            first = chess.Move.from_uci(plan.route[0])
+            if not service(plan.route, move) and first in self._consultation.candidates:
+                self._decision = self._analyst.reconsider(
+                    self._board, self._decision, first, bonus, PLAN_MOVE_SHARE
+                )
+
+    def _purposes_of(self, line: engine.Line) -> list[Merit]:
+        ours, theirs = (
+            [draft.lead[0].move for draft in self._told[c]]
+            for c in (self._board.turn, not self._board.turn)
+        )
+        return self._purposes.of(line, ours, theirs)
+
+    def _is_sharp(self, merits: Sequence[Merit], forced: int | None) -> bool:
+        is_grave = any(danger.pawns > 1 for danger in self._purposes.dangers)
+        is_tactic = any(merit.weight >= RECAPTURE for merit in merits)
+        return forced is None or self._board.is_check() or is_grave or is_tactic
+
+    def _examiner(self) -> Examiner:
+        line = self._decision.line
+        is_pressing = bool(self._purposes.dangers) or forced_plies(self._board, line.moves) != 0
+        return Examiner(self._analyst, self._board, line, is_pressing)
+
+    def _no_purpose(self) -> str:
+        line = self._decision.line
+        others = [move for move in self._board.legal_moves if move != line.moves[0]]
+        if not others:
+            return "It is the only legal move."
+        if (line.score.mate or 0) < 0:
+            return "It holds out longest."
+        rival = self._analyst.lines(self._board, RIVAL_SHARE, among=others)[0]
+        if line.score.centipawns - rival.score.centipawns <= AS_GOOD:
+            return "It is one of several moves that are about equally good."
+        return (
+            f"Its point shows in the line {PlayedLine(self._board, line.moves[:SHOWN]).written()}."
+        )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import chess
 
 from tabiya.advisor.advice import Aftermath, Trial, Verdict
-from tabiya.advisor.features.point_count import count_points
+from tabiya.advisor.features.point_count import PAWN_POINTS, count_points, with_article
 from tabiya.advisor.precedents.evidence import Evidence
 from tabiya.advisor.precedents.track_record import record_of
 from tabiya.casebase.index.features import index_position
@@ -13,8 +13,6 @@ from tabiya.common.english import side
 from tabiya.common.geometry import with_turn
 from tabiya.common.hops import Hop, played_alone, spelled
 from tabiya.fuzzy_tables.structures import Structure
-
-_PAWN_POINTS = ("isolated_pawn", "hanging_pawns", "backward_pawn", "doubled_pawn", "passed_pawn")
 
 
 def trial_of(
@@ -61,19 +59,15 @@ def _aftermath(before: chess.Board, after: chess.Board, own: Sequence[Structure]
 def _changes(before: chess.Board, after: chess.Board) -> Iterator[str]:
     counts = count_points(before), count_points(after)
     for colour in chess.COLORS:
-        accounts = (count.white if colour == chess.WHITE else count.black for count in counts)
+        accounts = (count.of(colour) for count in counts)
         old, new = (
-            {p.name: p for p in (*a.assets, *a.weaknesses) if p.name in _PAWN_POINTS}
+            {p.name: p for p in (*a.assets, *a.weaknesses) if p.name in PAWN_POINTS}
             for a in accounts
         )
         for name, point in new.items():
             if name not in old or {s[0] for s in point.squares} - {s[0] for s in old[name].squares}:
-                yield f"{side(colour)} has {_with_article(point.text)}"
+                yield f"{side(colour)} has {with_article(point)}"
         yield from (f"{side(colour)} no longer has the {old[n].text}" for n in old if n not in new)
     for name, file in zip(chess.FILE_NAMES, chess.BB_FILES, strict=True):
         if before.pawns & file and not after.pawns & file:
             yield f"the {name}-file is open"
-
-
-def _with_article(text: str) -> str:
-    return text if "pawns" in text else f"{'an' if text[0] in 'aeiou' else 'a'} {text}"

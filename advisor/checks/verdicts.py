@@ -7,7 +7,11 @@ import chess
 from tabiya import engine
 from tabiya.advisor.advice import Line, Verdict
 from tabiya.advisor.checks.attempts import Attempt
-from tabiya.advisor.search.lines import written
+from tabiya.advisor.diagnosis.assessment import standing_of
+from tabiya.advisor.diagnosis.harm import harm_of
+from tabiya.advisor.search.lines import for_the_other, written
+from tabiya.common.english import listed
+from tabiya.common.geometry import after
 from tabiya.common.notation import in_san, numbered
 
 #: A refutation is quoted for this many plies.
@@ -29,14 +33,15 @@ class Reporter:
         reply = attempt.played[step] + 1 if attempt.played else 0
         answer = line.moves[reply] if attempt.cost is not None and reply < len(line.moves) else None
         if not attempt.works:
-            return Verdict(
-                "refuted", f"Not now: {self._fault(attempt)}.", line, attempt.cost, answer
-            )
+            text = f"Not now: {self._fault(attempt)}."
+            return Verdict("refuted", text, line, attempt.cost, answer, label="not now")
         is_taken = "x" in "".join(line.moves[attempt.played[-1] + 1 :][:1])
         quoted = self._quoted(attempt, PLIES_QUOTED + 1 if is_taken else 1)
         cost = attempt.cost or 0
         though = f", though it costs {cost / 100:.1f}" if cost > self.notable else ""
-        return Verdict("playable", f"Playable now{though}: {quoted}.", line, cost, answer)
+        return Verdict(
+            "playable", f"Playable now{though}: {quoted}.", line, cost, answer, label="playable"
+        )
 
     def once_prepared(self, direct: Attempt, prepared: Attempt, is_tactic: bool) -> Verdict:
         """A move that the tactics call for is no preparation, though it has to come first."""
@@ -44,14 +49,18 @@ class Reporter:
         first = tuple(
             line.moves[at] for at in prepared.played[: len(prepared.steps) - len(direct.steps)]
         )
-        needs = f"{'Playable after' if is_tactic else 'Needs preparing by'} {' and '.join(first)}"
+        needs = f"{'Playable after' if is_tactic else 'Needs preparing by'} {listed(first)}"
         text = f"{needs}: for now, {self._fault(direct)}."
         unprepared = None if now.cost is None else now.line
-        return Verdict("prepare", text, line, now.cost, now.answer, first, unprepared)
+        return Verdict(
+            "prepare", text, line, now.cost, now.answer, first, unprepared, f"after {first[0]}"
+        )
 
     def only_begun(self, first: Attempt, whole: Attempt) -> Verdict:
         text = f"The first step is playable, but the rest must wait: {self._fault(whole)}."
-        return replace(self.as_it_stands(first), text=text, unprepared=self._line(whole))
+        return replace(
+            self.as_it_stands(first), text=text, label="can be begun", unprepared=self._line(whole)
+        )
 
     def _line(self, attempt: Attempt) -> Line:
         return written(self.board, engine.Line(attempt.moves, attempt.score))
@@ -63,13 +72,22 @@ class Reporter:
             when = "yet" if is_at_once else f"after {self._quoted(attempt, 1)}"
             return f"{stuck} cannot be played {when}"
         sign = 1 if attempt.steps[0].colour == self.board.turn else -1
+        last = attempt.played[-1]
+        before = after(self.board, attempt.moves[:last])
+        score = attempt.score if before.turn == self.board.turn else for_the_other(attempt.score)
+        if before.turn == attempt.steps[0].colour and (
+            harm := harm_of(before, engine.Line(attempt.moves[last:], score))
+        ):
+            return f"{self._quoted(attempt, harm[1] - 1)} {harm[0]}"
         if sign * (attempt.score.mate or 0) < 0:
-            harm = "ends in mate"
-        elif sign * (self.score.mate or 0) > 0:
-            harm = "misses the quickest mate"
-        else:
-            harm = f"costs {attempt.cost / 100:.1f}"
-        return f"{self._quoted(attempt, PLIES_QUOTED)} {harm}"
+            return f"{self._quoted(attempt, PLIES_QUOTED)} allows mate"
+        if sign * (self.score.mate or 0) > 0:
+            return f"{self._quoted(attempt, 0)} misses the quickest mate"
+        whites = 1 if self.board.turn == chess.WHITE else -1
+        now, best = (whites * each.centipawns for each in (attempt.score, self.score))
+        if standing_of(now) != standing_of(best):
+            return f"after {self._quoted(attempt, 1)} {standing_of(now)}"
+        return f"{self._quoted(attempt, 1)} costs {attempt.cost / 100:.1f}"
 
     def _quoted(self, attempt: Attempt, beyond: int) -> str:
         """The line through the last step, and so many plies more."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import chess
 
 from tabiya.advisor.advice import Point
-from tabiya.advisor.features.point_count import count_points
+from tabiya.advisor.features.point_count import count_points, marks_of, with_article
 from tabiya.common.english import listed, side
 
 _LASTING = (
@@ -29,33 +29,19 @@ def concessions(
     after, *others = (_held_against(_at_rest(board, line), colour) for line in (played, better, ()))
     parts = []
     for number, words in enumerate((f"leaves {side(colour)} with", f"gives {side(not colour)}")):
-        known = {mark for other in others for point in other[number] for mark in _marks(point)}
-        if new := [point for point in after[number] if _marks(point) - known]:
-            parts.append(f"{words} {listed(with_article(point.text) for point in new[:2])}")
+        known = {mark for other in others for point in other[number] for mark in marks_of(point)}
+        if new := [point for point in after[number] if marks_of(point) - known]:
+            parts.append(f"{words} {listed(with_article(point) for point in new[:2])}")
     return " and ".join(parts)
-
-
-def with_article(text: str) -> str:
-    """Of a point's text."""
-    if "pawns" in text:
-        return text
-    return f"{'the' if text == 'bishop pair' else 'an' if text[0] in 'aeiou' else 'a'} {text}"
 
 
 def _held_against(board: chess.Board, colour: chess.Color) -> list[list[Point]]:
     """A side's weaknesses, and the other side's assets."""
     count = count_points(board)
-    ours, theirs = (count.white, count.black) if colour else (count.black, count.white)
+    ours, theirs = count.of(colour), count.of(not colour)
     return [
         [p for p in points if p.name in _LASTING] for points in (ours.weaknesses, theirs.assets)
     ]
-
-
-def _marks(point: Point) -> set[str]:
-    """A weak pawn that advances is the same weak pawn, and an exposed king that moves the same."""
-    if "pawn" in point.name:
-        return {f"{point.name} {square[0]}" for square in point.squares}
-    return {point.name}
 
 
 def _at_rest(board: chess.Board, moves: Sequence[chess.Move]) -> chess.Board:

@@ -1,6 +1,5 @@
 """A position's index in chess words and by colour: the `index` and `structure` of an answer."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,13 +7,19 @@ from typing import Any
 import chess
 
 from tabiya.advisor.advice import Outlook, Precedent, Structure
+from tabiya.advisor.features.objectives import is_miscounted, lacks_passer, steps_for, still_holds
 from tabiya.casebase.index.costs import costs_of
 from tabiya.casebase.index.features import PositionIndex, index_position
 from tabiya.casebase.index.weights import SIDED_FACTORS, Weights, weights_for
+from tabiya.common.geometry import as_white
+from tabiya.common.material import surplus
 from tabiya.common.notation import square_names
 from tabiya.fuzzy_tables.king_cover import king_weaknesses
 from tabiya.fuzzy_tables.patterns import swap_colours
 from tabiya.fuzzy_tables.structures import Camp
+
+#: With more extra pawns than this, a position is no longer of the structure that its centre has.
+MOST_PAWNS_UP = 1
 
 
 @dataclass(frozen=True)
@@ -35,40 +40,52 @@ def compare_with(precedent: Precedent, metric: str) -> Comparison:
     return Comparison(precedent, board.fen(), describe_index(index, weights))
 
 
-def describe_structure(index: PositionIndex) -> Structure | None:
+def describe_structure(index: PositionIndex, board: chess.Board) -> Structure | None:
+    """With the objectives that hold on this board. None if the name would mislead, unless the
+    user asked for it: the pawns are not as its objectives count them, or one side has too few."""
     if index.structure is None:
         return None
-    white, black = (index.camps[index.side_of(colour)] for colour in chess.COLORS)
-    is_reversed = not white.usually_white and white.table != black.table
+    white, black = camps = [index.camps[index.side_of(colour)] for colour in chess.COLORS]
+    is_untrue = any(
+        is_miscounted(_as_whites(camp, aim), as_white(board, colour))
+        for camp, colour in zip(camps, chess.COLORS, strict=True)
+        for aim in camp.objectives[:1]
+    )
+    is_untrue = is_untrue or lacks_passer(white.structure, board)
+    if not index.chosen and (is_untrue or abs(surplus(board, chess.WHITE)[0]) > MOST_PAWNS_UP):
+        return None
 
     def outlook(camp: Camp, colour: chess.Color) -> Outlook:
         say = str if camp.usually_white == colour else swap_colours
-        pawns = index.sides[index.side_of(colour)].pawns
+        aims = _holding(camp, as_white(board, colour))
         return Outlook(
-            say(camp.strong_pieces),
-            tuple(say(aim) for aim in camp.objectives if not _is_overtaken(aim, camp, pawns)),
-            tuple(map(say, camp.weaknesses)),
+            say(camp.strong_pieces), tuple(map(say, aims)), tuple(map(say, camp.weaknesses))
         )
 
     return Structure(
         name=white.structure,
         closeness=round(index.structure.closeness),
-        reversed=is_reversed,
+        reversed=not white.usually_white and white.table != black.table,
         white=outlook(white, chess.WHITE),
         black=outlook(black, chess.BLACK),
     )
 
 
-def _is_overtaken(aim: str, camp: Camp, pawns: tuple[int, ...]) -> bool:
-    """Whether it names a square that this side's pawn has got to or past, beyond the structure's
-    own pawns: the break has been made, or the outpost is filled. Of b4-b5, only b5 counts."""
-    for file, rank in re.findall(r"\b([a-h])([3-6])\b(?!-)", aim):
-        advance = int(rank) - 2 if camp.usually_white else 7 - int(rank)
-        code = pawns[chess.FILE_NAMES.index(file)]
-        is_past = code and not code & (1 << advance) - 1
-        if advance >= 2 and is_past and file + rank not in re.sub(r"\(.*?\)", "", camp.pattern):
-            return True
-    return False
+def objective_steps(
+    index: PositionIndex, board: chess.Board, colour: chess.Color
+) -> set[tuple[chess.PieceType, chess.Square]]:
+    """What the structure's objectives ask of a side, seen as White."""
+    camp, seen = index.camps[index.side_of(colour)], as_white(board, colour)
+    aims = _holding(camp, seen) if index.structure else ()
+    return {step for aim in aims for step in steps_for(_as_whites(camp, aim), seen)}
+
+
+def _holding(camp: Camp, seen: chess.Board) -> list[str]:
+    return [aim for aim in camp.objectives if still_holds(_as_whites(camp, aim), seen)]
+
+
+def _as_whites(camp: Camp, text: str) -> str:
+    return text if camp.usually_white else swap_colours(text)
 
 
 def describe_index(index: PositionIndex, weights: Weights) -> dict[str, Any]:

@@ -5,16 +5,16 @@ The evaluation has a little to say of every man. Here is only what a coach would
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import chess
 
 from tabiya import engine
 from tabiya.advisor.advice import Account, Point, PointCount
-from tabiya.advisor.features.squares import is_bad_bishop
+from tabiya.advisor.features.squares import is_bad_bishop, king_attackers
 from tabiya.common.english import listed
-from tabiya.common.geometry import as_white, seen_by
-from tabiya.common.material import in_pawns, material_words, surplus
+from tabiya.common.geometry import as_white, file_of, seen_by
+from tabiya.common.material import asset_words, in_pawns, surplus
 from tabiya.common.notation import square_names
 
 #: In centipawns: an attack on the king that is worth this is an asset, if it has a queen and
@@ -31,14 +31,12 @@ class _Item(NamedTuple):
     text: str
     #: Whether it is worth telling, given the board and the square as White has them.
     counts: _Test = lambda board, square, feature: True
-
-
-def _file(square: chess.Square) -> chess.Bitboard:
-    return chess.BB_FILES[chess.square_file(square)]
+    #: One point is made of all its squares, of those on a file, or of each.
+    grouping: Literal["all", "file", "square"] = "square"
 
 
 def _is_exposed(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
-    return not board.pieces_mask(chess.PAWN, chess.BLACK) & _file(square)
+    return not board.pieces_mask(chess.PAWN, chess.BLACK) & file_of(square)
 
 
 def _only_ours(board: chess.Board, *_: object) -> bool:
@@ -52,23 +50,19 @@ def _is_bare(board: chess.Board, square: chess.Square, _: engine.Feature) -> boo
         return False
     near = chess.BB_KING_ATTACKS[square]
     shield = (near | chess.shift_up(near)) & board.pieces_mask(chess.PAWN, chess.WHITE)
-    return shield.bit_count() <= bool(_attackers(board, chess.BLACK, square))
-
-
-def _attackers(board: chess.Board, colour: chess.Color, king: chess.Square) -> int:
-    pieces = chess.scan_forward(board.occupied_co[colour] & ~board.pawns & ~board.kings)
-    return sum(bool(board.attacks_mask(piece) & chess.BB_KING_ATTACKS[king]) for piece in pieces)
+    return shield.bit_count() <= bool(king_attackers(board, chess.BLACK))
 
 
 def _is_attack(board: chess.Board, square: chess.Square, feature: engine.Feature) -> bool:
     is_manned = (
-        board.pieces(chess.QUEEN, chess.WHITE) and _attackers(board, chess.WHITE, square) > 1
+        board.pieces(chess.QUEEN, chess.WHITE)
+        and king_attackers(board, chess.WHITE).bit_count() > 1
     )
     return feature.centipawns >= STRONG_ATTACK and bool(is_manned)
 
 
 def _is_uncontested(board: chess.Board, square: chess.Square, _: engine.Feature) -> bool:
-    ours, theirs = (board.pieces_mask(chess.ROOK, c) & _file(square) for c in chess.COLORS)
+    ours, theirs = (board.pieces_mask(chess.ROOK, c) & file_of(square) for c in chess.COLORS)
     return ours.bit_count() > theirs.bit_count()
 
 
@@ -85,20 +79,20 @@ def _is_cramping(board: chess.Board, square: chess.Square, _: engine.Feature) ->
 #: By the engine's name for each, in the order in which a coach would mention them.
 _ITEMS = {
     "king_attack": _Item(True, "attack on the king on {squares}", _is_attack),
-    "passed_pawn": _Item(True, "passed pawn{s} on {squares}"),
+    "passed_pawn": _Item(True, "passed pawn{s} on {squares}", grouping="all"),
     "outpost": _Item(True, "{piece} on the outpost {squares}"),
     "bishop_pair": _Item(True, "bishop pair", _only_ours),
     "seventh_rank": _Item(True, "rook on the seventh rank at {squares}"),
-    "open_file": _Item(True, "rook on the open {files}", _is_uncontested),
+    "open_file": _Item(True, "rook on the open {files}", _is_uncontested, grouping="file"),
     "outpost_in_reach": _Item(True, "outpost on {squares}"),
-    "cramping_pawn": _Item(True, "cramping pawn{s} on {squares}", _is_cramping),
-    "half_open_file": _Item(True, "half-open {files}"),
+    "cramping_pawn": _Item(True, "cramping pawn{s} on {squares}", _is_cramping, grouping="all"),
+    "half_open_file": _Item(True, "half-open {files}", grouping="all"),
     "long_diagonal": _Item(True, "long diagonal from {squares}", _is_raking),
     "king_shelter": _Item(False, "exposed king on {squares}", _is_bare),
-    "isolated_pawn": _Item(False, "isolated pawn{s} on {squares}"),
-    "hanging_pawns": _Item(False, "hanging pawns on {squares}"),
-    "backward_pawn": _Item(False, "backward pawn{s} on {squares}", _is_exposed),
-    "doubled_pawn": _Item(False, "doubled pawns on the {files}"),
+    "isolated_pawn": _Item(False, "isolated pawn{s} on {squares}", grouping="all"),
+    "hanging_pawns": _Item(False, "hanging pawns on {squares}", grouping="all"),
+    "backward_pawn": _Item(False, "backward pawn{s} on {squares}", _is_exposed, grouping="all"),
+    "doubled_pawn": _Item(False, "doubled pawns on the {files}", grouping="all"),
     "bad_bishop": _Item(False, "bad bishop on {squares}", lambda b, s, it: is_bad_bishop(b, s)),
     "trapped_rook": _Item(
         False,
@@ -106,6 +100,26 @@ _ITEMS = {
         lambda board, square, feature: not board.has_castling_rights(chess.WHITE),
     ),
 }
+
+
+PAWN_POINTS = ("passed_pawn", "isolated_pawn", "hanging_pawns", "backward_pawn", "doubled_pawn")
+
+
+def with_article(point: Point) -> str:
+    """For example "an isolated pawn on d4", or "the bishop pair"."""
+    if point.name == "doubled_pawn" or (_ITEMS[point.name].grouping == "all" and point.squares[1:]):
+        return point.text
+    return (
+        f"{'the' if not point.squares else 'an' if point.text[0] in 'aeiou' else 'a'} {point.text}"
+    )
+
+
+def marks_of(point: Point) -> set[str]:
+    """What makes it the same point in a later position: a weak pawn that advances is still that
+    weak pawn, and an exposed king that moves is still exposed."""
+    if point.name in PAWN_POINTS:
+        return {f"{point.name} {square[0]}" for square in point.squares}
+    return {point.name}
 
 
 def count_points(board: chess.Board) -> PointCount:
@@ -138,8 +152,7 @@ def _account(
         for is_asset in (True, False)
     )
     if in_pawns(men := surplus(board, colour)) > 0 and not is_about_to_lose(board, colour):
-        words = material_words(men)
-        assets.insert(0, Point("material", (), words if " for " in words else f"{words} up"))
+        assets.insert(0, Point("material", (), asset_words(men)))
     return Account(tuple(assets), tuple(weaknesses))
 
 
@@ -150,10 +163,10 @@ def is_about_to_lose(board: chess.Board, colour: chess.Color) -> bool:
 
 
 def _points(board: chess.Board, name: str, squares: chess.Bitboard) -> Iterator[Point]:
-    text = _ITEMS[name].text
-    if "pawn" in text or "half-open" in text or not squares:
+    text, grouping = _ITEMS[name].text, _ITEMS[name].grouping
+    if grouping == "all" or not squares:
         groups = [squares]
-    elif "{files}" in text:
+    elif grouping == "file":
         groups = [squares & file for file in chess.BB_FILES if squares & file]
     else:
         groups = [1 << square for square in chess.scan_forward(squares)]

@@ -16,7 +16,7 @@ from tabiya.engine.static import exchange_gains
 
 _PIECE, _SQUARE = np.divmod(np.arange(STEPS), 64)
 _RANK, _FILE = np.divmod(_SQUARE, 8)
-_FIXED = {
+FIXED = {
     **{name: piece == _PIECE for piece, name in enumerate(map(str, chess.PIECE_NAMES[1:]))},
     **{f"rank_{name}": rank == _RANK for rank, name in enumerate(chess.RANK_NAMES)},
     **{f"file_{name}": file == _FILE for file, name in enumerate(chess.FILE_NAMES)},
@@ -63,7 +63,7 @@ class BoardFeatures:
         value = np.array([VALUES[board.piece_type_at(square) or 0] for square in chess.SQUARES])
         own_king, their_king = (board.king(colour) or 0 for colour in chess.COLORS)
         return {
-            **_FIXED,
+            **FIXED,
             "legal": legal,
             "wins": np.log1p(np.maximum(gain, 0)),
             "loses": np.log1p(np.maximum(-gain, 0)),
@@ -72,15 +72,15 @@ class BoardFeatures:
             "hits": hits,
             "in_one": in_one,
             "in_two": in_two,
-            "victim": np.log1p(value[_SQUARE] * _among(black)),
-            "own_pawn_there": _among(white & board.pawns),
-            "own_piece_there": _among(white & ~board.pawns),
+            "victim": np.log1p(value[_SQUARE] * among(black)),
+            "own_pawn_there": among(white & board.pawns),
+            "own_piece_there": among(white & ~board.pawns),
             "own_pawn_guards": by_pawn[0],
             "their_pawn_guards": by_pawn[1],
             "own_attackers": count[0],
             "their_attackers": count[1],
-            "open_file": ~_among(_files_of(board.pawns)),
-            "half_open_file": ~_among(_files_of(board.pawns & white)),
+            "open_file": ~among(files_of(board.pawns)),
+            "half_open_file": ~among(files_of(board.pawns & white)),
             "from_own_king": _distance(own_king),
             "from_their_king": _distance(their_king),
             "such_men": np.array([len(board.pieces(p, chess.WHITE)) for p in chess.PIECE_TYPES])[
@@ -91,7 +91,7 @@ class BoardFeatures:
             "most_in_peril": np.log1p(max(self._peril.values(), default=0)),
             "in_check": board.is_check(),
             "may_castle": board.has_castling_rights(chess.WHITE),
-            "material_lead": np.clip(value @ (_among(white) * 1 - _among(black))[:64], -4, 4),
+            "material_lead": np.clip(value @ (among(white) * 1 - among(black))[:64], -4, 4),
         }
 
     def of_moves(self, moves: list[chess.Move]) -> Features:
@@ -147,12 +147,13 @@ class BoardFeatures:
         return in_one, in_two
 
 
-def _among(squares: chess.Bitboard) -> np.typing.NDArray[np.bool_]:
-    among: np.typing.NDArray[np.bool_] = np.uint64(squares) >> _SQUARE.astype(np.uint64) & 1 == 1
-    return among
+def among(squares: chess.Bitboard) -> np.typing.NDArray[np.bool_]:
+    """For each step, whether its square is one of these."""
+    found: np.typing.NDArray[np.bool_] = np.uint64(squares) >> _SQUARE.astype(np.uint64) & 1 == 1
+    return found
 
 
-def _files_of(squares: chess.Bitboard) -> chess.Bitboard:
+def files_of(squares: chess.Bitboard) -> chess.Bitboard:
     return sum(file for file in chess.BB_FILES if file & squares)
 
 

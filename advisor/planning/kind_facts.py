@@ -8,7 +8,12 @@ from typing import NamedTuple
 
 import chess
 
-from tabiya.advisor.features.squares import is_bad_bishop
+from tabiya.advisor.features.squares import (
+    is_bad_bishop,
+    isolated_pawns,
+    outposts_for,
+    passed_pawns,
+)
 from tabiya.common.english import listed
 from tabiya.common.geometry import KINGSIDE, QUEENSIDE, reach
 from tabiya.common.material import value_on
@@ -119,19 +124,8 @@ def _is_on_their_kings_wing(goal: Destination) -> bool:
 
 def _is_blockade(goal: Destination) -> bool:
     """The square is in front of an isolated or a passed pawn."""
-    isolated = not goal.theirs(chess.PAWN) & goal.beside
-    passed = not goal.ours(chess.PAWN) & (goal.file | goal.beside) & ~goal.ahead
-    return bool(goal.theirs(chess.PAWN) >> goal.square + 8 & 1) and (isolated or passed)
-
-
-def _is_outpost(goal: Destination) -> bool:
-    forward = chess.RANK_4 <= chess.square_rank(goal.square) <= chess.RANK_6
-    inside = not goal.file & (chess.BB_FILE_A | chess.BB_FILE_H)
-    return forward and inside and not goal.theirs(chess.PAWN) & goal.beside & goal.ahead
-
-
-def _is_passed(goal: Destination) -> bool:
-    return not goal.theirs(chess.PAWN) & (goal.file | goal.beside) & goal.ahead
+    targets = isolated_pawns(goal.board, chess.BLACK) | passed_pawns(goal.board, chess.BLACK)
+    return bool(targets >> goal.square + 8 & 1)
 
 
 def _spoils_pawns(goal: Destination) -> bool:
@@ -171,10 +165,10 @@ FACTS: Mapping[str, Callable[[Destination], object]] = {
     "hits_base": _hits_base,
     "hits_head": _hits_head,
     "restrains": lambda goal: goal.restrained,
-    "passed": lambda goal: _is_passed(goal._replace(square=goal.start)),
+    "passed": lambda goal: passed_pawns(goal.board, chess.WHITE) >> goal.start & 1,
     "majority": lambda goal: _wing_lead(goal) > 0 and not _blocked(goal) & _half(goal),
     "minority": lambda goal: _wing_lead(goal) < 0,
-    "outpost": _is_outpost,
+    "outpost": lambda goal: outposts_for(goal.board, chess.WHITE) >> goal.square & 1,
     "blockade": _is_blockade,
     "open_file": lambda goal: not goal.board.pawns & goal.file,
     "no_own_pawn": lambda goal: not goal.ours(chess.PAWN) & goal.file,

@@ -19,6 +19,7 @@ class PlanKind:
     name: str
     interest: float
     idea: str
+    why: str
     pieces: tuple[chess.PieceType, ...]
     victims: tuple[chess.PieceType | None, ...]
     squares: chess.Bitboard
@@ -27,22 +28,31 @@ class PlanKind:
     facts: tuple[Callable[[Destination], object], ...]
 
     def fits(self, goal: Destination) -> bool:
+        """Given that its piece and its square do."""
         return (
-            goal.piece in self.pieces
-            and bool(self.squares >> goal.square & 1)
-            and goal.victim in self.victims
+            goal.victim in self.victims
             and self.ours.holds(goal.ours(chess.PAWN))
             and self.theirs.holds(chess.flip_vertical(goal.theirs(chess.PAWN)))
             and all(fact(goal) for fact in self.facts)
         )
 
-    def idea_for(self, goal: Destination) -> str:
-        return re.sub(r"\{(\w+)\}", lambda blank: BLANKS[blank[1]](goal), self.idea)
+    def words_for(self, goal: Destination) -> tuple[str, str]:
+        """Its `idea` and its `why`, filled in."""
+        idea, why = (
+            re.sub(r"\{(\w+)\}", lambda blank: BLANKS[blank[1]](goal), text)
+            for text in (self.idea, self.why)
+        )
+        return idea, why
 
 
 def kind_of(goal: Destination) -> PlanKind | None:
     """None for a step that is no plan at all, such as a king's shuffle."""
-    return next((kind for kind in kinds() if kind.fits(goal)), None)
+    return next((kind for kind in _kinds_for(goal.piece, goal.square) if kind.fits(goal)), None)
+
+
+@cache
+def _kinds_for(piece: chess.PieceType, square: chess.Square) -> list[PlanKind]:
+    return [kind for kind in kinds() if piece in kind.pieces and kind.squares >> square & 1]
 
 
 @cache
@@ -57,6 +67,7 @@ def _kind(entry: dict[str, Any]) -> PlanKind:
         name=entry["name"],
         interest=entry["interest"],
         idea=entry.get("idea", ""),
+        why=entry.get("why", ""),
         pieces=_piece_types(entry["piece"]),
         victims=_piece_types(entry.get("takes", "")) or (None,),
         squares=int(squares) or chess.BB_ALL,

@@ -1,33 +1,29 @@
-"""Follows each man through the precedents: where it went, by which way, and what that is called.
+"""Follows a man through the games: where it went, by which way, and what that is called.
 
 All is seen as White sees it.
 """
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import chess
 
+from tabiya.advisor.features.squares import outposts_for
 from tabiya.advisor.planning.kind_facts import Destination
 from tabiya.advisor.planning.kinds import PlanKind, kind_of
 from tabiya.advisor.precedents.step_table import Aim, StepTable
+from tabiya.casebase.index.metric import Reals
 from tabiya.common.geometry import reach
 from tabiya.common.material import in_pawns, surplus
-from tabiya.common.routes import LONGEST_ROUTE, Route, is_passable, shortest_route, squares_of
-
-#: An aim that had less of the vote than this is no plan.
-LEAST_SUPPORT = 0.06
+from tabiya.common.routes import LONGEST_ROUTE, Route, is_passable, route_from, shortest_route
 
 #: Of the games that made a step, this share must have gone on with the same man to the next.
-FOLLOW_UP = 0.27
+FOLLOW_UP = 0.33
 
+#: And a master must have this chance of getting there, or half of it if the square is wanted.
+LEAST_ONWARD = 0.18
 #: Fewer games than this in agreement may be chance, unless there are hardly any games.
 LEAST_GAMES = 3
-
-#: Each move after the first makes a manoeuvre this much less of a plan for the near future.
-DETOUR = 0.9
-
-#: And so does each piece that must first make way for another.
-CLEARANCE = 0.65
 
 
 @dataclass(frozen=True)
@@ -37,42 +33,26 @@ class Manoeuvre:
     route: Route
     kind: PlanKind
     goal: Destination
-    #: Manoeuvres are ranked by this.
-    worth: float
 
     @property
     def aims(self) -> list[Aim]:
         return [Aim(self.aim.piece, square) for square in self.route[1:]]
 
 
-def manoeuvres_in(step_table: StepTable) -> list[Manoeuvre]:
-    """Best first."""
-    found = (
-        _manoeuvre(step_table, aim) for aim in step_table.aims(step_table.support, LEAST_SUPPORT)
-    )
-    return sorted(filter(None, found), key=lambda manoeuvre: -manoeuvre.worth)
-
-
-def enough_games(step_table: StepTable) -> int:
-    return min(LEAST_GAMES, 1 + len(step_table.shares) // 10)
-
-
-def route_to(step_table: StepTable, aim: Aim) -> tuple[Route | None, float]:
-    """The masters' way if it is open here, or else the shortest; and the vote of the games in
-    which the man started from where one of ours stands."""
+def route_to(step_table: StepTable, aim: Aim) -> Route | None:
+    """The way that the games took if it is open here, or else the shortest."""
     board = step_table.board
     taken = step_table.routes(aim)
-    vote = sum(taken.values())
     if aim.piece not in (chess.PAWN, chess.KING):
         for route, _ in taken.most_common():
             # The long pieces go to and fro, which is no part of a plan.
             if reach(aim.piece, route[0], board.pawns) >> aim.square & 1:
-                return (route[0], aim.square), vote
+                return (route[0], aim.square)
             stops = route[1:-1]
             is_brief = aim.piece == chess.KNIGHT or len(stops) == 1
             if is_brief and is_passable(board, route) and all(is_free(board, s) for s in stops):
-                return route, vote
-    return shortest_route(board, aim.piece, aim.square), vote
+                return route
+    return shortest_route(board, aim.piece, aim.square)
 
 
 def is_free(board: chess.Board, square: chess.Square) -> bool:
@@ -82,36 +62,26 @@ def is_free(board: chess.Board, square: chess.Square) -> bool:
     return not taken >> square & 1 and not chess.BB_PAWN_ATTACKS[chess.WHITE][square] & pawns
 
 
-def _manoeuvre(step_table: StepTable, aim: Aim) -> Manoeuvre | None:
+def manoeuvre_to(
+    step_table: StepTable, aim: Aim, wanted: Collection[Aim], chances: Reals
+) -> Manoeuvre | None:
+    """It goes on to the most telling square that the games reached, or that is `wanted`."""
     board = step_table.board
-    if step_table.games(aim).sum() < enough_games(step_table) or not _makes_sense(board, aim):
+    if not _makes_sense(board, aim) or not (route := route_to(step_table, aim)):
         return None
-    route, same_man = route_to(step_table, aim)
-    if route is None:
-        return None
-    support = float(step_table.support[aim.number])
-    goals = [(route, support)]
-    if aim.piece in (chess.PAWN, chess.KNIGHT) and board.color_at(aim.square) != chess.BLACK:
-        goals += _onward(step_table, aim, route)
-
-    best = None
-    for way, reached in goals:
-        goal = Destination(board, aim.piece, way[0], way[-1])
-        if kind := kind_of(goal):
-            # A fine square is worth going to from anywhere. An ordinary move, made by a man that
-            # stood elsewhere, may be only the development that ours has behind it.
-            evidence = (support + same_man) / 2 if kind.interest >= 1 else same_man
-            if aim.piece == chess.PAWN:
-                evidence = support
-            worth = kind.interest * evidence * DETOUR ** (len(route) - 2)
-            if aim.piece != chess.PAWN:
-                worth *= CLEARANCE ** (squares_of(way) & board.occupied_co[chess.WHITE]).bit_count()
-            # It is named for the most telling square on the way, the further of two equals.
-            if best is None or kind.interest >= best.kind.interest:
-                is_apart = best is not None and kind.interest > best.kind.interest
-                worth *= (reached / support) ** 0.5 if is_apart else 1
-                best = Manoeuvre(aim, way, kind, goal, max(worth, best.worth if best else 0))
-    return best
+    ways = [route]
+    is_marching = aim.piece == chess.PAWN and (aim.square >= chess.A4 or aim in wanted)
+    if (is_marching or aim.piece == chess.KNIGHT) and board.color_at(aim.square) != chess.BLACK:
+        ways += _onward(step_table, aim, route, wanted)
+    if aim.piece == chess.KNIGHT and not board.occupied >> aim.square & 1:
+        ways += _to_outposts(step_table, route, wanted)
+    ends = ((way, Aim(aim.piece, way[-1])) for way in ways[1:])
+    ways[1:] = [
+        way for way, end in ends if chances[end.number] >= LEAST_ONWARD / (1 + (end in wanted))
+    ]
+    goals = ((way, Destination(board, aim.piece, way[0], way[-1])) for way in reversed(ways))
+    named = (Manoeuvre(aim, way, kind, goal) for way, goal in goals if (kind := kind_of(goal)))
+    return max(named, key=lambda each: each.kind.interest, default=None)
 
 
 def _makes_sense(board: chess.Board, aim: Aim) -> bool:
@@ -126,21 +96,53 @@ def _makes_sense(board: chess.Board, aim: Aim) -> bool:
     return is_free(board, aim.square)
 
 
-def _onward(step_table: StepTable, aim: Aim, route: Route) -> list[tuple[Route, float]]:
-    """Each longer route that the man often went on by, with the vote for its last square."""
-    board, longer = step_table.board, []
+def _onward(
+    step_table: StepTable, aim: Aim, route: Route, wanted: Collection[Aim]
+) -> Iterator[Route]:
+    """Each longer route that the man often went on by."""
+    board = step_table.board
     while len(route) <= LONGEST_ROUTE:
         votes, games = step_table.next_squares(aim)
         onward = Aim(aim.piece, int(votes.argmax()))
+        is_usual = (
+            games[onward.square] >= LEAST_GAMES
+            and votes[onward.square] >= FOLLOW_UP * step_table.support[aim.number]
+        )
         route = (*route, onward.square)
         if (
-            games[onward.square] < LEAST_GAMES
-            or votes[onward.square] < FOLLOW_UP * step_table.support[aim.number]
+            not (is_usual or (onward in wanted and games[onward.square]))
             or not is_passable(board, route)
             or board.occupied >> onward.square & 1
             or not _makes_sense(board, onward)
         ):
-            break
-        longer.append((route, float(votes[onward.square])))
+            return
+        yield route
         aim = onward
-    return longer
+
+
+def _to_outposts(step_table: StepTable, route: Route, wanted: Collection[Aim]) -> Iterator[Route]:
+    """A knight's way on to a wanted outpost, if some games got there and it is no detour."""
+    board, start = step_table.board, route[0]
+    there = board.copy(stack=False)
+    there.set_piece_at(route[-1], there.remove_piece_at(start))
+    for goal in wanted:
+        is_outpost = (
+            goal.piece == chess.KNIGHT and outposts_for(board, chess.WHITE) >> goal.square & 1
+        )
+        if (
+            is_outpost
+            and step_table.games(goal).sum() >= LEAST_GAMES
+            and not board.occupied >> goal.square & 1
+        ):
+            way, direct = (
+                (*route[:-1], *route_from(there, route[-1], goal.square)),
+                route_from(board, start, goal.square),
+            )
+            is_shortest = len(way) <= (len(direct) if direct[1:] else LONGEST_ROUTE + 2)
+            if (
+                way[-1] == goal.square
+                and is_shortest
+                and len(set(way)) == len(way)
+                and max(way[:-1]) < chess.A5
+            ):
+                yield way

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import chess
 
 from tabiya.advisor.advice import Plan
+from tabiya.advisor.planning.drafts import service
 from tabiya.common.hops import Hop, played_alone, spelled
 
 #: A plan is given up once it has had to wait this many moves in a row.
@@ -69,17 +70,11 @@ class Intention:
         move = self.hops[0].move
         return move if board.is_legal(move) else None
 
-    def step_made_by(self, board: chess.Board, move: chess.Move) -> int | None:
-        hop = Hop.of(board, move)
-        return self.hops.index(hop) if hop in self.hops else None
-
     def after(self, board: chess.Board, move: chess.Move) -> "Intention | None":
         """None once it is carried out, or given up. Steps that a later one overtook are dropped."""
-        step = self.step_made_by(board, move)
-        if step is None:
-            left = replace(self, waited=self.waited + 1)
-        else:
-            left = Intention(self.name, self.hops[step + 1 :])
+        left = replace(self, waited=self.waited + 1)
+        if service(self.route, move):
+            left = Intention(self.name, self.hops[self.route.index(move.uci()) + 1 :])
         board = board.copy(stack=False)
         board.push(move)
         return left if left.hops and left.waited < PATIENCE and left.is_possible(board) else None

@@ -14,6 +14,7 @@ import chess
 
 from tabiya.advisor.advice import Move, Plan
 from tabiya.advisor.consultation import Consultation
+from tabiya.advisor.planning.drafts import service
 from tabiya.advisor.play import reasons
 from tabiya.advisor.play.background import BackgroundJob
 from tabiya.advisor.play.favourites import as_bonuses, favourites, offered
@@ -27,7 +28,7 @@ from tabiya.casebase.index.features import phase_of
 from tabiya.common.errors import TabiyaError
 from tabiya.engine import Analysis, Line, exchange_gain
 
-#: Shares of a move's allowance. The full-width search has this much if candidates are weighed
+#: Shares of a move's budget. The full-width search has this much if candidates are weighed
 #: after it, and less in a lost position.
 _SEARCHED, _SEARCHED_WHEN_LOST = 0.75, 0.4
 #: At leisure, a steered search follows a glance at whether the game is lost, and leaves a little
@@ -49,7 +50,7 @@ class Choice:
     remarks: tuple[str, ...] = ()
 
 
-class Deliberation:
+class MoveChooser:
     """Good for one `turn`. Only at leisure does it follow plans."""
 
     #: The deepest full-width search so far.
@@ -118,8 +119,8 @@ class Deliberation:
             return True
         if budget.limits.depth or not self._is_leisurely:
             return False
-        board_features = replace(budget.until(_GLANCED), depth=_GLANCE_DEPTH)
-        return is_lost(budget.search(board, board_features, root_moves=self._allowed).lines[0])
+        glance = replace(budget.until(_GLANCED), depth=_GLANCE_DEPTH)
+        return is_lost(budget.search(board, glance, root_moves=self._allowed).lines[0])
 
     def _plans(self, consultation: Consultation) -> tuple[Plan, ...]:
         return consultation.plans.of(self._board.turn) if self.has_plans else ()
@@ -157,7 +158,7 @@ class Deliberation:
             return replace(self._alone(kept), remarks=reasons.remarks(consultation, wanted))
 
         played = decision.line.moves[0]
-        if kept and kept.step_made_by(board, played) is not None:
+        if kept and service(kept.route, played):
             move = reasons.going_on(board, decision, kept)
         else:
             move = reasons.advised(consultation, plans, decision, self._level.margin)
@@ -180,13 +181,13 @@ class Deliberation:
         """The search has decided. If it overruled the candidates, a short one may show why."""
         budget, full, margin = self._budget, self._full, self._level.margin
         best = full.lines[0]
-        leeway = self._bonuses.get(best.moves[0], 0)
-        if not leeway and self._is_leisurely and self._may_search(_DECIDED):
+        is_advised = bool(self._bonuses.get(best.moves[0]))
+        if not is_advised and self._is_leisurely and self._may_search(_DECIDED):
             limits = budget.until(_DECIDED)
             weighed = weigh(budget, self._board, full, consultation.candidates, margin, limits)
             if weighed.overruled:
                 return weighed
-        return Decision(best, full.depth, best, leeway=leeway)
+        return self._deciding_on(best)
 
     def _favoured(self, move: chess.Move, margin: int) -> Decision | None:
         """None unless the move is within the margin of the best."""

@@ -18,7 +18,7 @@ from tabiya.advisor.play.background import BackgroundJob
 from tabiya.advisor.play.favourites import offered
 from tabiya.advisor.play.intentions import Intention
 from tabiya.advisor.play.levels import FULL_STRENGTH, Level
-from tabiya.advisor.play.move_choice import Choice, Deliberation
+from tabiya.advisor.play.move_choice import Choice, MoveChooser
 from tabiya.advisor.play.time_budget import TimeBudget
 from tabiya.advisor.search.guard import Searcher
 from tabiya.casebase.index.features import phase_of
@@ -27,6 +27,8 @@ from tabiya.engine import Limits
 
 #: With fewer seconds than these for a move, it does without principles, cases and plans.
 LEAST_FOR_PRINCIPLES, LEAST_FOR_CASES, LEAST_FOR_PLANS = 0.01, 0.05, 0.3
+#: With this many, playouts help to choose the plans.
+LEAST_FOR_PLAYOUTS = 1
 
 #: Each move that goes without the advisor shrinks the memory of its last delay to this share.
 _FORGIVEN = 0.6
@@ -61,7 +63,7 @@ class Player:
         depth = min(filter(None, (limits.depth, self.level.depth)), default=None)
         budget = TimeBudget(engine, replace(limits, depth=depth))
         is_leisurely = not self.is_hurried and budget.seconds >= LEAST_FOR_PLANS
-        thought = Deliberation(
+        thought = MoveChooser(
             board, budget, self.level, self.seed, is_leisurely, stop or threading.Event()
         )
         return thought.turn(self._send_for(board, budget.seconds, thought.has_plans), intention)
@@ -97,6 +99,8 @@ class Player:
 
         def work() -> Consultation:
             consultation = self.consult(board)
+            if with_plans and seconds >= LEAST_FOR_PLAYOUTS:
+                consultation.play_out(1)
             _ = consultation.candidates, with_plans and consultation.plans
             return consultation
 

@@ -5,13 +5,17 @@ from dataclasses import replace
 import chess
 
 from tabiya.advisor.advice import Move, Plan, Source
-from tabiya.advisor.checks.choice import search_verdict, searched_move, whose
 from tabiya.advisor.consultation import Consultation
+from tabiya.advisor.diagnosis.purposes import Purposes, as_purposes
+from tabiya.advisor.planning.drafts import service
 from tabiya.advisor.play.intentions import Intention
 from tabiya.advisor.play.swindles import Swindle
+from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.search.guard import Decision
 from tabiya.advisor.search.lines import written
+from tabiya.advisor.tell.move import TELLING, searched_move, told
 from tabiya.common.english import listed, side
+from tabiya.engine import Line
 
 NO_TIME = "There was no time to consult the advisor."
 NO_TRIAL = "No time was left to weigh the advisor's moves against it."
@@ -25,7 +29,7 @@ def advised(
     consultation: Consultation, plans: tuple[Plan, ...], decision: Decision, margin: int
 ) -> Move:
     candidates = consultation.candidates
-    if candidates and decision.line.moves[0] not in candidates and not decision.overruled:
+    if candidates and decision.line.moves[0] not in candidates:
         return _overruling(consultation, decision, margin)
     move = searched_move(consultation, plans, decision)
     if consultation.board.legal_moves.count() == 1:
@@ -34,12 +38,26 @@ def advised(
 
 
 def _overruling(consultation: Consultation, decision: Decision, margin: int) -> Move:
-    """When the search has only shown that no candidate is good enough, and not which is best."""
     fault = f"each is at least {margin / 100:.2f} worse"
     if mate := decision.line.score.mate:
         fault = f"there is a mate in {mate}" if mate > 0 else "none holds out longer"
-    reason = f"The search overrules the moves {whose(consultation)}: {fault}."
-    return _move(consultation.board, decision, "search", reason)
+    whose = "by the principles" if consultation.guidance else "from the precedents"
+    move = _move(
+        consultation.board, decision, "search", f"The search overrules the moves {whose}: {fault}."
+    )
+    refuted = written(consultation.board, decision.overruled) if decision.overruled else None
+    return replace(move, overruled=refuted)
+
+
+def explained(analyst: Analyst, board: chess.Board, move: Move, line: Line) -> Move:
+    """With its purposes before its reason. Finding them takes searches, so this is left until the
+    move has been chosen. Principles and tables explain a quiet move by themselves."""
+    merits = Purposes(analyst, board, line.score.centipawns).of(line)
+    is_telling = bool(merits) and merits[0].weight >= TELLING
+    reason = f"{told(merits)} {move.reason}".strip() or "It is a waiting move."
+    if move.source in ("bitbase", "principles"):
+        reason = told(merits) if is_telling and move.source == "principles" else move.reason
+    return replace(move, reason=reason, purposes=as_purposes(merits))
 
 
 def unadvised(board: chess.Board, decision: Decision, excuse: str) -> Move:
@@ -47,10 +65,10 @@ def unadvised(board: chess.Board, decision: Decision, excuse: str) -> Move:
 
 
 def going_on(board: chess.Board, decision: Decision, intention: Intention) -> Move:
-    is_last = intention.hops[-1].move == decision.line.moves[0]
+    is_last = service(intention.route, decision.line.moves[0]) == "carries out"
     verb = "completes" if is_last else "goes on with"
     reason = f'It {verb} the plan "{intention.name}": {intention.moves(board)}.'
-    return _move(board, decision, "cases", f"{reason} {search_verdict(board, decision)}")
+    return _move(board, decision, "cases", reason)
 
 
 def swindling(board: chess.Board, decision: Decision, swindle: Swindle) -> Move:

@@ -34,7 +34,7 @@ LEAST_GAIN = 0.01
 #: A reply goes wrong if it hands back this many expected points.
 SLIP = 0.05
 
-#: The shares of the allowance by which the moves are listed, tried and confirmed.
+#: The shares of the budget by which the moves are listed, tried and confirmed.
 _LISTED, _TRIED, _CONFIRMED = 0.2, 0.55, 0.95
 
 

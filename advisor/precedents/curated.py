@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 LIFT = 0.05
 
 #: A case of lower rank has nothing to say about the position.
-LEAST_RANK = 0.7
+LEAST_RANK = 0.8
 
 #: Unless it has the position's structure, for plans go by the pawns. See bench/coaching_reach.py.
 LEAST_RANK_IN_STRUCTURE = 0.58
@@ -54,7 +54,7 @@ class Recommendation:
 
 
 @dataclass(frozen=True)
-class Coaching:
+class ApplicableCase:
     """A curated case. All but `fen` and `game` is in the colours of the position asked about."""
 
     id: str
@@ -92,14 +92,14 @@ def coached(
     index: PositionIndex,
     metric: Metric,
     scope: Scope = EVERY_GAME,
-) -> list[Coaching]:
+) -> list[ApplicableCase]:
     """Best first. A case that has plans, none of which applies here, is left out."""
     lookup = case_base.curated_lookup()
     if not lookup.fens:
         return []
     from tabiya.casebase.search.cases import in_scope
 
-    def applicable() -> Iterator[Coaching]:
+    def applicable() -> Iterator[ApplicableCase]:
         given = set()
         for hit in _hits(lookup, index, metric):
             if hit.number in given or not in_scope(entry := lookup.entry(hit.number), scope):
@@ -155,7 +155,7 @@ def _snapshots(lookup: CuratedLookup) -> tuple[Snapshots, Snapshots]:
     return np.where(white_moves, movers, others), np.where(white_moves, others, movers)
 
 
-def _coaching(entry: "Entry", hit: _Hit, board: chess.Board) -> Coaching:
+def _coaching(entry: "Entry", hit: _Hit, board: chess.Board) -> ApplicableCase:
     from tabiya.casebase.curated.adaptation import steps_left
     from tabiya.casebase.curated.words import reversed_words
 
@@ -180,7 +180,7 @@ def _coaching(entry: "Entry", hit: _Hit, board: chess.Board) -> Coaching:
         left = ((plan, steps_left(plan, home, board)) for plan in plans if plan.colour == colour)
         return tuple(recommendation(plan, steps) for plan, steps in left if steps)
 
-    return Coaching(
+    return ApplicableCase(
         id=entry.id,
         title=say(entry.title) if entry["title"] or not entry.source else entry.title,
         author=entry.text("author"),

@@ -1,5 +1,6 @@
 """Keeps, of what the precedents recommend, the actions whose preconditions hold here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from tabiya.casebase.index.cases import Cases
+from tabiya.casebase.index.cases import Cases, GamePosition
 from tabiya.casebase.index.metric import Reals
 from tabiya.casebase.retrieval import Retrieved
 from tabiya.common.geometry import seen_by
@@ -55,6 +56,12 @@ class Evidence:
     def of(cls, board: chess.Board, retrieved: Retrieved) -> "Evidence":
         cases = retrieved.cases
         return cls(board, cases, retrieved.likeness.similarity, cases.applicable(board))
+
+    @classmethod
+    def of_games(cls, board: chess.Board, places: Sequence[GamePosition]) -> "Evidence":
+        """Of games that all count alike."""
+        cases = Cases(places)
+        return cls(board, cases, np.ones(len(places)), cases.applicable(board))
 
     def shares(self, sharpness: float = SHARPNESS) -> Reals:
         """Each case's share of the vote."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from tabiya.advisor.advice import Plan, Precedent
+from tabiya.advisor.advice import Precedent
 from tabiya.advisor.features.point_count import is_about_to_lose
 from tabiya.advisor.precedents.evidence import Evidence
 from tabiya.advisor.precedents.ranker import Features, chance, ranker
@@ -20,8 +20,8 @@ LISTED = 10
 #: Confidence is the chance that a master would make the main step of one of this many plans.
 FIRST_PLANS = 3
 
-#: Below this confidence there is no good precedent: the master follows a plan only half the time.
-LOW_CONFIDENCE = 0.6
+#: Precedents are good enough to go by if the nearest few are this alike, on the mean.
+CLOSE = 0.72
 
 #: A side that is this many pawns further ahead than in the precedents is in another game.
 LOPSIDED = 2.75
@@ -42,14 +42,19 @@ def listed_precedents(
     ]
 
 
-def confidence(evidence: Evidence, plans: Sequence[Plan]) -> float:
-    """Given the mined plans of the side to move."""
-    if not plans:
+def confidence(evidence: Evidence, chances: Sequence[float]) -> float:
+    """Given the chances of the best plans of the side to move, by the precedents alone."""
+    if not chances or not len(evidence.cases):
         return 0.0
-    sureness = float(chance(ranker("confidence").odds(grounds_of(evidence, plans)))[0])
+    sureness = float(chance(ranker("confidence").odds(grounds_of(evidence, chances)))[0])
     # Master games have too few of these two cases to calibrate on.
     sureness *= min(len(evidence.cases) / LISTED, 1)
     return round(sureness / 2 if _is_lopsided(evidence) else sureness, 2)
+
+
+def are_close(evidence: Evidence) -> bool:
+    nearest = evidence.similarity[:LISTED]
+    return bool(len(nearest) and nearest.mean() >= CLOSE and not _is_lopsided(evidence))
 
 
 def _is_lopsided(evidence: Evidence) -> bool:
@@ -59,17 +64,8 @@ def _is_lopsided(evidence: Evidence) -> bool:
     return abs(excess) >= LOPSIDED and not is_about_to_lose(board, board.turn == (excess > 0))
 
 
-def grounds_of(evidence: Evidence, plans: Sequence[Plan]) -> Features:
-    near = closeness(evidence)
-    support = sum(plan.support for plan in plans[:FIRST_PLANS])
-    return {
-        **near,
-        "support": support,
-        # Agreement means more among many games, and among near ones.
-        "support_of_many": support * near["voters"],
-        "support_of_near": support * np.exp(-5 * near["mean_distance"]),
-        "plans": len(plans[:FIRST_PLANS]),
-    }
+def grounds_of(evidence: Evidence, chances: Sequence[float]) -> Features:
+    return {**closeness(evidence), "odds": -np.log1p(-np.array(chances[:FIRST_PLANS])).sum()}
 
 
 def _precedent(retrieved: Retrieved, case: int, is_reversed: bool) -> Precedent:
@@ -91,3 +87,17 @@ def _precedent(retrieved: Retrieved, case: int, is_reversed: bool) -> Precedent:
         parts=likeness.parts_of(case),
         comment=comment_at(game, place.ply),
     )
+
+
+def with_games(listed: Sequence[Precedent], more: Sequence[Precedent]) -> tuple[Precedent, ...]:
+    """Each takes the place of any other entry for its game, and stands by its similarity."""
+    games = {each.id.partition(":")[0] for each in more}
+    merged = [each for each in listed if each.id.partition(":")[0] not in games]
+    for new in more:
+        further = (
+            n
+            for n, each in enumerate(merged)
+            if not each.curated and each.similarity < new.similarity
+        )
+        merged.insert(next(further, len(merged)), new)
+    return tuple(merged)

@@ -15,6 +15,8 @@ from tabiya.common.routes import Route
 
 #: The delay of a step that a game did not have.
 NEVER = 99
+#: In centipawns: the bonus of a step that every precedent made, and the most that any gets.
+STEERING, MOST_STEERING = 50, 25
 
 Games = NDArray[np.bool_]
 
@@ -35,10 +37,12 @@ class StepTable:
     taken is tactics, unless it is a piece that stands on that square here too. Of the king's
     moves, only castling is a plan."""
 
-    def __init__(self, evidence: Evidence, colour: chess.Color) -> None:
+    def __init__(
+        self, evidence: Evidence, colour: chess.Color, shares: Reals | None = None
+    ) -> None:
         self.evidence, self.colour = evidence, colour
         self.board = as_white(evidence.board, colour)
-        self.shares = evidence.plan_shares
+        self.shares = evidence.plan_shares if shares is None else shares
         side = int(colour != evidence.board.turn)
         actions = evidence.cases.actions.copy()
         for field in ("origin", "source", "target"):
@@ -81,6 +85,11 @@ class StepTable:
         """Its number in `Cases.actions`, or -1."""
         return int(self._first[case, aim.number])
 
+    def shows(self, case: int, aim: Aim, origin: chess.Square) -> bool:
+        """Whether in that game the man that made the step came from the same square."""
+        action = self.action(case, aim)
+        return action >= 0 and bool(self._actions["origin"][action] == origin)
+
     def routes(self, aim: Aim) -> Counter[Route]:
         """The ways there from a square on which such a man stands here, each with its vote."""
         men = self.board.pieces_mask(aim.piece, chess.WHITE)
@@ -103,3 +112,13 @@ class StepTable:
         onward = actions[np.isin(actions["previous"], arrivals) & (actions["captured"] == 0)]
         votes = np.bincount(onward["target"], self.shares[onward["case"]], 64)
         return votes.astype(np.float64), np.bincount(onward["target"], minlength=64)
+
+
+def steering_by(evidence: Evidence) -> list[int]:
+    """For playouts: centipawns for each step that the precedents made. See `play_out`."""
+    support = np.array([StepTable(evidence, colour).support for colour in chess.COLORS]).reshape(
+        2, 6, 8, 8
+    )
+    support[1] = support[1, :, ::-1].copy()
+    bonuses: list[int] = np.minimum(STEERING * support, MOST_STEERING).astype(int).ravel().tolist()
+    return bonuses

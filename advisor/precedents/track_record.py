@@ -10,11 +10,14 @@ import numpy as np
 from tabiya.advisor.advice import ModelGame, Score
 from tabiya.advisor.precedents.evidence import Evidence, step_number, step_numbers
 from tabiya.advisor.precedents.step_table import Games
+from tabiya.casebase.index.features import SideFeatures
 from tabiya.common.hops import Hop
 from tabiya.common.notation import with_number
 
 MODEL_GAMES = 3
 
+#: A model game is at least this alike, and its material is within so many pawns of level.
+ALIKE, LEVEL = 0.74, 1
 #: As a model, a game counts this many times its share of the vote for each point that it scored.
 SUCCESS = 3
 
@@ -89,13 +92,22 @@ def model_games(
 ) -> dict[int, ModelGame]:
     """By case, best first, given each case's action for each step, or -1.
 
-    The best are those that had the most of the steps; of those, the near and the successful.
+    The best were not lost, and had the most of the steps; of those, the near and the successful.
+    A loose one is left out.
     """
     cases, shares = evidence.cases, evidence.shares()
     points = np.nan_to_num(evidence.results.points, nan=0.5)
     points = points if colour == evidence.board.turn else 1 - points
     merit = (shares * (1 + SUCCESS * points)).tolist()
-    best = sorted(shown, key=lambda case: (shown[case].count(-1), -merit[case]))[:MODEL_GAMES]
+    values = cases.snapshots["features"][:, :, SideFeatures._fields.index("value")].astype(int)
+    fit = [
+        c
+        for c in shown
+        if evidence.similarity[c] >= ALIKE and abs(values[c, 0] - values[c, 1]) <= LEVEL
+    ]
+    best = sorted(fit, key=lambda case: (points[case] < 0.5, shown[case].count(-1), -merit[case]))[
+        :MODEL_GAMES
+    ]
 
     def moves(case: int) -> str:
         sans, first_ply = cases.continuation(case), cases.game_ply(case)

@@ -9,7 +9,7 @@ from tabiya.advisor.advice import Explanation, Remarks
 from tabiya.advisor.principles.adopted import filter_for
 from tabiya.advisor.principles.certainty import Certainty, Value, certainty
 from tabiya.advisor.principles.kpk.space import is_kpk
-from tabiya.advisor.principles.move_facts import Scene
+from tabiya.advisor.principles.move_facts import PositionFacts
 from tabiya.advisor.principles.move_filter import CUTS, MoveFilter, passing
 from tabiya.advisor.principles.reasons import by_principles, by_table, remarks
 from tabiya.advisor.principles.tablebases import Folders, Tables, open_tables
@@ -37,7 +37,7 @@ class Guidance:
     ) -> None:
         self._board = board = board.copy(stack=max(board.halfmove_clock, 2))
         self._phase, self._filter = phase, move_filter
-        looks = Scene(board).looks()
+        looks = PositionFacts(board).looks()
         self._looks = {look.move: look for look in looks}
         ranked = sorted(
             zip(self._looks, move_filter.chances(looks), strict=True), key=lambda x: -x[1]

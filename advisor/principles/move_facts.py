@@ -5,20 +5,14 @@ from functools import cached_property
 import chess
 from chess import BB_FILES, BB_SQUARES, BISHOP, BLACK, KING, PAWN, WHITE, Bitboard
 
-from tabiya.common.geometry import ahead, behind, beside, reach, squares
+from tabiya.advisor.features.pins import alignments, is_pin
+from tabiya.advisor.features.squares import passed, their_passed, undeveloped
+from tabiya.common.geometry import after, beside, reach
 from tabiya.common.material import in_pawns, surplus
 from tabiya.engine.consequences import Consequence, consequences, loot, mate_is_threatened
 
 
-def passed(pawns: Bitboard, their_pawns: Bitboard) -> Bitboard:
-    return pawns & ~behind(their_pawns | beside(their_pawns) | pawns)
-
-
-def their_passed(pawns: Bitboard, their_pawns: Bitboard) -> Bitboard:
-    return their_pawns & ~ahead(pawns | beside(pawns) | their_pawns)
-
-
-class Scene:
+class PositionFacts:
     """A position, and what its last moves were if the board has them."""
 
     def __init__(self, real: chess.Board) -> None:
@@ -38,10 +32,7 @@ class Scene:
         self.their_pawn_attacks = beside(self.their_pawns >> 8)
         self.passed = passed(self.pawns, self.their_pawns)
         self.their_passed = their_passed(self.pawns, self.their_pawns)
-        #: Knights and bishops that stand where they began.
-        self.undeveloped: Bitboard = self.ours & (
-            board.knights & _KNIGHTS | board.bishops & _BISHOPS
-        )
+        self.undeveloped = undeveloped(board, WHITE)
         self.castling: Bitboard = board.clean_castling_rights() & chess.BB_RANK_1
         self.in_check = board.is_check()
         #: In pawns.
@@ -73,15 +64,15 @@ class Scene:
     def attacks_from(self, man: Bitboard) -> Bitboard:
         return man and self.board.attacks_mask(chess.lsb(man))
 
-    def looks(self) -> list["Look"]:
+    def looks(self) -> list["MoveFacts"]:
         """At every legal move, in an order that does not depend on the colour."""
-        return [Look(self, each) for each in consequences(self.board)]
+        return [MoveFacts(self, each) for each in consequences(self.board)]
 
 
-class Look:
+class MoveFacts:
     """One move. `source` and `target` are sets of one square, to be tested against other sets."""
 
-    def __init__(self, scene: Scene, consequence: Consequence) -> None:
+    def __init__(self, scene: PositionFacts, consequence: Consequence) -> None:
         move, self.gain, self.check, self.replies, self.exposed, threatened = consequence[:6]
         self.allows_mate: bool = consequence.allows_mate
         self.threatens_mate: bool = consequence.threatens_mate
@@ -149,15 +140,15 @@ class Look:
         return found
 
     def pinned(self) -> Bitboard:
-        """Their pieces that the moved one pins to the king or, if it is cheaper, the queen."""
-        scene, found = self.scene, 0
-        board = scene.board
-        dear = scene.theirs & (board.kings | board.queens * (self.piece != chess.QUEEN))
-        fronts = self.attacks & scene.their_pieces & (board.knights | board.rooks)
-        for front in chess.scan_forward(fronts & ~self.attacked_before):
-            through = reach(self.piece, self.end, self.occupied ^ BB_SQUARES[front])
-            found |= BB_SQUARES[front] if through & ~self.attacks & dear else 0
-        return found
-
-
-_KNIGHTS, _BISHOPS = squares("b1 g1"), squares("c1 f1")
+        """Their knights and rooks that the moved piece pins to the king or the queen."""
+        board = self.scene.board
+        fronts = (
+            self.attacks & ~self.attacked_before & self.scene.theirs & (board.knights | board.rooks)
+        )
+        if not fronts:
+            return 0
+        then = after(board, [chess.Move(self.start, self.end, self.promotion)])
+        pins = (line for line in alignments(then, self.end) if is_pin(then, line))
+        return fronts & sum(
+            1 << pin.front for pin in pins if (then.kings | then.queens) >> pin.behind & 1
+        )

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import chess
 
 from tabiya.advisor.principles.catalogue.general import GENERAL
-from tabiya.advisor.principles.move_facts import Look
+from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.advisor.principles.signs import Principle, Sign
 from tabiya.casebase.index.features import Phase
 from tabiya.data import parameters
@@ -48,10 +48,10 @@ class MoveFilter:
             for piece in chess.PIECE_TYPES
         }
 
-    def shown_by(self, look: Look) -> list[Weighted]:
+    def shown_by(self, look: MoveFacts) -> list[Weighted]:
         return [entry for entry in self._by_piece[look.piece] if entry.sign.test(look)]
 
-    def chances(self, looks: Sequence[Look]) -> list[float]:
+    def chances(self, looks: Sequence[MoveFacts]) -> list[float]:
         odds = [math.exp(sum(entry.weight for entry in self.shown_by(look))) for look in looks]
         total = sum(odds)
         return [each / total for each in odds]

@@ -9,7 +9,7 @@ from functools import partial
 
 import chess
 
-from tabiya.advisor.principles.move_facts import Look, Scene
+from tabiya.advisor.principles.move_facts import MoveFacts, PositionFacts
 from tabiya.advisor.principles.signs import Principle, Sign
 
 OWN = "your own principle"
@@ -22,15 +22,15 @@ class StepCondition:
     maxim: str
     remark: str
     #: A truth value, or the square that the remark names.
-    test: Callable[[Scene], int]
+    test: Callable[[PositionFacts], int]
 
 
-def _stands(colour: chess.Color, piece: chess.PieceType, square: int, scene: Scene) -> int:
+def _stands(colour: chess.Color, piece: chess.PieceType, square: int, scene: PositionFacts) -> int:
     return scene.board.pieces_mask(piece, colour) & chess.BB_SQUARES[square]
 
 
 def _conditions() -> dict[str, StepCondition]:
-    def state(words: str, test: Callable[[Scene], int]) -> StepCondition:
+    def state(words: str, test: Callable[[PositionFacts], int]) -> StepCondition:
         return StepCondition(f" {words}", f" {words}", test)
 
     conditions = {
@@ -70,7 +70,7 @@ _MIDDLE = chess.BB_FILE_C | chess.BB_FILE_D | chess.BB_FILE_E | chess.BB_FILE_F
 CONDITIONS = _conditions()
 
 
-def is_step(look: Look) -> bool:
+def is_step(look: MoveFacts) -> bool:
     """Patterns are about quiet moves: a capture has its own reasons."""
     return not look.taken
 
@@ -81,7 +81,7 @@ class Pattern:
     square: chess.Square
     condition: str
 
-    def fits(self, look: Look) -> int:
+    def fits(self, look: MoveFacts) -> int:
         step = look.end == self.square and look.piece == self.piece and is_step(look)
         return step and CONDITIONS[self.condition].test(look.scene)
 

@@ -16,10 +16,10 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from tabiya.advisor.principles.move_facts import Scene
+from tabiya.advisor.principles.move_facts import PositionFacts
 from tabiya.advisor.principles.move_filter import MoveFilter
 from tabiya.advisor.principles.patterns import CONDITIONS, Pattern, is_step
-from tabiya.advisor.principles.samples import Lesson
+from tabiya.advisor.principles.samples import Sample
 from tabiya.common.progress import Progress
 from tabiya.engine import Engine, Limits
 
@@ -67,7 +67,7 @@ class _Sample:
     """Different positions, each counted once. A column for each step; column 0 is any capture."""
 
     def __init__(
-        self, lessons: Sequence[Lesson], move_filter: MoveFilter, progress: Progress, label: str
+        self, lessons: Sequence[Sample], move_filter: MoveFilter, progress: Progress, label: str
     ) -> None:
         boards = {_key(lesson): lesson.board for lesson in lessons}
         choices: dict[str, Counter[chess.Move]] = {key: Counter() for key in boards}
@@ -79,7 +79,7 @@ class _Sample:
         self.conditions: Reals = np.zeros((len(boards), len(CONDITIONS)), np.float32)
         with progress.task(label, len(boards)) as advance:
             for row, (board, moves) in enumerate(zip(self.boards, choices.values(), strict=True)):
-                scene = Scene(board)
+                scene = PositionFacts(board)
                 looks = scene.looks()
                 for look, chance in zip(looks, move_filter.chances(looks), strict=True):
                     step = 64 * look.piece + look.end if is_step(look) else 0
@@ -135,7 +135,7 @@ class _Sample:
 
 
 def propose(
-    games: Sequence[Sequence[Lesson]], move_filter: MoveFilter, most: int, progress: Progress
+    games: Sequence[Sequence[Sample]], move_filter: MoveFilter, most: int, progress: Progress
 ) -> list[Proposal]:
     """The most surprising first. Every other game is kept back for the tests."""
     first = [lesson for game in games[::2] for lesson in game]
@@ -173,7 +173,7 @@ def propose(
     return proposals
 
 
-def _key(lesson: Lesson) -> str:
+def _key(lesson: Sample) -> str:
     board = lesson.board
     return f"{board.board_fen()} {board.turn} {board.castling_rights}"
 
@@ -189,7 +189,7 @@ def _cost(
 
     costs: list[int] = []
     for board in boards:
-        looks = Scene(board).looks()
+        looks = PositionFacts(board).looks()
         ranked = sorted(
             zip(move_filter.chances(looks), looks, strict=True), key=lambda each: -each[0]
         )

@@ -7,7 +7,7 @@ import chess
 
 from tabiya.advisor.advice import Remark
 from tabiya.advisor.principles.certainty import Certainty, Value
-from tabiya.advisor.principles.move_facts import Look
+from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.advisor.principles.move_filter import Weighted
 from tabiya.common.english import listed
 
@@ -19,13 +19,13 @@ MOST_FOLLOWED, MOST_BROKEN = 3, 2
 _MAN = re.compile(r"the \w+ on [a-h][1-8]")
 
 
-def remarks(look: Look, shown: Sequence[Weighted]) -> tuple[_Quoted, _Quoted]:
+def remarks(look: MoveFacts, shown: Sequence[Weighted]) -> tuple[_Quoted, _Quoted]:
     """The principles followed, and those broken."""
     follows = _remarks(look, [entry for entry in shown if entry.weight > 0])
     return follows, _remarks(look, [entry for entry in shown if entry.weight < 0])
 
 
-def _remarks(look: Look, shown: Sequence[Weighted]) -> _Quoted:
+def _remarks(look: MoveFacts, shown: Sequence[Weighted]) -> _Quoted:
     by_name: dict[str, list[Weighted]] = {}
     for entry in shown:
         by_name.setdefault(entry.principle.name, []).append(entry)

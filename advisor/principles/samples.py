@@ -17,13 +17,13 @@ _MOST_ENDING_PIECES = 6
 _LONGEST_OPENING = 22
 
 
-class Lesson(NamedTuple):
+class Sample(NamedTuple):
     #: With its last two moves.
     board: chess.Board
     move: chess.Move
 
 
-def lessons_in(game: Game, phase: Phase) -> Iterator[Lesson]:
+def lessons_in(game: Game, phase: Phase) -> Iterator[Sample]:
     """A move that was forced teaches nothing, and is left out."""
     board = game.board(0)
     for move in game.board(_LONGEST_OPENING if phase == "opening" else game.plies).move_stack:
@@ -32,11 +32,11 @@ def lessons_in(game: Game, phase: Phase) -> Iterator[Lesson]:
         if phase == "opening" and now != phase:
             return
         if now == phase and (not board.is_check() or board.legal_moves.count() > 1):
-            yield Lesson(board.copy(stack=2), move)
+            yield Sample(board.copy(stack=2), move)
         board.push(move)
 
 
-def openings_of(games: Iterable[Game], player: str | None, most: int) -> list[list[Lesson]]:
+def openings_of(games: Iterable[Game], player: str | None, most: int) -> list[list[Sample]]:
     """Of so many games, drawn evenly and always alike. Raises `InputError` if there is none."""
 
     def sides(game: Game) -> list[chess.Color]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import chess
 
-from tabiya.advisor.principles.move_facts import Look
+from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.common.english import listed
 from tabiya.common.notation import man_on, square_names
 
 #: Gives a truth value or, if the sign's words name them, the squares concerned.
-Test = Callable[[Look], int]
+Test = Callable[[MoveFacts], int]
 
 ANY = tuple(chess.PIECE_TYPES)
 MINORS = (chess.KNIGHT, chess.BISHOP)
@@ -37,7 +37,7 @@ class Sign:
     def is_about(self, piece: chess.PieceType) -> bool:
         return piece == self.men if isinstance(self.men, int) else piece in self.men
 
-    def fact(self, look: Look) -> str:
+    def fact(self, look: MoveFacts) -> str:
         board, flip = look.scene.real, look.scene.flip
 
         def real(squares: chess.Bitboard) -> chess.Bitboard:

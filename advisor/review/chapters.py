@@ -6,21 +6,21 @@ from dataclasses import replace
 import chess
 
 from tabiya.advisor.advice import Advice, Plan, Plans
-from tabiya.advisor.features.concessions import with_article
+from tabiya.advisor.diagnosis.assessment import WINNING
 from tabiya.advisor.features.index import describe_structure
-from tabiya.advisor.features.point_count import count_points
+from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.advisor.features.point_count import PAWN_POINTS, count_points, with_article
 from tabiya.advisor.review.first_pass import Turn
 from tabiya.advisor.review.model_games import model_of_plan
 from tabiya.advisor.review.plans_offered import USUAL, WORTH_TELLING, PlansByPly, is_notable, works
-from tabiya.advisor.review.plans_played import pursuits_in
+from tabiya.advisor.review.plans_played import plans_played_in
 from tabiya.advisor.review.result import Chapter
-from tabiya.advisor.review.scores import WINNING, standing, worth_of
+from tabiya.advisor.review.scores import standing, worth_of
 from tabiya.advisor.review.second_look import SecondLook
 from tabiya.advisor.review.stretches import Stretch
 from tabiya.casebase.index.features import index_position
 from tabiya.common.english import listed, side
-from tabiya.common.material import in_pawns, material_words, surplus
-from tabiya.common.notation import in_san
+from tabiya.common.material import in_pawns, lead_words, surplus
 from tabiya.fuzzy_tables.structures import Structure
 
 #: The plans of this many chapters, the longest, are searched. So many a side are told.
@@ -28,8 +28,6 @@ ADVISED, PLANS = 3, 2
 
 #: A chapter's position is the first good one within this many plies of its start.
 EARLY = 10
-
-_PAWN_POINTS = ("passed_pawn", "isolated_pawn", "hanging_pawns", "backward_pawn", "doubled_pawn")
 
 
 def up_to_the_decision(stretches: Sequence[Stretch], turns: Sequence[Turn]) -> list[Stretch]:
@@ -70,7 +68,7 @@ def chapters_of(
             else:
                 chapter = replace(chapter, text=f"{chapter.text} {_why_no_plans(turn)}".strip())
             chapter = replace(
-                chapter, followed=tuple(pursuits_in(chapter, turns, plans_by_ply, mistakes))
+                chapter, followed=tuple(plans_played_in(chapter, turns, plans_by_ply, mistakes))
             )
         chapters.append(chapter)
     return chapters
@@ -85,7 +83,7 @@ def _key_turn(stretch: Stretch, turns: Sequence[Turn], plans_by_ply: PlansByPly)
     def merit(turn: Turn) -> tuple[bool, ...]:
         is_calm = not turn.board.is_check() and not turn.board.is_capture(turn.best.moves[0])
         if not _has_precedent(turn, plans_by_ply):
-            return False, is_calm, "x" not in "".join(in_san(turn.board, turn.best.moves[:4]))
+            return False, is_calm, not any(PlayedLine(turn.board, turn.best.moves[:4]).victims)
         return True, is_calm, not turn.is_tactical, any(plans_by_ply[turn.ply].usual())
 
     return max((turns[ply] for ply in plies[:EARLY]), key=merit)
@@ -114,13 +112,17 @@ def _outline(
     elif stretch.phase == "endgame":
         title = _ending(board)
         now = standing(worth_of(key.best.score, key.colour))
-        material = _material(board)
-        now = now.partition(" ")[2] if now[:5] == material[:5] else now
-        text = f"At move {board.fullmove_number} {material}, and {now}."
+        ahead = next((c for c in chess.COLORS if in_pawns(surplus(board, c)) > 0), None)
+        material = (
+            "material is even"
+            if ahead is None
+            else f"{side(ahead)} {lead_words(surplus(board, ahead))}"
+        )
+        text = f"At move {board.fullmove_number} {material}: {now}."
     elif stretch.is_rest:
         title, text = "Rest of the middlegame", ""
     elif stretch.name:
-        structure = describe_structure(index_position(board, None, own))
+        structure = describe_structure(index_position(board, None, own), board)
         title = structure_title(*stretch.name)
         first = stretch.plies[0]
         text = f"It arises with {turns[first - 1].label}." if first else ""
@@ -180,9 +182,9 @@ def _pawns(board: chess.Board) -> str:
     """What a coach would say of pawns that have no name."""
     count, facts = count_points(board), []
     for colour, account in zip(chess.COLORS, (count.white, count.black), strict=True):
-        points = [p for p in (*account.assets, *account.weaknesses) if p.name in _PAWN_POINTS]
+        points = [p for p in (*account.assets, *account.weaknesses) if p.name in PAWN_POINTS]
         distinct = {point.squares: point for point in reversed(points)}.values()
-        if texts := [with_article(point.text) for point in points if point in distinct][:2]:
+        if texts := [with_article(point) for point in points if point in distinct][:2]:
             facts.append(f"{side(colour)} has {listed(texts)}")
     files = [
         f"{name}-"
@@ -194,14 +196,6 @@ def _pawns(board: chess.Board) -> str:
     if not facts:
         return ""
     return f"At move {board.fullmove_number} {'; '.join(facts)}."
-
-
-def _material(board: chess.Board) -> str:
-    for colour in chess.COLORS:
-        if in_pawns(men := surplus(board, colour)) > 0:
-            words = material_words(men)
-            return f"{side(colour)} {f'has {words}' if ' for ' in words else f'is {words} up'}"
-    return "material is even"
 
 
 def _ending(board: chess.Board) -> str:

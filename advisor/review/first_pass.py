@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 
 import chess
 
 from tabiya import engine
-from tabiya.advisor.features.gains import loot
+from tabiya.advisor.diagnosis.assessment import WINNING
 from tabiya.advisor.planning.kind_facts import Destination
 from tabiya.advisor.planning.kinds import PlanKind, kind_of
 from tabiya.advisor.review.scores import thrown_away
@@ -16,6 +17,8 @@ from tabiya.advisor.search.lines import preceded
 from tabiya.common.geometry import as_white, seen_by
 from tabiya.common.hops import Hop
 from tabiya.common.notation import with_number
+from tabiya.common.rules import drawn_by
+from tabiya.engine.consequences import loot
 
 #: Each position gets this share of the time of one `advise`.
 SHARE = 0.06
@@ -83,13 +86,13 @@ class Turn:
             board.is_check()
             or self.after.is_check()
             or board.is_capture(self.move)
-            or loot(board, not self.colour) >= loot(self.after, not self.colour) + A_PAWN
+            or loot(board, not self.colour).most >= loot(self.after, not self.colour).most + A_PAWN
         )
 
     @cached_property
     def threatens(self) -> bool:
         """To take something, that is."""
-        return loot(self.after, self.colour) >= loot(self.board, self.colour) + A_PAWN
+        return loot(self.after, self.colour).most >= loot(self.board, self.colour).most + A_PAWN
 
 
 def positions_of(final: chess.Board) -> list[chess.Board]:
@@ -104,18 +107,37 @@ def positions_of(final: chess.Board) -> list[chess.Board]:
 def turns_of(
     boards: Sequence[chess.Board], analyst: Analyst, advance: Callable[[], object] = lambda: None
 ) -> list[Turn]:
-    """It goes from the end, so that each search remembers what came of the move that was played."""
-    lines = []
-    for board in reversed(boards):
+    """It goes from the end, so that what came of the move that was played is known. If that was
+    better than the search finds, the game has shown something that the search could not see."""
+    lines: list[engine.Line] = []
+    for board, move in reversed(list(zip_longest(boards, boards[-1].move_stack))):
         line = analyst.lines(board, SHARE)[0]
-        is_drawn = board is boards[-1] and _is_drawn(board)
-        lines.append(engine.Line((), engine.Score(0)) if is_drawn else line)
+        if move is None and drawn_by(board):
+            line = engine.Line((), engine.Score(0))
+        elif move and outsees(played := preceded(move, lines[-1]), line):
+            line = played
+        lines.append(line)
         advance()
     lines.reverse()
+    # A search plays on where a draw can be claimed, but the side that is worse would claim it.
+    answers = [
+        engine.Line((), engine.Score(0)) if line.score.centipawns < 0 and drawn_by(board) else line
+        for board, line in zip(boards, lines, strict=True)
+    ]
     return [
-        Turn(ply, boards[ply], lines[ply], preceded(move, lines[ply + 1]))
+        Turn(ply, boards[ply], lines[ply], preceded(move, answers[ply + 1]))
         for ply, move in enumerate(boards[-1].move_stack)
     ]
+
+
+def outsees(shown: engine.Line, searched: engine.Line) -> bool:
+    """Whether a line that later moves have borne out finds far more than a search did."""
+    if (searched.score.mate or 0) > 0 or searched.score.centipawns >= 2 * WINNING:
+        return False
+    return (
+        shown.score.centipawns - searched.score.centipawns >= WINNING
+        and shown.score.centipawns >= WINNING
+    )
 
 
 def kind_of_move(board: chess.Board, move: chess.Move) -> PlanKind | None:
@@ -132,9 +154,3 @@ def is_break(board: chess.Board, move: chess.Move) -> bool:
     """A pawn advances to challenge another."""
     goal = goal_of(board, Hop.of(board, move))
     return goal.piece == chess.PAWN and not board.is_capture(move) and bool(goal.pawns_hit)
-
-
-def _is_drawn(board: chess.Board) -> bool:
-    return not board.is_checkmate() and (
-        board.is_insufficient_material() or board.is_repetition() or board.is_fifty_moves()
-    )

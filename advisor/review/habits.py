@@ -12,17 +12,16 @@ from typing import NamedTuple
 
 import chess
 
-from tabiya.advisor.advice import Plan
-from tabiya.advisor.checks.attempts import Prober
+from tabiya.advisor.advice import Plan, side_named
+from tabiya.advisor.checks.attempts import StepTester
+from tabiya.advisor.diagnosis.assessment import WINNING
 from tabiya.advisor.review.first_pass import Turn, goal_of
 from tabiya.advisor.review.model_games import model_of_plan
 from tabiya.advisor.review.plans_missed import case_for, is_ripe
 from tabiya.advisor.review.plans_offered import USUAL, interest_of, plans_offered
 from tabiya.advisor.review.player_games import PlayerGame
 from tabiya.advisor.review.profile import Example, Habit
-from tabiya.advisor.review.result import side_named
 from tabiya.advisor.review.reviewer import Reviewer, playable_positions
-from tabiya.advisor.review.scores import WINNING
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.casebase.index.cases import HORIZON
 from tabiya.common.hops import Hop
@@ -72,7 +71,7 @@ def opportunities_in(player_game: PlayerGame, reviewer: Reviewer) -> Iterator[Op
             continue
         offered = plans_offered(reviewer.advisor.consult(board, reviewer.settings))
         made = {hop.step for hop in islice(map(Hop.of, boards[ply::2], moves[ply::2]), HORIZON)}
-        prober = Prober(analyst, board, best, is_sharp=False)
+        prober = StepTester(analyst, board, best, is_sharp=False)
         for offer in offered.offers if offered.has_precedent else ():
             plan = offer.plan
             if plan.name in seen or plan.support < USUAL or interest_of(plan) < LEAST_INTEREST:
@@ -142,7 +141,7 @@ def _example(opportunity: Opportunity, turns: Sequence[Turn], reviewer: Reviewer
     turn, look = turns[opportunity.ply], reviewer.second_look(turns)
     advice = look.advice(turn)
     plan = next(
-        (p for p in advice.plans.of(turn.colour) if p.route == opportunity.plan.route), None
+        (p for p in advice.plans.of(turn.colour) if p.main_step == opportunity.plan.main_step), None
     )
     if not plan or not is_ripe(plan, advice):
         return None

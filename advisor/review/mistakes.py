@@ -6,17 +6,20 @@ from dataclasses import dataclass, replace
 import chess
 
 from tabiya import engine
-from tabiya.advisor.advice import Advice
-from tabiya.advisor.checks.threats import motif
+from tabiya.advisor.advice import Advice, side_named
+from tabiya.advisor.diagnosis.assessment import CLEAR, SLIGHT
+from tabiya.advisor.diagnosis.threats import kind_of
 from tabiya.advisor.features.concessions import concessions
 from tabiya.advisor.features.gains import Gain, before_the_exchange, gain_of
+from tabiya.advisor.features.motifs import motifs_in
+from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.advisor.planning.drafts import service
 from tabiya.advisor.review.first_pass import Turn, is_break, kind_of_move
 from tabiya.advisor.review.model_games import model_of_move, model_of_plan, model_of_position
 from tabiya.advisor.review.plans_offered import is_common, is_notable, lower_case, works
-from tabiya.advisor.review.result import Kind, Moment, side_named
+from tabiya.advisor.review.result import Kind, Moment
 from tabiya.advisor.review.scores import (
     BLUNDER,
-    CLEAR,
     INACCURACY,
     MISTAKE,
     standing,
@@ -26,8 +29,10 @@ from tabiya.advisor.review.scores import (
 from tabiya.advisor.review.second_look import SecondLook
 from tabiya.advisor.search.lines import preceded
 from tabiya.common.english import side
+from tabiya.common.geometry import after
 from tabiya.common.material import value_on
 from tabiya.common.notation import in_san, man_on, numbered, square_names
+from tabiya.common.rules import drawn_by
 
 #: To miss a mate in so many moves is a mistake, however far ahead one stays.
 SHORT_MATE = 2
@@ -62,7 +67,11 @@ def mistake_at(turn: Turn, look: SecondLook, least: float = MISTAKE) -> Moment |
     """None if a longer search, or `advise --try`, finds that the move will do."""
     advice, better = look.advice(turn), look.better(turn)
     verdict = advice.trial and advice.trial.verdict
-    if better.moves[0] == turn.move or not verdict or verdict.status == "playable":
+    if better.moves[0] == turn.move or not verdict:
+        return None
+    if verdict.status == "playable" and not (
+        look.is_outseen(turn.ply) or look.is_outseen(turn.ply + 1)
+    ):
         return None
     answer = look.line_at(turn.ply + 1) if turn.played.moves[1:] else None
     played = preceded(turn.move, answer) if answer else turn.played
@@ -71,6 +80,7 @@ def mistake_at(turn: Turn, look: SecondLook, least: float = MISTAKE) -> Moment |
         return None
     played = _with_the_capture_tried(played, look.turns[turn.ply :])
     fault = _Comparison(turn, advice, better, played).fault()
+    lapse = _unpunished(fault, played, turn, look.turns)
     moment = Moment(
         kind=fault.kind,
         side=side_named(turn.colour),
@@ -80,7 +90,9 @@ def mistake_at(turn: Turn, look: SecondLook, least: float = MISTAKE) -> Moment |
         fen=turn.board.fen(),
         before=worth_of(better.score, turn.colour),
         after=worth_of(played.score, turn.colour),
-        text=" ".join(filter(None, (fault.text, _sequel(fault, played, turn, look.turns)))),
+        text=fault.text
+        + (f" {side(lapse.colour)} let the chance go with {lapse.label}." if lapse else ""),
+        mentions=(lapse.ply,) if lapse else (),
         better=in_san(turn.board, better.moves[: min(fault.better, LONGEST)]),
         refutation=in_san(turn.after, played.moves[1:][: min(fault.refutation, LONGEST)]),
         theme=fault.theme,
@@ -132,9 +144,12 @@ class _Comparison:
         return None
 
     def _draw(self) -> _Fault | None:
-        if self._answer:
+        """The move draws at once, or lets the answer do so."""
+        then = self._turn.after
+        rule = drawn_by(then) or (drawn_by(after(then, self._answer[:1])) if self._answer else None)
+        if not rule or abs(self._played.score.centipawns) > SLIGHT:
             return None
-        how = "is stalemate" if self._turn.after.is_stalemate() else "allows a draw by the rules"
+        how = "is stalemate" if then.is_stalemate() else f"allows a draw by {rule}"
         return _Fault("tactical mistake", f"This {how}. {self._with_the_better()}", theme="draw")
 
     def _instead(self) -> str:
@@ -161,8 +176,8 @@ class _Comparison:
 
     def _missed(self, won: Gain, more: str) -> _Fault:
         board = self._turn.board
-        theme, squares, how = motif(board, self._better.moves[: won.plies])
-        target, how = self._better.moves[0].to_square, how * (theme != "loose piece")
+        theme, squares, how = _motif(board, self._better.moves[: won.plies])
+        target = self._better.moves[0].to_square
         text = f"This misses {self._right}, which wins {won}{' by ' * bool(how)}{how}{more}."
         if theme == "loose piece" and won.pawns >= value_on(board, target) - 1:
             man = man_on(board, target)
@@ -172,7 +187,7 @@ class _Comparison:
 
     def _allowed(self, lost: Gain, more: str) -> _Fault:
         turn, reply = self._turn, self._reply
-        theme, squares, how = motif(turn.after, self._answer[: max(lost.plies - 1, 1)])
+        theme, squares, how = _motif(turn.after, self._answer[: max(lost.plies - 1, 1)])
         plies = max(_to_last_capture(turn.board, self._played, lost) - 1, 1)
         square = self._answer[0].to_square
         is_pawn = turn.after.piece_type_at(square) == chess.PAWN
@@ -182,7 +197,6 @@ class _Comparison:
             not turn.board.is_capture(turn.move) and -lost.pawns < value_on(turn.after, square) - 1
         )
         if theme != "loose piece" or is_trade:
-            how *= theme != "loose piece"
             text = f"This loses {lost} to {reply}{', ' * bool(how)}{how}{more}."
         elif square != turn.move.to_square:
             text = f"This leaves the {man_on(turn.after, square)} to be taken by {reply}{more}."
@@ -235,18 +249,41 @@ class _Comparison:
             worth_of(line.score, self._turn.colour) for line in (self._better, self._played)
         )
         if standing(before) == standing(after):
-            return f"{self._right} was stronger."
-        return f"With {self._right} {standing(before, 'would be')}."
+            return f"{self._right} was stronger.{self._its_purpose()}"
+        return f"With {self._right} {standing(before, 'would be')}.{self._its_purpose()}"
+
+    def _its_purpose(self) -> str:
+        move = self._advice.move
+        is_the_move = move and move.uci == self._better.moves[0].uci()
+        return (
+            "".join(f" {each.text}" for each in move.purposes[:1]) if move and is_the_move else ""
+        )
+
+
+def _motif(board: chess.Board, moves: Sequence[chess.Move]) -> tuple[str, chess.Bitboard, str]:
+    """A tactic's theme, the men that it is aimed at, and how its first move works."""
+    line, at = PlayedLine(board, moves), moves[0].to_square
+    theirs = board.occupied_co[not board.turn]
+    motif = next((each for each in motifs_in(line) if each.ply == 0), None)
+    if motif and motif.kind != "hanging_piece":
+        return kind_of(motif), motif.squares & theirs, motif.how
+    if theirs >> at & 1 and engine.exchange_gain(board, moves[0]) > 0:
+        return "loose piece", 1 << at, ""
+    return (
+        "combination",
+        sum(1 << s for s in chess.scan_forward(theirs) if line.taken_at(s, 0) is not None),
+        "",
+    )
 
 
 def _to_last_capture(board: chess.Board, line: engine.Line, count: Gain) -> int:
-    sans = in_san(board, line.moves[: count.plies])
-    return max((ply for ply, san in enumerate(sans, 1) if {"x", "="} & set(san)), default=1)
+    return PlayedLine(board, line.moves[: count.plies]).last_change()
 
 
 def _is_forcing(board: chess.Board, moves: Sequence[chess.Move]) -> bool:
     """Whether the side to move checks or takes within its first three moves."""
-    return any({"x", "+"} & set(san) for san in in_san(board, moves[:5])[::2])
+    line = PlayedLine(board, moves[:5])
+    return any(map(line.is_forcing, range(0, len(line.moves), 2)))
 
 
 def _misses_mate(better: engine.Line, played: engine.Line) -> bool:
@@ -256,14 +293,14 @@ def _misses_mate(better: engine.Line, played: engine.Line) -> bool:
     return 0 < mate <= SHORT_MATE and (not is_mating or (mate == 1 and played.score.mate != 0))
 
 
-def _sequel(fault: _Fault, played: engine.Line, turn: Turn, turns: Sequence[Turn]) -> str:
-    """Whether the mistake was punished."""
+def _unpunished(
+    fault: _Fault, played: engine.Line, turn: Turn, turns: Sequence[Turn]
+) -> Turn | None:
+    """The reply, if it let the mistake pass."""
     if fault.kind != "tactical mistake" or turn.ply + 1 == len(turns) or not played.moves[1:]:
-        return ""
+        return None
     reply = turns[turn.ply + 1]
-    if reply.move == played.moves[1] or gravity(reply) < MISTAKE:
-        return ""
-    return f"{side(reply.colour)} let the chance go with {reply.label}."
+    return None if reply.move == played.moves[1] or gravity(reply) < MISTAKE else reply
 
 
 def _with_model(moment: Moment, right: chess.Move, turn: Turn, look: SecondLook) -> Moment:
@@ -272,7 +309,7 @@ def _with_model(moment: Moment, right: chess.Move, turn: Turn, look: SecondLook)
     advice, colour, turns = look.advice(turn), turn.colour, look.turns
     plans = [p for p in advice.plans.of(colour) if works(p) and turn.hop.step not in p.steps]
     for plan in filter(is_notable, plans):
-        if right.uci() in plan.route and (model := model_of_plan(advice, plan, colour, turns)):
+        if service(plan.route, right) and (model := model_of_plan(advice, plan, colour, turns)):
             return replace(moment, plan=plan, model=model)
     if model := model_of_move(advice, turn.board, right, turns):
         return replace(moment, model=model)

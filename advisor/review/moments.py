@@ -6,6 +6,7 @@ from itertools import islice
 
 import chess
 
+from tabiya.advisor.diagnosis.assessment import CLEAR
 from tabiya.advisor.review.first_pass import Turn
 from tabiya.advisor.review.mistakes import gravity, mistake_at
 from tabiya.advisor.review.plans_missed import (
@@ -16,7 +17,7 @@ from tabiya.advisor.review.plans_missed import (
 )
 from tabiya.advisor.review.plans_offered import PlansByPly
 from tabiya.advisor.review.result import Moment, Worth
-from tabiya.advisor.review.scores import BLUNDER, CLEAR, INACCURACY, MISTAKE, expected, lead
+from tabiya.advisor.review.scores import BLUNDER, INACCURACY, MISTAKE, expected, lead
 from tabiya.advisor.review.second_look import SecondLook
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.common.english import listed
@@ -68,7 +69,7 @@ def inaccuracies_in(
         for turn in turns
         if turn.colour in colours
         and turn.loss >= DOUBT * INACCURACY
-        and all(turn.ply not in each.plies and turn.label not in each.text for each in told)
+        and all(turn.ply not in each.plies + each.mentions for each in told)
         and any(later.played.score.centipawns <= -CLEAR for later in turns[turn.ply :: 2])
     ]
     slips.sort(key=gravity, reverse=True)
@@ -105,10 +106,10 @@ def swings_in(
     turns: Sequence[Turn], scores: Sequence[Worth], moments: Sequence[Moment]
 ) -> Iterator[int]:
     """The plies of the sharp falls that no moment mentions."""
-    told = " ".join(f"{moment.moves} {moment.text}" for moment in moments)
+    told = {ply for moment in moments for ply in moment.plies + moment.mentions}
     for turn in turns:
         before, after = (expected(lead(scores[turn.ply + n], turn.colour)) for n in (0, 1))
-        if min(before - after, turn.loss) >= BLUNDER and turn.label not in told:
+        if min(before - after, turn.loss) >= BLUNDER and turn.ply not in told:
             yield turn.ply
 
 
@@ -132,14 +133,18 @@ def _echoes(turn: Turn, first: Turn, moment: Moment) -> bool:
     tactic = first.after.parse_san(moment.refutation[0])
     if turn.colour == first.colour:
         return turn.played.moves[1:2] == (tactic,)
-    return turn.label in moment.text or turn.best.moves[0] == tactic
+    return turn.ply in moment.mentions or turn.best.moves[0] == tactic
 
 
 def _with_echoes(moment: Moment, echoes: Sequence[Turn]) -> Moment:
-    if not (echoes := [turn for turn in echoes if turn.label not in moment.text]):
+    if not (echoes := [turn for turn in echoes if turn.ply not in moment.mentions]):
         return moment
     labels = listed(turn.label for turn in echoes)
-    return replace(moment, text=f"{moment.text} It was overlooked again with {labels}.")
+    return replace(
+        moment,
+        text=f"{moment.text} It was overlooked again with {labels}.",
+        mentions=(*moment.mentions, *(turn.ply for turn in echoes)),
+    )
 
 
 def _last_straw(turns: Sequence[Turn]) -> Turn | None:

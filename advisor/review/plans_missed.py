@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import chess
 
-from tabiya.advisor.advice import Advice, Plan
+from tabiya.advisor.advice import Advice, Plan, side_named
+from tabiya.advisor.diagnosis.assessment import WINNING
+from tabiya.advisor.planning.drafts import service
 from tabiya.advisor.review.first_pass import Turn, is_break
 from tabiya.advisor.review.model_games import model_of_plan
 from tabiya.advisor.review.plans_offered import (
     NOTABLE,
-    Offer,
+    OfferedPlan,
     PlansByPly,
     PlansOffered,
     in_words,
@@ -19,8 +21,8 @@ from tabiya.advisor.review.plans_offered import (
     lower_case,
     works,
 )
-from tabiya.advisor.review.result import Moment, side_named
-from tabiya.advisor.review.scores import MISTAKE, WINNING, worth_of
+from tabiya.advisor.review.result import Moment
+from tabiya.advisor.review.scores import MISTAKE, worth_of
 from tabiya.advisor.review.second_look import SecondLook
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.search.lines import for_the_other
@@ -54,7 +56,7 @@ QUOTED = 5
 class Chance(NamedTuple):
     gain: int
     turn: Turn
-    offer: Offer
+    offer: OfferedPlan
 
 
 def breaks_passed_over(
@@ -69,7 +71,11 @@ def breaks_passed_over(
         soon = [later.move for later in turns[ply : ply + 2 * GRACE : 2]]
         for offer in offered.usual():
             move = offer.goal.move
-            if offer.journey != (offer.goal,) or move in soon or offer.includes(turn.hop):
+            if (
+                offer.journey != (offer.goal,)
+                or move in soon
+                or service(offer.plan.route, turn.move)
+            ):
                 continue
             if not turn.board.is_legal(move) or not is_break(turn.board, move):
                 continue
@@ -86,7 +92,9 @@ def missed_break(chance: Chance, look: SecondLook) -> Moment | None:
     """None unless `advise` finds the break playable at once, and better than what was played."""
     _, turn, offer = chance
     advice, best = look.advice(turn), look.better(turn)
-    plan = next((p for p in advice.plans.of(turn.colour) if p.route == offer.plan.route), None)
+    plan = next(
+        (p for p in advice.plans.of(turn.colour) if p.main_step == offer.plan.main_step), None
+    )
     if not plan or not plan.verdict or plan.verdict.status != "playable":
         return None
     line, score = plan.verdict.line.moves, plan.verdict.line.centipawns
@@ -187,7 +195,9 @@ def case_for(plan: Plan, advice: Advice) -> tuple[str, tuple[str, ...]]:
 
 
 def _begins(plan: Plan, advice: Advice) -> bool:
-    return advice.move is not None and advice.move.uci in plan.route
+    return advice.move is not None and bool(
+        service(plan.route, chess.Move.from_uci(advice.move.uci))
+    )
 
 
 def _runs(own: Sequence[Turn], plans_by_ply: PlansByPly) -> Iterator[list[Turn]]:
@@ -210,9 +220,9 @@ def _runs(own: Sequence[Turn], plans_by_ply: PlansByPly) -> Iterator[list[Turn]]
 def _has_a_plan(turn: Turn, offered: PlansOffered) -> bool:
     """The masters', or one of its own."""
     kind = turn.kind
-    return any(o.includes(turn.hop) for o in offered.offers if is_common(o.plan)) or bool(
-        kind and (kind.interest >= NOTABLE or kind.name in ("Castling", "Development"))
-    )
+    return any(
+        service(o.plan.route, turn.move) for o in offered.offers if is_common(o.plan)
+    ) or bool(kind and (kind.interest >= NOTABLE or kind.name in ("Castling", "Development")))
 
 
 def _is_aimless(turn: Turn, offered: PlansOffered) -> bool:
@@ -246,4 +256,6 @@ def _purpose(plan: Plan) -> str:
 def _backing(plan: Plan) -> str:
     if plan.curated:
         return "A curated case recommends it"
+    if "precedents" not in plan.sources:
+        return "The engine's own games have it"
     return f"It was played in {plan.support:.0%} of the similar games"

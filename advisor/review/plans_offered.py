@@ -7,8 +7,8 @@ import chess
 
 from tabiya.advisor.advice import Plan
 from tabiya.advisor.consultation import Consultation
+from tabiya.advisor.planning.drafts import Draft
 from tabiya.advisor.planning.kinds import kinds
-from tabiya.advisor.planning.mined import Draft
 from tabiya.common.hops import Hop
 
 #: A plan of less interest than this is a routine move, and no lesson.
@@ -20,7 +20,7 @@ WORTH_TELLING, USUAL = 0.15, 0.2
 
 
 @dataclass(frozen=True)
-class Offer:
+class OfferedPlan:
     draft: Draft
     #: The moves of the man that leads the plan.
     journey: tuple[Hop, ...]
@@ -33,20 +33,17 @@ class Offer:
     def goal(self) -> Hop:
         return self.draft.goal
 
-    def includes(self, hop: Hop) -> bool:
-        return hop.step in self.plan.steps
-
 
 @dataclass(frozen=True)
 class PlansOffered:
     """What the cases say at one turn."""
 
     has_precedent: bool
-    offers: tuple[Offer, ...]
+    offers: tuple[OfferedPlan, ...]
     #: The moves that masters would think of, the likeliest first.
     candidates: tuple[chess.Move, ...]
 
-    def usual(self) -> Iterator[Offer]:
+    def usual(self) -> Iterator[OfferedPlan]:
         return (offer for offer in self.offers if self.has_precedent and is_usual(offer.plan))
 
 
@@ -56,7 +53,7 @@ PlansByPly = Mapping[int, PlansOffered]
 
 def plans_offered(consultation: Consultation) -> PlansOffered:
     turn = consultation.board.turn
-    offers = tuple(Offer(draft, _journey(draft)) for draft in consultation.drafts[turn])
+    offers = tuple(OfferedPlan(draft, _journey(draft)) for draft in consultation.drafts[turn])
     return PlansOffered(consultation.has_precedent, offers, tuple(consultation.candidates))
 
 

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import chess
 
+from tabiya.advisor.advice import side_named
+from tabiya.advisor.planning.drafts import service
 from tabiya.advisor.review.first_pass import Turn
-from tabiya.advisor.review.plans_offered import NOTABLE, Offer, PlansByPly, is_common
-from tabiya.advisor.review.result import Chapter, Pursuit, side_named
+from tabiya.advisor.review.plans_offered import NOTABLE, OfferedPlan, PlansByPly, is_common
+from tabiya.advisor.review.result import Chapter, PlanPlayed
 from tabiya.advisor.review.scores import MISTAKE
 from tabiya.common.english import listed
 
@@ -30,11 +32,12 @@ class _Deed(NamedTuple):
     weight: float
     plies: frozenset[int]
     support: float | None
+    curated: bool = False
 
 
-def pursuits_in(
+def plans_played_in(
     chapter: Chapter, turns: Sequence[Turn], plans_by_ply: PlansByPly, mistakes: Collection[int]
-) -> Iterator[Pursuit]:
+) -> Iterator[PlanPlayed]:
     """Of those that were completed in a chapter: White's first, in the order of play."""
     for colour in chess.COLORS:
         own = [turn for turn in turns[chapter.start : chapter.end] if turn.colour == colour]
@@ -45,16 +48,24 @@ def pursuits_in(
                 earlier = [d for d in deeds if d.name == deed.name or max(d.plies) in deed.plies]
                 deeds = [*(d for d in deeds if d not in earlier), _joined(deed, earlier)]
         told = sorted(deeds, key=lambda deed: -deed.weight)[:MOST]
-        for name, _, plies, support in sorted(told, key=lambda deed: max(deed.plies)):
+        for name, _, plies, support, curated in sorted(told, key=lambda deed: max(deed.plies)):
             moves = listed(turns[ply].label for ply in sorted(plies))
             mistimed = not plies.isdisjoint(mistakes)
-            yield Pursuit(side_named(colour), name, tuple(sorted(plies)), moves, support, mistimed)
+            yield PlanPlayed(
+                side_named(colour),
+                name,
+                tuple(sorted(plies)),
+                moves,
+                support,
+                mistimed,
+                curated=curated,
+            )
         yield from _begun(chapter, colour, turns, deeds)
 
 
 def _begun(
     chapter: Chapter, colour: chess.Color, turns: Sequence[Turn], deeds: Sequence[_Deed]
-) -> Iterator[Pursuit]:
+) -> Iterator[PlanPlayed]:
     """The masters' first plan, if a pawn set out on it and its main step never came."""
     own = [turn for turn in turns[chapter.ply :] if turn.colour == colour]
     for plan in chapter.plans.of(colour)[:1]:
@@ -67,7 +78,9 @@ def _begun(
             and all(deed.plies.isdisjoint(plies) for deed in deeds)
         ):
             moves = listed(turn.label for turn in made)
-            yield Pursuit(side_named(colour), plan.name, plies, moves, plan.support, finished=False)
+            yield PlanPlayed(
+                side_named(colour), plan.name, plies, moves, plan.support, finished=False
+            )
 
 
 def _as_listed(
@@ -77,10 +90,14 @@ def _as_listed(
     for plan in chapter.plans.of(turn.colour):
         made = [t for t in own if chapter.ply <= t.ply <= turn.ply and t.hop.step in plan.steps]
         first = next((t for t in made if t.hop.step == plan.main_step), None)
-        is_taking = turn.board.is_capture(turn.move) and "x" not in plan.moves
+        is_taking = turn.board.is_capture(turn.move) and not chess.Board(chapter.fen).piece_at(
+            turn.move.to_square
+        )
         if first is turn and not is_taking:
             deed = deed or _Deed(plan.name, 0, frozenset(t.ply for t in made), None)
-            return deed._replace(weight=deed.weight + 2 * OWN_IDEA, support=plan.support)
+            return deed._replace(
+                weight=deed.weight + 2 * OWN_IDEA, support=plan.support, curated=plan.curated
+            )
     return deed
 
 
@@ -102,12 +119,12 @@ def _deed(turn: Turn, turns: Sequence[Turn], plans_by_ply: PlansByPly) -> _Deed 
         for since, offer in offers
         for earlier in recent
         if earlier.ply >= since
-        and earlier.move.uci() in offer.plan.route
+        and service(offer.plan.route, earlier.move)
         and earlier.loss < MISTAKE
         and not earlier.after.is_check()
     }
     if curated := next((offer.plan for _, offer in offers if offer.plan.curated), None):
-        return _Deed(curated.name, 2 * OWN_IDEA, frozenset(plies), curated.support)
+        return _Deed(curated.name, 2 * OWN_IDEA, frozenset(plies), curated.support, curated=True)
     kind = turn.kind
     if not kind or kind.interest < (NOTABLE if offers else OWN_IDEA) or _is_passing(turn, turns):
         return None
@@ -117,7 +134,7 @@ def _deed(turn: Turn, turns: Sequence[Turn], plans_by_ply: PlansByPly) -> _Deed 
     return _Deed(kind.name, kind.interest * (1 + (support or 0)), frozenset(plies), support)
 
 
-def _completes(turn: Turn, offer: Offer) -> bool:
+def _completes(turn: Turn, offer: OfferedPlan) -> bool:
     """A pawn's earlier step counts as well: b4 is a minority attack, even if b5 never comes."""
     steps = offer.journey if offer.goal.piece == chess.PAWN else (offer.goal,)
     return any(hop.step == turn.hop.step for hop in steps)
@@ -144,4 +161,5 @@ def _joined(deed: _Deed, earlier: Sequence[_Deed]) -> _Deed:
         max(each.weight for each in same) + (len(same) - 1) / 2,
         deed.plies.union(*(each.plies for each in earlier)),
         next((each.support for each in same if each.support is not None), None),
+        any(each.curated for each in same),
     )

@@ -10,10 +10,10 @@ from typing import Literal
 
 import chess
 
+from tabiya.advisor.advice import Side, side_named
 from tabiya.advisor.precedents.evidence import WHITES_EDGE
 from tabiya.advisor.precedents.track_record import LEAST_SPREAD
 from tabiya.advisor.review.profile import Record, StructureRecord
-from tabiya.advisor.review.result import Side, side_named
 from tabiya.advisor.review.stretches import Name, Stretch
 from tabiya.casebase.game import UNKNOWN_PLAYER, Game
 from tabiya.casebase.players import bare_name, is_called, is_spelled

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import chess
 
+from tabiya.advisor.diagnosis.assessment import CLEAR
 from tabiya.advisor.review.first_pass import Turn, turns_of
 from tabiya.advisor.review.habits import habits_of, opportunities_in
 from tabiya.advisor.review.mistakes import mistake_at
@@ -20,7 +21,7 @@ from tabiya.advisor.review.profile import (
 )
 from tabiya.advisor.review.result import Moment
 from tabiya.advisor.review.reviewer import Reviewer, Study, playable_positions
-from tabiya.advisor.review.scores import CLEAR, lead
+from tabiya.advisor.review.scores import lead
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.common.progress import Progress
 from tabiya.fuzzy_tables.structures import find_structure

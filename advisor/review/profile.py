@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tabiya.advisor.advice import Plan
-from tabiya.advisor.review.result import Model, Side
+from tabiya.advisor.advice import Plan, Side
+from tabiya.advisor.review.result import Model
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,9 @@ A `ply` is the number of moves of the game that come before a position, or befor
 from dataclasses import dataclass
 from typing import Literal
 
-from tabiya.advisor.advice import Plan, Plans, Precedent, Structure
+from tabiya.advisor.advice import Plan, Plans, Precedent, Side, Structure
 from tabiya.casebase.index.features import Phase
 
-Side = Literal["white", "black"]
 Kind = Literal["tactical mistake", "missed tactic", "positional error", "missed break", "drifting"]
 
 
@@ -56,10 +55,12 @@ class Moment:
     #: The plan that was there to be played.
     plan: Plan | None = None
     model: Model | None = None
+    #: The plies of the other moves that its text speaks of.
+    mentions: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
-class Pursuit:
+class PlanPlayed:
     """A plan that a side carried out."""
 
     side: Side
@@ -72,6 +73,8 @@ class Pursuit:
     mistimed: bool = False
     #: False if it was only prepared.
     finished: bool = True
+    #: Whether a coach wrote the plan.
+    curated: bool = False
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,7 @@ class Chapter:
     plans: Plans = Plans()  # noqa: RUF009
     white_model: Model | None = None
     black_model: Model | None = None
-    followed: tuple[Pursuit, ...] = ()
+    followed: tuple[PlanPlayed, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -113,8 +116,3 @@ class Review:
     moments: tuple[Moment, ...]
     #: The plies of the other moves at which the score fell sharply.
     swings: tuple[int, ...]
-
-
-def side_named(colour: bool) -> Side:
-    """By a colour of python-chess."""
-    return "white" if colour else "black"

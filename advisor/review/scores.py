@@ -5,16 +5,15 @@ import math
 import chess
 
 from tabiya import engine
+from tabiya.advisor.diagnosis.assessment import WINNING, standing_of
 from tabiya.advisor.review.result import Worth
 from tabiya.advisor.search.lines import for_the_other
-from tabiya.common.english import side
 
 #: A lead of this many centipawns makes a win e times as likely as a loss.
 SCALE = 270
 
-#: In centipawns: slightly better, clearly better, winning, and so far ahead that plans are moot.
-SLIGHT, CLEAR, WINNING, DECIDED = 60, 150, 320, 420
-
+#: In centipawns: so far ahead that plans are moot.
+DECIDED = 420
 #: The share of a point that an inaccuracy throws away, a mistake, and a blunder.
 INACCURACY, MISTAKE, BLUNDER = 0.055, 0.09, 0.22
 
@@ -43,8 +42,4 @@ def lead(worth: Worth, colour: chess.Color) -> int:
 
 def standing(worth: Worth, verb: str = "is") -> str:
     """For example "White is clearly better"."""
-    size = abs(worth.centipawns)
-    if size < SLIGHT:
-        return f"the game {verb} level"
-    how = "winning" if size >= WINNING else "clearly better" if size >= CLEAR else "slightly better"
-    return f"{side(worth.centipawns > 0)} {verb} {how}"
+    return standing_of(worth.centipawns, verb)

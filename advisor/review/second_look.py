@@ -7,7 +7,7 @@ from tabiya import engine
 from tabiya.advisor.advice import Advice, Precedent
 from tabiya.advisor.advisor import Advisor
 from tabiya.advisor.checks.revision import decide
-from tabiya.advisor.review.first_pass import Turn
+from tabiya.advisor.review.first_pass import Turn, outsees
 from tabiya.advisor.review.result import Worth
 from tabiya.advisor.review.scores import worth_of
 from tabiya.advisor.search.analyst import Analyst
@@ -25,6 +25,7 @@ class SecondLook:
         self._advisor, self._searcher, self._settings = advisor, searcher, settings
         self.turns = turns
         self._advice: dict[int, Advice] = {}
+        self._outseen: set[int] = set()
         self._lines: dict[int, engine.Line] = {}
 
     def advice(self, turn: Turn) -> Advice:
@@ -33,7 +34,7 @@ class SecondLook:
             advice = self._advisor.answer(Position(turn.board), self._settings, turn.move.uci())
             self._advice[turn.ply] = advice
             if advice.move and advice.move.line:
-                self._lines[turn.ply] = read_line(turn.board, advice.move.line)
+                self._keep(turn.ply, read_line(turn.board, advice.move.line))
         return self._advice[turn.ply]
 
     def unchecked_advice(self, turn: Turn) -> Advice:
@@ -56,8 +57,20 @@ class SecondLook:
                 return engine.Line((), for_the_other(played.score))
             consultation = self._advisor.consult(board, self._settings)
             analyst = Analyst(self._searcher, self._settings.time)
-            self._lines[ply] = decide(analyst, consultation, self._settings.margin).line
+            self._keep(ply, decide(analyst, consultation, self._settings.margin).line)
         return self._lines[ply]
+
+    def is_outseen(self, ply: int) -> bool:
+        """Whether the game showed more of that position than its longer search finds."""
+        self.line_at(ply)
+        return ply in self._outseen
+
+    def _keep(self, ply: int, line: engine.Line) -> None:
+        for turn in self.turns[ply : ply + 1]:
+            if turn.best == turn.played and outsees(turn.best, line):
+                line = turn.best
+                self._outseen.add(ply)
+        self._lines[ply] = line
 
     def precedents(self) -> Iterator[Precedent]:
         """The nearest game to each position that was asked about."""

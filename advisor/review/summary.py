@@ -5,23 +5,21 @@ from collections.abc import Sequence
 
 import chess
 
+from tabiya.advisor.diagnosis.assessment import CLEAR
 from tabiya.advisor.review.chapters import structure_title
 from tabiya.advisor.review.first_pass import Turn
 from tabiya.advisor.review.result import Moment, Worth
-from tabiya.advisor.review.scores import CLEAR, MISTAKE, lead, standing
+from tabiya.advisor.review.scores import MISTAKE, lead, standing
 from tabiya.advisor.review.stretches import Stretch
 from tabiya.casebase.game import Game
 from tabiya.common.english import listed, side
+from tabiya.common.rules import DRAW, drawn_by
 
 #: So many structures are named: those that lasted longest.
 STRUCTURES = 3
 
 _WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
 _ON_TIME = re.compile(r"\btime", re.IGNORECASE)
-_DRAWS = {
-    chess.Termination.STALEMATE: "stalemate",
-    chess.Termination.INSUFFICIENT_MATERIAL: "a draw for want of material",
-}
 
 
 def summary_of(
@@ -60,14 +58,15 @@ def _structures(stretches: Sequence[Stretch], turns: Sequence[Turn]) -> str:
 def _course(turns: Sequence[Turn], scores: Sequence[Worth], moments: Sequence[Moment]) -> str:
     leader = scores[-1].centipawns > 0
     if lead(scores[-1], leader) < CLEAR:
-        chances = list(filter(None, (_best_chance(c, turns, scores) for c in chess.COLORS)))
-        chances.sort(key=lambda words: int(words.rpartition(" ")[2]))
+        peaks = filter(None, (_peak(colour, turns, scores) for colour in chess.COLORS))
+        chances = [_chance(peak, scores) for peak in sorted(peaks, key=lambda turn: turn.ply)]
         return f"{listed(chances)}." if chances else "Neither side was ever clearly better."
     behind = [ply for ply, worth in enumerate(scores) if lead(worth, leader) < CLEAR]
     if not behind:
         return f"{side(leader)} was ahead from the first position."
     turn = turns[behind[-1]]
-    chance = _best_chance(not leader, turns, scores)
+    peak = _peak(not leader, turns, scores)
+    chance = _chance(peak, scores) if peak else ""
     is_told = any(turn.ply in moment.plies for moment in moments)
     if turn.colour != leader and (is_told or turn.loss >= MISTAKE):
         start = f"{chance}, but the" if chance else "The"
@@ -76,22 +75,24 @@ def _course(turns: Sequence[Turn], scores: Sequence[Worth], moments: Sequence[Mo
     return f"{chance}{', but ' * bool(chance)}{side(leader)} was on top from move {move} onward."
 
 
-def _best_chance(colour: chess.Color, turns: Sequence[Turn], scores: Sequence[Worth]) -> str:
-    """With the move, so that it was there to be taken."""
+def _peak(colour: chess.Color, turns: Sequence[Turn], scores: Sequence[Worth]) -> Turn | None:
+    """Where a side was clearly better, and with the move, so that it was there to be taken."""
     own = [turn for turn in turns if turn.colour == colour]
     peak = max(own, key=lambda turn: lead(scores[turn.ply], colour), default=None)
-    if peak is None or lead(scores[peak.ply], colour) < CLEAR:
-        return ""
+    return peak if peak and lead(scores[peak.ply], colour) >= CLEAR else None
+
+
+def _chance(peak: Turn, scores: Sequence[Worth]) -> str:
     return f"{standing(scores[peak.ply], 'was')} at move {peak.board.fullmove_number}"
 
 
 def _end(game: Game, turns: Sequence[Turn], scores: Sequence[Worth]) -> str:
     last, final = turns[-1], scores[-1]
-    move, outcome = last.board.fullmove_number, last.after.outcome()
+    move, rule = last.board.fullmove_number, drawn_by(last.after)
     if last.after.is_checkmate():
         return f"It ended in mate by {last.label.rstrip('#')}."
-    if outcome and outcome.termination in _DRAWS:
-        return f"It ended in {_DRAWS[outcome.termination]} at move {move}."
+    if last.after.is_game_over() or (rule and game.result == DRAW):
+        return f"It was drawn by {rule} at move {move}."
     then = f"when {standing(final, 'was')}"
     if game.result in _WINNERS:
         winner = _WINNERS[game.result]
@@ -102,6 +103,4 @@ def _end(game: Game, turns: Sequence[Turn], scores: Sequence[Worth]) -> str:
         return f"{won}." if lead(final, winner) >= CLEAR else f"{won}, {then}."
     if game.result == "*":
         return f"The record stops at move {move}, {then}."
-    if last.after.is_repetition():
-        return f"It was drawn by repetition at move {move}."
     return f"It was drawn at move {move}{f', {then}' * (abs(final.centipawns) >= CLEAR)}."

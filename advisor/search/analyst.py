@@ -11,6 +11,7 @@ from dataclasses import replace
 import chess
 
 from tabiya.advisor.search.guard import Decision, choose_move
+from tabiya.common.geometry import after
 from tabiya.engine import Engine, Limits, Line
 
 #: A modest machine searches this many.
@@ -21,13 +22,17 @@ SLACK = 1.3
 
 #: The share of a search that asks what one move is worth.
 PROBE_SHARE = 0.008
+FAR_GREATER = 3
+#: In plies.
+LONG_ENOUGH = 8
 
 
 class Analyst:
     def __init__(self, engine: Engine, seconds: float) -> None:
         engine.clear()
-        self._engine, self._seconds = engine, seconds
-        self._known: dict[tuple[str, chess.Move], Line] = {}
+        self._engine, self.seconds = engine, seconds
+        #: Each with the share of the time that it was searched for.
+        self._known: dict[tuple[str, chess.Move], tuple[Line, float]] = {}
 
     def decide(
         self,
@@ -45,7 +50,7 @@ class Analyst:
             self._engine, board, candidates, seconds, margin, limits.nodes, allowed
         )
         for line in filter(None, (decision.best, decision.overruled, decision.line)):
-            self._known[board.fen(), line.moves[0]] = line
+            self._known[board.fen(), line.moves[0]] = line, share
         return decision
 
     def reconsider(
@@ -55,17 +60,23 @@ class Analyst:
         the best, at the same depth."""
         limits = replace(self._limits(share), depth=max(decision.depth, 1))
         found = self._engine.search(board, limits, root_moves=[move])
-        line = self._known.setdefault((board.fen(), move), found.lines[0])
+        line, _ = self._known.setdefault((board.fen(), move), (found.lines[0], share))
         is_as_good = decision.best.score.centipawns - line.score.centipawns <= margin
         is_sure = found.depth >= decision.depth - 1 and decision.best.score.mate is None
         return Decision(line, found.depth, decision.best) if is_as_good and is_sure else decision
 
     def line_of(self, board: chess.Board, move: chess.Move, effort: float = 1) -> Line:
-        """The best play after a legal move."""
-        key = board.fen(), move
-        if key not in self._known:
-            self._known[key] = self.lines(board, PROBE_SHARE * effort, among=[move])[0]
-        return self._known[key]
+        """The best play after a legal move. It is searched again only for a far greater effort."""
+        key, share = (board.fen(), move), PROBE_SHARE * effort
+        if key not in self._known or self._known[key][1] * FAR_GREATER <= share:
+            self._known[key] = self.lines(board, share, among=[move])[0], share
+        return self._known[key][0]
+
+    def extended(self, board: chess.Board, line: Line) -> Line:
+        """Long enough to count material in: a line may be cut short during an exchange."""
+        if line.score.mate is not None or len(line.moves) >= LONG_ENOUGH:
+            return line
+        return replace(line, moves=line.moves + self.lines(after(board, line.moves))[0].moves)
 
     def lines(
         self,
@@ -78,5 +89,5 @@ class Analyst:
         return self._engine.search(board, self._limits(share), root_moves=among, lines=count).lines
 
     def _limits(self, share: float) -> Limits:
-        seconds = self._seconds * share
+        seconds = self.seconds * share
         return Limits(nodes=math.ceil(seconds * NODES_PER_SECOND), seconds=seconds * SLACK)

@@ -42,8 +42,6 @@ class Decision:
     best: Line
     #: The best candidate's line, if the guard overruled it.
     overruled: Line | None = None
-    #: Centipawns by which another move may be better than `best`, if that had a bonus.
-    leeway: int = 0
 
 
 def choose_move(

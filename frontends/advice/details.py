@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tabiya.advisor.advice import Advice, Line, ModelGame, Plan, Point, Remarks, Trial, Verdict
-from tabiya.common.english import counted, listed, side
+from tabiya.common.english import counted, listed, sentence, side
 from tabiya.common.notation import numbered
 from tabiya.frontends.console.layout import MARGIN, folded, hanging, show
 from tabiya.frontends.console.streams import printable
@@ -23,6 +23,12 @@ from tabiya.frontends.wording import (
 _INDENTED_LABEL = 13
 _MODELS_OF_AN_IDEA = 2
 _NEAREST = 5
+_SOURCES = {
+    "curated": "a curated case",
+    "precedents": "the similar games",
+    "playouts": "the engine's own games",
+    "structure": "the structure",
+}
 
 _Rows = Iterable[tuple[str, Sequence[str]]]
 
@@ -35,6 +41,19 @@ def show_details(advice: Advice, console: Console) -> None:
         if body := list(_rows(((f"  {label}", texts) for label, texts in rows), width)):
             lines.extend([Text(), *folded(title, width, bold=title), *body])
 
+    if (move := advice.move) and move.line:
+        purposes = [purpose.text for purpose in move.purposes]
+        overruled = [_line(board, move.overruled)] if move.overruled else []
+        section(
+            f"The move {move.san}, at depth {move.depth}",
+            [("Purposes", purposes), ("Line", [_line(board, move.line)]), ("Overruled", overruled)],
+        )
+    if structure := advice.structure:
+        outlooks = ("White", structure.white), ("Black", structure.black)
+        title = f"{printable(structure.name)} (closeness {structure.closeness})"
+        section(
+            title, [(name, [f"Wants {aim}." for aim in each.objectives]) for name, each in outlooks]
+        )
     section("Threats", [(threat.kind.capitalize(), [threat.text]) for threat in advice.threats])
     if advice.move and advice.principles:
         section(f"The principles on {advice.move.san}", _principles(advice.principles))
@@ -46,7 +65,7 @@ def show_details(advice: Advice, console: Console) -> None:
         for number, plan in enumerate(advice.plans.of(colour), 1):
             section(f"{name}'s plan {number}. {plan_title(plan)}", _plan(advice, plan, name))
     section(
-        "The nearest cases (`tabiya cases show ID` shows one)",
+        f"The nearest cases, confidence {advice.confidence:.2f} (`tabiya cases show ID` shows one)",
         [
             (game.id, [case_title(game), *filter(None, [game.comment])])
             for rank, game in enumerate(advice.precedents)
@@ -61,7 +80,7 @@ def trial_lines(advice: Advice, trial: Trial, width: int) -> Iterator[Text]:
     yield Text()
     title = f"{trial.moves}  {verdict.text if verdict else 'No search ran, so it is unchecked.'}"
     yield from hanging("Idea", folded(title, width - MARGIN, bold=trial.moves))
-    tried = ["None of the similar games had it."] if advice.precedents else []
+    tried = ["None of the similar games had it."] if advice.has_precedent else []
     if trial.games:
         tried = [f"In {counted(trial.games, 'similar game')}."]
         if trial.score:
@@ -69,13 +88,19 @@ def trial_lines(advice: Advice, trial: Trial, width: int) -> Iterator[Text]:
         tried += _models(advice, trial.models[:_MODELS_OF_AN_IDEA])
     later = [_line(board, verdict.line)] if verdict and verdict.preparation else []
     rows = (
+        (
+            "Does",
+            [" ".join(purpose.text for purpose in trial.purposes[:2])] if trial.purposes else [],
+        ),
         ("Cost", _cost(board, verdict)),
         ("Later", later),
         ("Tried", tried),
         ("Pawns", _pawns(advice, trial)),
     )
     yield from _rows(rows, width, MARGIN)
-    if trial.principles and not (verdict and verdict.text == trial.principles.reason):
+    if trial.principles and not (
+        advice.move and advice.move.source == "bitbase" and verdict and verdict.status == "refuted"
+    ):
         yield from _rows([("Rules", [trial.principles.reason])], width, MARGIN)
 
 
@@ -99,6 +124,12 @@ def _plan(advice: Advice, plan: Plan, name: str) -> _Rows:
     board, step = chess.Board(advice.fen), plan.main_step
     played = f"The {step.piece} went to {step.to} in {counted(plan.games, 'similar game')}"
     played += f": {plan.support:.0%}, with the nearer ones counting more." if plan.games else "."
+    sources = listed(_SOURCES[each] for each in plan.sources)
+    yield "Why", [plan.reason] if plan.reason else []
+    yield (
+        "Chance",
+        [f"{plan.chance:.0%} that a master makes its main step, by {sources}."],
+    )
     if plan.verdict:
         yield "Verdict", [plan.verdict.text]
         if plan.verdict.status == "prepare":
@@ -108,9 +139,9 @@ def _plan(advice: Advice, plan: Plan, name: str) -> _Rows:
     yield "Played", [played] if advice.steps else []
     yield "Score", [track_record(plan.score, name)] if plan.score else []
     yield "Games", _models(advice, plan.models)
-    yield "Shared", [_sentence("; ".join(plan.shared))] if plan.shared else []
+    yield "Shared", [sentence("; ".join(plan.shared))] if plan.shared else []
     yield "Differs", [plan.difference] if plan.difference else []
-    yield "Needs", [_sentence(listed(plan.preconditions))] if plan.preconditions else []
+    yield "Needs", [sentence(listed(plan.preconditions))] if plan.preconditions else []
 
 
 def _models(advice: Advice, models: Sequence[ModelGame]) -> list[str]:
@@ -145,8 +176,4 @@ def _pawns(advice: Advice, trial: Trial) -> list[str]:
         told.insert(0, f"the structure {'is still' if now == before else 'becomes'} {now}")
     elif before:
         told.insert(0, f"the structure is no longer {before}")
-    return [_sentence("; ".join(told))] if told else []
-
-
-def _sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+    return [sentence("; ".join(told))] if told else []

@@ -1,55 +1,40 @@
-"""The answer on one screen of 80 by 24. What does not fit is in `details`."""
+"""The answer as a few sentences on one screen of 80 by 24. The evidence is in `details`."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import zip_longest
+from typing import NamedTuple
 
 import chess
 from rich.console import Console
 from rich.text import Text
 
-from tabiya.advisor.advice import Account, Advice, Line, Move, Plan, Precedent
-from tabiya.advisor.precedents.listing import LOW_CONFIDENCE
+from tabiya.advisor.advice import Advice, Move, Precedent, Threat
 from tabiya.common.english import side
-from tabiya.common.notation import numbered
+from tabiya.common.geometry import after
+from tabiya.common.material import in_pawns, surplus
+from tabiya.common.notation import numbered, read_moves
 from tabiya.frontends.advice.details import trial_lines
 from tabiya.frontends.console.diagram import diagram
 from tabiya.frontends.console.layout import MARGIN, folded, hanging, show
 from tabiya.frontends.console.streams import printable
-from tabiya.frontends.wording import case_title, plan_title, score, verdict_label
+from tabiya.frontends.wording import follows_the_move, game_title, plan_text, score, warning_text
 
 #: The last line of the screen is the prompt's.
 ROWS = 23
 
+#: With less closeness, a structure is named only in an even game.
+_TYPICAL = 90
 _BOARD_ROWS = 9
 _BESIDE_BOARD = 20
-_VERDICT = 13
-_VERDICT_STYLES = {"playable": "green", "prepare": "yellow", "refuted": "red"}
 
 
-@dataclass(frozen=True)
-class _Room:
-    """How much of each part is shown."""
-
-    plans: int
-    games: int
-    #: Of each side's plans, the first so many may take a second line to give their idea.
-    ideas: int
-    main_line: bool
-
-
-#: The first of these that fits is used.
-_ROOMS = (
-    _Room(3, 3, 3, True),
-    _Room(3, 3, 1, True),
-    _Room(3, 2, 1, True),
-    _Room(3, 2, 1, False),
-    _Room(3, 2, 0, False),
-    _Room(2, 2, 0, False),
-    _Room(2, 1, 0, False),
-    _Room(1, 1, 0, False),
-)
+class _Row(NamedTuple):
+    label: str
+    text: str
+    #: Where the screen is full, the row with the highest number goes. None with 0 does.
+    spare: int = 0
+    bold: str = ""
+    most_lines: int | None = None
 
 
 def show_advice(advice: Advice, console: Console) -> None:
@@ -61,159 +46,150 @@ def show_advice(advice: Advice, console: Console) -> None:
             diagram(board, board.turn, console), summary, fillvalue=Text()
         )
     ]
-    for room in _ROOMS:
-        body = list(_body(advice, board, room, console.width - MARGIN))
-        if len(top) + len(body) <= ROWS:
+    rows = list(_rows(advice, advice.move, board)) if advice.move else []
+    trial = list(trial_lines(advice, advice.trial, console.width)) if advice.trial else []
+    while True:
+        body = [line for row in rows for line in _lines(row, console.width - MARGIN)] + trial
+        spare = max(reversed(rows), key=lambda row: row.spare, default=None)
+        if len(top + body) <= ROWS or not (spare and spare.spare):
             break
+        rows.remove(spare)
     show(top + body, console)
+
+
+def _lines(row: _Row, width: int) -> Iterator[Text]:
+    return hanging(row.label, folded(row.text, width, row.bold, row.most_lines))
 
 
 def _summary(advice: Advice, board: chess.Board, width: int) -> list[Text]:
     if advice.move is None:
         return folded(advice.notices[-1], width, bold=advice.notices[-1])
-    opening = f"{side(board.turn)} to move in the {advice.phase}."
-    if advice.confidence >= LOW_CONFIDENCE:
-        opening += f" Confidence {advice.confidence:.2f}."
-    lines = folded(opening, width)
-    if advice.precedents and not advice.has_precedent:
-        warning = "No good precedent"
-        lines += folded(f"{warning}: take these plans as hints only.", width, bold=warning)
-    if structure := advice.structure:
-        name, turned = printable(structure.name), ", colours reversed" if structure.reversed else ""
-        lines += folded(
-            f"Structure: {name}{turned} (closeness {structure.closeness}).", width, name
-        )
-    elif advice.precedents:
-        lines.append(Text("The pawns form no named structure."))
-
-    colours = board.turn, not board.turn
-    outlooks = [(side(c), getattr(structure, side(c).lower(), None)) for c in colours]
-    aims = [(n, printable(o.objectives[0])) for n, o in outlooks if o and o.objectives]
-    aims = [] if advice.phase == "endgame" else aims
-    accounts = [(side(c), getattr(advice.point_count, side(c).lower())) for c in colours]
-    accounts = [(name, each) for name, each in accounts if each.assets or each.weaknesses]
-    # Each has a line. Of those that are left, the aims have first pick.
-    spare = _BOARD_ROWS - len(lines) - len(aims) - len(accounts)
-    body: list[Text] = []
-    for name, aim in aims:
-        told = folded(f"{name} wants {aim}.", width, name, most=1 + (spare > 0))
-        body, spare = body + told, spare - len(told) + 1
-    for number, (name, account) in enumerate(accounts):
-        told = _points(name, account, width, 1 + max(spare, 0) // (len(accounts) - number))
-        body, spare = body + told, spare - len(told) + 1
-    return lines + [Text()] * (spare > 0) + body
+    lines = folded(advice.assessment.text, width) if advice.assessment else []
+    lines += [Text(f"{side(board.turn)} to move.", "dim"), Text()]
+    for sentence, bold in _structure(advice, board):
+        more = folded(sentence, width, bold)
+        if len(lines + more) > _BOARD_ROWS:
+            break
+        lines += more
+    return lines
 
 
-def _points(name: str, account: Account, width: int, most: int) -> list[Text]:
-    """As many of the first assets and weaknesses as fit, each in one piece."""
-    assets = [f"+ {point.text}" for point in account.assets if point.holds is not False]
-    weaknesses = [f"- {point.text}" for point in account.weaknesses]
-    in_turn = [*filter(None, chain.from_iterable(zip_longest(assets, weaknesses)))]
-    while True:
-        lines: list[str] = []
-        for point in sorted(in_turn, key=lambda each: each[0]):
-            if lines and len(lines[-1]) + 2 + len(point) <= width - MARGIN:
-                lines[-1] += f"  {point}"
-            else:
-                lines.append(point[: width - MARGIN])
-        if len(lines) <= most:
-            return list(hanging(name, map(Text, lines)))
-        in_turn.pop()
-
-
-def _body(advice: Advice, board: chess.Board, room: _Room, width: int) -> Iterator[Text]:
-    is_sharp = advice.priority and advice.priority.choice == "tactics"
-    if advice.priority and is_sharp:
-        yield from hanging("Now", folded(advice.priority.text, width, "Tactics come first"))
-    told = advice.priority.text if advice.priority else ""
-    for threat in advice.threats[:1]:
-        if threat.text not in told:
-            yield from hanging("Threat", folded(threat.text, width))
-    if advice.move and is_sharp:
-        yield from hanging("Move", _move(advice.move, board, room, width))
-    if advice.trial:
-        yield from trial_lines(advice, advice.trial, width + MARGIN)
-    elif advice.precedents and not (advice.move and advice.move.line and advice.move.line.mate):
-        yield from _plans(advice, board, room, width)
-    elif advice.kpk:
-        lines = (folded(sentence, width) for sentence in advice.kpk.lines)
-        yield from hanging("Goals", chain.from_iterable(lines))
-    elif advice.principles and len(advice.candidates) > 1:
-        moves = ", ".join(candidate.san for candidate in advice.candidates)
-        yield from hanging("Moves", folded(f"The principles allow {moves}.", width, most=2))
-    if advice.priority and not is_sharp and not advice.trial:
-        yield from hanging("Now", folded(advice.priority.text, width))
-    if advice.move and not is_sharp:
-        yield from hanging("Move", _move(advice.move, board, room, width))
-
-
-def _plans(advice: Advice, board: chess.Board, room: _Room, width: int) -> Iterator[Text]:
-    by_colour = {c: list(advice.plans.of(c)[: room.plans]) for c in (board.turn, not board.turn)}
-    for plan in advice.plans.of(board.turn)[room.plans :]:
-        if advice.move and advice.move.uci in plan.route[:1] and plan.name in advice.move.reason:
-            by_colour[board.turn][-1] = plan
-    games = _games_shown(advice, list(by_colour.values()), room.games)
-    is_checked = bool(advice.move and advice.move.checked)
-    heading = f"played games{'  verdict' if is_checked else '':{_VERDICT + 2 if is_checked else 0}}"
-    if any(by_colour.values()):
-        yield Text(heading.rjust(width + MARGIN), "dim")
-    for colour, plans in by_colour.items():
-        lines = (
-            _plan(plan, games, width - len(heading), with_idea=number < room.ideas)
-            for number, plan in enumerate(plans)
-        )
-        yield from hanging(side(colour), chain.from_iterable(lines))
-    lines = (_game(number, game, width) for number, game in enumerate(games, 1))
-    yield from hanging("Games", chain.from_iterable(lines))
-
-
-def _games_shown(advice: Advice, sides: Sequence[Sequence[Plan]], count: int) -> list[Precedent]:
-    """A curated case, the nearest game with a comment, a model game for each of the first plans,
-    and then the nearest games."""
-    by_id = {precedent.id: precedent for precedent in advice.precedents}
-    ids = [each.id for each in advice.precedents if each.curated or each.comment][:1]
-    for plan in filter(None, chain.from_iterable(zip_longest(*sides))):
-        if not set(plan.precedents) & set(ids):
-            ids += plan.precedents[:1]
-    return [by_id[each] for each in dict.fromkeys([*ids, *by_id])][:count]
-
-
-def _plan(plan: Plan, games: list[Precedent], width: int, with_idea: bool) -> Iterator[Text]:
-    title = plan_title(plan)
-    if len(title) >= width and not with_idea:
-        title = printable(f"{plan.name}: {plan.moves}")
-    first, *rest = folded(title, width - 1, bold=plan.moves.partition(", then ")[0], most=2)
-    numbers = ",".join(str(n) for n, game in enumerate(games, 1) if game.id in plan.precedents)
-    played = "coach" if plan.curated else f"{plan.support:.0%}"
-    figures = f"{played:>6} {f'[{numbers}]' if numbers else '':7}"
-    verdict = (
-        Text(verdict_label(plan), _VERDICT_STYLES[plan.verdict.status]) if plan.verdict else ""
+def _structure(advice: Advice, board: chess.Board) -> Iterator[tuple[str, str]]:
+    """It is left out where tactics decide, where the position is not typical of it, and where
+    none of its objectives holds."""
+    structure, assessment = advice.structure, advice.assessment
+    is_sharp = assessment and assessment.character != "quiet" and len(advice.forced) != 2
+    if (
+        not structure
+        or is_sharp
+        or advice.phase == "endgame"
+        or _changes_pawns(board, advice.forced)
+    ):
+        return
+    is_even = not in_pawns(surplus(board, chess.WHITE)) and not (
+        assessment and assessment.size == "clear"
     )
-    yield Text.assemble(first, " " * (width - len(first)), figures, verdict)
-    yield from (Text("  ") + line for line in rest)
+    if advice.phase == "middlegame" and not (
+        advice.has_precedent and (is_even or structure.closeness >= _TYPICAL)
+    ):
+        return
+    outlooks = (
+        (side(c), structure.white if c else structure.black) for c in (board.turn, not board.turn)
+    )
+    if aims := [(name, outlook.objectives[0]) for name, outlook in outlooks if outlook.objectives]:
+        name = printable(structure.name)
+        yield f"Structure: {name}{', colours reversed' * structure.reversed}.", name
+        if len(aims) > 1 and aims[0][1] == aims[1][1]:
+            aims = [("Each side", aims[0][1])]
+        yield from ((f"{name} wants {printable(aim)}.", name) for name, aim in aims)
 
 
-def _game(number: int, game: Precedent, width: int) -> Iterator[Text]:
-    yield from folded(f"[{number}] {case_title(game)}", width, most=1)
-    if game.comment:
-        yield from (
-            Text("    ") + line
-            for line in folded(f'"{printable(game.comment)}"', width - 4, most=2)
-        )
+def _changes_pawns(board: chess.Board, sans: Sequence[str]) -> bool:
+    return (
+        after(board, read_moves(board, sans[:1] if len(sans) == 2 else sans)).pawns != board.pawns
+    )
 
 
-def _move(move: Move, board: chess.Board, room: _Room, width: int) -> Iterator[Text]:
+def _is_news(threat: Threat, advice: Advice, move: Move, board: chess.Board) -> bool:
+    """Not if the move's reason tells of it, or a capture changes the matter, or it is too small."""
+    is_told = any(
+        each.kind == "defends" and each.squares == threat.squares for each in move.purposes[:2]
+    )
+    if is_told or threat.kind == "mate":
+        return not is_told
+    is_a_pawn = all(
+        board.piece_type_at(chess.parse_square(each)) == chess.PAWN for each in threat.squares
+    )
+    is_decided = advice.assessment is not None and advice.assessment.size == "winning"
+    return not (is_a_pawn or is_decided or board.is_capture(chess.Move.from_uci(move.uci)))
+
+
+def _rows(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
+    is_mating = move.line is not None and move.line.mate is not None
+    for threat in advice.threats[:1]:
+        if not is_mating and _is_news(threat, advice, move, board):
+            yield _Row("Threat", threat.text)
     written = numbered(board, [move.san])
-    if move.line and not room.main_line:
-        written += f" ({score(board, move.line)})"
-    yield from folded(f"{written}  {move.reason}", width, bold=written)
-    if move.line and room.main_line:
-        yield _line(f"Depth {move.depth}", move.line, board, width)
-    if move.overruled:
-        yield _line("If instead", move.overruled, board, width)
+    worth = f" ({score(board, move.line)})" if move.line and not is_mating else ""
+    yield _Row("Move", f"{written}{worth}  {move.reason}", bold=written)
+    if advice.trial:
+        return
+    if move.alternative:
+        yield _Row("", move.alternative, 2)
+    is_calm = not advice.assessment or (
+        advice.assessment.character == "quiet" and advice.assessment.size != "clear"
+    )
+    if advice.kpk:
+        yield from (_Row("" if n else "Goals", line) for n, line in enumerate(advice.kpk.lines))
+    elif advice.phase == "opening" and len(advice.candidates) > 1 and is_calm:
+        moves = ", ".join(candidate.san for candidate in advice.candidates)
+        yield _Row("Moves", f"The principles allow {moves}.", most_lines=2)
+    yield from _plans(advice, move, board)
+    yield from _games(advice, board)
 
 
-def _line(label: str, line: Line, board: chess.Board, width: int) -> Text:
-    """As many whole moves as fit."""
-    text = f"{label} ({score(board, line)}): {numbered(board, line.moves)}"
-    return Text(textwrap.wrap(text, width, break_on_hyphens=False)[0])
+def _plans(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
+    ours, theirs = advice.plans.of(board.turn), advice.plans.of(not board.turn)
+    # A plan that is the move itself has been explained with it.
+    to_come = [plan for plan in ours if plan.route != (move.uci,) or plan.curated or advice.forced]
+    for number, plan in enumerate(to_come[: 2 - (to_come[:1] != list(ours[:1]))]):
+        text = plan_text(advice, plan)
+        if advice.forced[2:] and not number:
+            text = f"After {numbered(board, advice.forced)}. {text}"
+        label = (
+            "Also"
+            if number
+            else "Then"
+            if advice.forced or follows_the_move(advice, plan)
+            else "Plan"
+        )
+        yield _Row(label, text, 3 * number, plan.moves)
+    for plan in advice.warnings.of(board.turn):
+        yield _Row("Avoid", warning_text(plan), 2, plan.moves)
+    for plan in theirs[:1]:
+        yield _Row(side(not board.turn), plan_text(advice, plan), 1, plan.moves)
+
+
+def _games(advice: Advice, board: chess.Board) -> Iterator[_Row]:
+    """A coach's or an annotator's words, and a game that shows a plan."""
+    games: dict[str, Precedent] = {game.id: game for game in advice.precedents}
+    ours = advice.plans.of(board.turn)
+    noted = [
+        game for game in games.values() if game.curated or (game.comment and advice.has_precedent)
+    ]
+    for game in noted[:1]:
+        comment = f': "{printable(game.comment)}"' if game.comment else ""
+        yield _Row(
+            "Coach" if game.curated else "Note", f"{game_title(game)}{comment}", most_lines=3
+        )
+    for plan in [plan for plan in ours if plan.models][:1]:
+        game = games[plan.models[0].id]
+        turned = ", colours reversed" * game.reversed
+        yield _Row(
+            "Game", f"{game_title(game)}{turned}, shows {plan.moves}: {plan.models[0].moves}.", 2
+        )
+    if ours and not advice.has_precedent and not any(plan.models for plan in ours):
+        whose = (
+            "the plans are the engine's" if advice.assessment else "take these plans as hints only"
+        )
+        yield _Row("Games", f"No master game is close, so {whose}.", 1)

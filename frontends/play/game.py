@@ -2,27 +2,14 @@
 
 import datetime
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
 
 import chess
 
 from tabiya.advisor.advice import Line
 from tabiya.advisor.play.intentions import Intention
 from tabiya.advisor.play.levels import Level
-from tabiya.common.english import side
+from tabiya.common.rules import Ending, Event, ending_of
 from tabiya.frontends.play.clocks import TimeControl
-
-#: The endings that the board does not show. They befall the side to move.
-Event = Literal["resignation", "agreement", "time"]
-
-DRAW = "1/2-1/2"
-
-_DRAWS = {
-    chess.Termination.STALEMATE: "stalemate",
-    chess.Termination.INSUFFICIENT_MATERIAL: "insufficient material",
-    chess.Termination.SEVENTYFIVE_MOVES: "the seventy-five-move rule",
-    chess.Termination.FIVEFOLD_REPETITION: "fivefold repetition",
-}
 
 
 @dataclass(frozen=True)
@@ -53,11 +40,6 @@ class Ply:
     intention: Intention | None = None
     line: Line | None = None
     overruled: Line | None = None
-
-
-class Ending(NamedTuple):
-    result: str
-    text: str
 
 
 class LiveGame:
@@ -111,25 +93,4 @@ class LiveGame:
 
     @property
     def ending(self) -> Ending | None:
-        """As on a chess server, a third repetition and fifty moves need no claim."""
-        board = self.board
-        loser, winner = side(board.turn), side(not board.turn)
-        loss = "0-1" if board.turn == chess.WHITE else "1-0"
-        if outcome := board.outcome():
-            if outcome.winner is None:
-                return Ending(DRAW, f"Draw by {_DRAWS[outcome.termination]}.")
-            return Ending(loss, f"Checkmate. {winner} wins.")
-        if board.is_repetition():
-            return Ending(DRAW, "Draw by threefold repetition.")
-        if board.is_fifty_moves():
-            return Ending(DRAW, "Draw by the fifty-move rule.")
-        match self.event:
-            case "agreement":
-                return Ending(DRAW, "Draw by agreement.")
-            case "resignation":
-                return Ending(loss, f"{loser} resigns. {winner} wins.")
-            case "time" if board.has_insufficient_material(not board.turn):
-                return Ending(DRAW, f"Draw: {loser} is out of time, but {winner} cannot mate.")
-            case "time":
-                return Ending(loss, f"{loser} is out of time. {winner} wins.")
-        return None
+        return ending_of(self.board, self.event)

@@ -13,10 +13,12 @@ from tabiya.advisor.advice import Advice
 from tabiya.advisor.defaults import DEFAULT_TIME
 from tabiya.advisor.play.draws import answer_to_offer
 from tabiya.advisor.play.player import Player
-from tabiya.advisor.search.analyst import NODES_PER_SECOND
+from tabiya.advisor.play.reasons import explained
+from tabiya.advisor.search.analyst import NODES_PER_SECOND, Analyst
 from tabiya.common.english import side
 from tabiya.common.errors import InputError, TabiyaError
 from tabiya.common.notation import numbered, with_number
+from tabiya.common.rules import Event
 from tabiya.common.typed_moves import read_move
 from tabiya.engine import Engine, Limits
 from tabiya.frontends.console.layout import folded, show
@@ -24,7 +26,7 @@ from tabiya.frontends.console.streams import printable
 from tabiya.frontends.play import views
 from tabiya.frontends.play.autosave import Autosave
 from tabiya.frontends.play.clocks import clock_face
-from tabiya.frontends.play.game import Event, LiveGame, Ply
+from tabiya.frontends.play.game import LiveGame, Ply
 from tabiya.frontends.play.keyboard import FlagFallError, read_line
 from tabiya.frontends.play.pgn import to_pgn
 
@@ -51,6 +53,8 @@ HASH_MB = 32
 
 #: Tabiya plays as if its clock showed these seconds less.
 _RESERVE = 0.5
+#: The purposes of its moves are found as in an answer of so many seconds.
+_EXPLAINING = 0.5
 
 
 class GameLoop:
@@ -68,6 +72,7 @@ class GameLoop:
         self._game, self._player, self._console = game, player, console
         self._advise, self._retain, self._autosave = advise, retain, autosave
         self._engine = Engine(HASH_MB)
+        self._explainer = Engine(hash_mb=1)
         self._bottom = game.terms.human is not chess.BLACK
         self._advice: Advice | None = None
         self._turn_began = time.monotonic()
@@ -97,10 +102,13 @@ class GameLoop:
         turn = self._player.choose(
             self._engine, board.copy(), self._limits(), game.intention_of(board.turn)
         )
-        move, played = turn.move, numbered(board, [turn.move.san])
+        clock, played = self._clock_after_move(), numbered(board, [turn.move.san])
+        move = explained(
+            Analyst(self._explainer, _EXPLAINING), board, turn.move, turn.decision.line
+        )
         ply = Ply(
             chess.Move.from_uci(move.uci),
-            self._clock_after_move(),
+            clock,
             move.reason,
             turn.intention,
             move.line,

@@ -16,8 +16,9 @@ from tabiya.advisor.settings import Settings
 from tabiya.casebase.game import Game as StoredGame
 from tabiya.casebase.notes import comment_text
 from tabiya.common.errors import InputError
+from tabiya.common.rules import Event
 from tabiya.frontends.play.clocks import TimeControl
-from tabiya.frontends.play.game import Event, LiveGame, Ply, Terms
+from tabiya.frontends.play.game import LiveGame, Ply, Terms
 
 #: By the colour that Tabiya has, the human's.
 _HUMAN = {"white": chess.BLACK, "black": chess.WHITE, "both": None}

@@ -7,6 +7,8 @@ from rich.console import Console
 from rich.text import Text
 
 from tabiya.advisor.advice import Advice, Line
+from tabiya.advisor.diagnosis.assessment import assess
+from tabiya.advisor.search.lines import read_line
 from tabiya.common.english import side
 from tabiya.common.material import in_pawns, surplus
 from tabiya.common.notation import in_san, numbered
@@ -15,7 +17,7 @@ from tabiya.frontends.console.layout import beside, folded, hanging, plain
 from tabiya.frontends.console.streams import printable
 from tabiya.frontends.play.clocks import clock_face
 from tabiya.frontends.play.game import LiveGame, Ply
-from tabiya.frontends.wording import plan_title, score, verdict_label
+from tabiya.frontends.wording import plan_text, score, warning_text, why_no_plans
 
 _RECENT_PLIES = 6
 _LINE_PLIES = 8
@@ -97,13 +99,17 @@ def said(label: str, sentences: Iterable[str], width: int) -> Iterator[Text]:
 
 
 def why(before: chess.Board, ply: Ply, width: int) -> Iterator[Text]:
-    sentences = [f"{numbered(before, [before.san(ply.move)])}  {ply.reason}"]
-    sentences += _lines(before, ply.line, ply.overruled)
-    return said("Why", sentences, width)
+    if ply.line:
+        yield from said(
+            "Here", [assess(before, read_line(before, ply.line), is_sharp=False).text], width
+        )
+    first = f"{numbered(before, [before.san(ply.move)])}  {ply.reason}"
+    yield from said("Why", [first, *_lines(before, ply.line, ply.overruled)], width)
 
 
 def hint(board: chess.Board, advice: Advice, width: int) -> Iterator[Text]:
     assert advice.move
+    yield from said("Here", [advice.assessment.text] if advice.assessment else [], width)
     yield from said("Threat", [threat.text for threat in advice.threats[:1]], width)
     move = advice.move
     first = f"{numbered(board, [move.san])}  {move.reason}"
@@ -123,12 +129,9 @@ def plans(game: LiveGame, advice: Advice, width: int) -> Iterator[Text]:
         outlook = structure.white if board.turn == chess.WHITE else structure.black
         wants = [f"{side(board.turn)} wants {aim}." for aim in outlook.objectives[:1]]
         yield from said("Pawns", [" ".join([f"{structure.name}.", *wants])], width)
-    sentences = [
-        f"{number}. {plan_title(plan)}" + (f" ({verdict_label(plan)})" if plan.verdict else "")
-        for number, plan in enumerate(advice.plans.of(board.turn)[:_PLANS], 1)
-    ]
+    sentences = [plan_text(advice, plan) for plan in advice.plans.of(board.turn)]
     yield from said("Plan", sentences or _without_plans(advice), width)
-    yield from said("Now", [advice.priority.text] if advice.priority else [], width)
+    yield from said("Avoid", [warning_text(plan) for plan in advice.warnings.of(board.turn)], width)
     intention = game.intention_of(not board.turn)
     if intention and intention.is_possible(board):
         own = f'It is following the plan "{intention.name}": {intention.moves(board)}.'
@@ -139,6 +142,6 @@ def _without_plans(advice: Advice) -> list[str]:
     if advice.kpk:
         return list(advice.kpk.lines)
     if advice.phase == "middlegame":
-        return ["No precedent offers a plan here."]
+        return [why_no_plans(advice)]
     follows = advice.principles.follows[:_PLANS] if advice.principles else ()
     return [f"{each.maxim}." for each in follows] or ["No principle applies here: calculate."]

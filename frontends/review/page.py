@@ -65,7 +65,7 @@ class GamePage:
         is_interrupted = True
         for ply in range(chapter.start, chapter.end):
             text = phrases.move_label(review, ply)
-            if "..." in text and not is_interrupted:
+            if (chess.Board(review.fen).ply() + ply) % 2 and not is_interrupted:
                 text = review.moves[ply]
             number, moment = moments.get(ply, (0, None))
             glyph = moment.glyph if moment and len(moment.plies) == 1 else ""

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import chess
 
-from tabiya.advisor.advice import Plan
+from tabiya.advisor.advice import Plan, side_named
 from tabiya.advisor.review.plans_offered import works
 from tabiya.advisor.review.profile import Example, Habit, Profile, Record, StructureRecord
-from tabiya.advisor.review.result import Chapter, Model, Moment, Pursuit, Review, Worth, side_named
+from tabiya.advisor.review.result import Chapter, Model, Moment, PlanPlayed, Review, Worth
 from tabiya.casebase.game import Game
 from tabiya.common.english import counted, listed
 from tabiya.common.notation import numbered, with_number
@@ -35,7 +35,7 @@ class ChapterSide(NamedTuple):
     aim: str
     plans: tuple[Plan, ...]
     model: Model | None
-    followed: tuple[Pursuit, ...]
+    followed: tuple[PlanPlayed, ...]
     #: Whether it had plans, and the time for one, and followed none.
     was_idle: bool
 
@@ -111,13 +111,13 @@ def _lines(lesson: Moment | Example, played: str, is_tactic: bool) -> Iterator[t
     board.push_san(played)
     if lesson.refutation[1:]:
         yield "Refutation" if is_tactic else "Answer", numbered(board, lesson.refutation)
-    if better.rstrip("#") not in lesson.text:
+    if lesson.better[1:]:
         yield "Better", better
 
 
 def lesson_model(moment: Moment) -> str:
     """What the model game is for, unless the moment's own words say so."""
-    is_said = moment.plan and f"({moment.plan.name})".lower() in moment.text.lower()
+    is_said = moment.plan and moment.kind in ("missed break", "drifting")
     return f"For {moment.model.shows}: " if moment.model and not is_said else ""
 
 
@@ -130,15 +130,17 @@ def backing(plan: Plan) -> str:
     return source if works(plan) else f"{source}; not yet playable"
 
 
-def pursuit(followed: Pursuit) -> str:
+def pursuit(followed: PlanPlayed) -> str:
     return ", ".join(filter(None, (f"{followed.name}: {followed.moves}", manner(followed))))
 
 
-def manner(followed: Pursuit) -> str:
+def manner(followed: PlanPlayed) -> str:
     if not followed.finished:
         return "and no further"
     if followed.mistimed:
         return "at the wrong moment"
+    if followed.curated:
+        return "as the coach advises"
     return "" if followed.support is None else "as masters do"
 
 

@@ -91,8 +91,8 @@ def test_advice_on_any_position_keeps_the_contract(advisor, seed):
     listed = {precedent.id for precedent in advice.precedents}
     for colour, plans in ((chess.WHITE, advice.plans.white), (chess.BLACK, advice.plans.black)):
         for plan in plans:
-            assert 1 <= len(plan.steps) <= 5 and 0 < plan.support <= 1
-            assert plan.precedents and set(plan.precedents) <= listed
+            assert 1 <= len(plan.steps) <= 5 and 0 <= plan.support <= 1 and 0 < plan.chance < 1
+            assert plan.reason and plan.sources and set(plan.precedents) <= listed
             assert all(board.pieces(chess.PIECE_NAMES.index(s.piece), colour) for s in plan.steps)
     if advice.move:
         assert not advice.move.checked and "unchecked" in advice.move.reason

@@ -109,7 +109,7 @@ def test_every_idea_is_true_of_the_move(master_moves):
         if not (kind := kind_of(goal)):
             continue
         seen[kind.name] += 1
-        idea, (rank, file) = kind.idea_for(goal), divmod(target, 8)
+        idea, (rank, file) = kind.words_for(goal)[0], divmod(target, 8)
         after = board.copy()
         after.push(chess.Move(source, target))
         for piece, name in re.findall(r"(pawn|knight|bishop|queen) on ([a-h][1-8])", idea):

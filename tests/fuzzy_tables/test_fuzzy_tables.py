@@ -91,7 +91,7 @@ def test_closeness_falls_by_degrees():
     ],
 )
 def test_openings_lead_to_their_structures(moves, name, is_reversed):
-    structure = describe_structure(index_position(played(moves)))
+    structure = structure_on(played(moves))
     assert (structure.name, structure.reversed) == (name, is_reversed)
 
 
@@ -100,7 +100,7 @@ def test_unmoved_pawns_have_no_name():
 
 
 def test_a_reversed_structure_speaks_of_the_other_side():
-    structure = describe_structure(index_position(chess.Board(CARLSBAD).mirror()))
+    structure = structure_on(chess.Board(CARLSBAD).mirror())
     assert structure.reversed
     assert "b5-b4" in structure.black.objectives[0]
     assert "dark-squared" in structure.white.objectives[1]
@@ -155,7 +155,7 @@ def test_no_structure_is_wholly_hidden_by_others():
                 home = [] if f"-{file}" in words else [f"{file}{2 if colour else 7}"]
                 for square in [word[:2] for word in words if word[0] == file] or home:
                     board.set_piece_at(chess.parse_square(square), chess.Piece(chess.PAWN, colour))
-        if (name := describe_structure(index_position(board)).name) != structure.name:
+        if (name := index_position(board).structure.ours.structure) != structure.name:
             hidden[structure.name] = name
     assert not hidden
 
@@ -164,3 +164,7 @@ def test_a_pattern_keeps_what_its_examples_share():
     examples = ["a2 b2 d4 e3 f2 g2 h2", "a4 b4 d4 e4 f2 g2 h3", "a2 b4 d4 e3 f2 g3 h2"]
     assert pattern_of(list(map(codes, examples)), black=False) == "d4 e3/e4 -c (a2/a4) (b2/b4)"
     assert pattern_of([codes("a2 c3 c4 d4 e3 f4 g2 h2")], black=True) == "c6 c5 d5 e6 f5 -b"
+
+
+def structure_on(board):
+    return describe_structure(index_position(board), board)

@@ -7,23 +7,23 @@ import chess
 import networks
 import numpy as np
 from examples import Example
-from rankers import evidence_for
 from sklearn.linear_model import LogisticRegression
 
-from tabiya.advisor.planning.mined import draft_plans
-from tabiya.advisor.precedents.evidence import step_number
-from tabiya.advisor.precedents.listing import FIRST_PLANS, grounds_of
+from tabiya.advisor.consultation import Consultation
+from tabiya.advisor.precedents.listing import grounds_of
+from tabiya.advisor.settings import Settings
 from tabiya.casebase.casebase import CaseBase
 
 
 def fit(case_base: CaseBase, examples: Sequence[Example]) -> dict[str, Any]:
     lessons = networks.Lessons()
-    for example, evidence in evidence_for(case_base, examples):
-        turn: chess.Color = evidence.board.turn
-        if drafts := draft_plans(evidence, turn):
-            main = (draft.lead[-1] for draft in drafts[:FIRST_PLANS])
-            followed = any(step_number(h.piece, h.target, turn) in example.steps for h in main)
-            lessons.add(grounds_of(evidence, [draft.plan for draft in drafts]), [followed])
+    for example in examples:
+        consultation = Consultation(case_base, chess.Board(example.fen), Settings())
+        if consultation.prediction and (steps := [aim.number for aim in consultation.likeliest]):
+            chances = consultation.by_precedents.chances[consultation.board.turn][steps].tolist()
+            lessons.add(
+                grounds_of(consultation.evidence, chances), [np.isin(steps, example.steps).any()]
+            )
     rows, labels = lessons.arrays()
     mean, scale = rows.mean(axis=0, dtype=np.float64), rows.std(axis=0, dtype=np.float64) + 1e-6
     model = LogisticRegression(C=0.1).fit((rows - mean) / scale, labels)

@@ -13,7 +13,7 @@ from typing import Any
 
 import confidence
 import examples
-import lines
+import forecast
 import rankers
 import similarity
 from sklearn.exceptions import ConvergenceWarning
@@ -29,8 +29,8 @@ STAGES = {
     "similarity": slice(0, 2_000),
     "rankers": slice(0, 14_000),
     "blind": slice(0, 14_000),
-    "confidence": slice(20_000, 23_000),
-    "lines": slice(24_000, 25_500),
+    "forecast": slice(21_500, 27_000),
+    "confidence": slice(20_000, 21_500),
 }
 #: The rest are for choosing constants, which the test positions must not be used for.
 DRAWN = 28_000
@@ -52,8 +52,9 @@ def run(stage: str, case_base: CaseBase, drawn: list[examples.Example]) -> None:
             save(parameters_file("candidates"), candidates)
         case "confidence":
             save(parameters_file("confidence"), confidence.fit(case_base, drawn), indent=1)
-        case "lines":
-            save(parameters_file("lines"), lines.fit(case_base, drawn))
+        case "forecast":
+            searched = ROOT / "build" / "playouts.jsonl"
+            save(parameters_file("forecast"), forecast.fit(case_base, drawn, searched))
         case "blind":
             save(ROOT / "bench" / "no_precedents.json", rankers.fit_without_precedents(drawn))
 

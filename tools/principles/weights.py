@@ -20,9 +20,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
-from tabiya.advisor.principles.move_facts import Scene
+from tabiya.advisor.principles.move_facts import PositionFacts
 from tabiya.advisor.principles.move_filter import MoveFilter, Weighted, principles_of
-from tabiya.advisor.principles.samples import Lesson, lessons_in
+from tabiya.advisor.principles.samples import Sample, lessons_in
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.features import Phase
 from tabiya.casebase.pgn.files import games_in
@@ -52,7 +52,7 @@ def master_games(file: Path) -> list[Game]:
     return games
 
 
-def drawn(games: Sequence[Game], phase: Phase, count: int) -> Iterator[Lesson]:
+def drawn(games: Sequence[Game], phase: Phase, count: int) -> Iterator[Sample]:
     choices = random.Random(0)
     for game in games:
         lessons = list(lessons_in(game, phase))
@@ -64,7 +64,7 @@ def drawn(games: Sequence[Game], phase: Phase, count: int) -> Iterator[Lesson]:
 
 
 def differences(
-    lessons: Iterator[Lesson], move_filter: MoveFilter
+    lessons: Iterator[Sample], move_filter: MoveFilter
 ) -> tuple[Matrix, NDArray[np.float64]]:
     """The master's move less each other move, and how much each such row counts."""
     columns = {entry.sign.key: column for column, entry in enumerate(move_filter.entries)}
@@ -73,7 +73,7 @@ def differences(
     for board, move in lessons:
         key = (board.occupied, board.board_fen(), board.castling_rights, *board.move_stack[-2:])
         if key not in seen:
-            looks = Scene(board).looks()
+            looks = PositionFacts(board).looks()
             signs = np.zeros((len(looks), len(columns)), np.int8)
             for row, look in zip(signs, looks, strict=True):
                 row[[columns[entry.sign.key] for entry in move_filter.shown_by(look)]] = 1

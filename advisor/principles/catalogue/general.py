@@ -1,8 +1,9 @@
 """Principles that hold in every phase."""
 
-from chess import BB_RANK_1, BB_RANK_2, BB_RANK_3, BB_RANK_8, KING, KNIGHT, PAWN, Bitboard, lsb
+from chess import BB_RANK_1, BB_RANK_2, BB_RANK_3, KING, KNIGHT, PAWN, Bitboard, lsb
 
-from tabiya.advisor.principles.move_facts import Look
+from tabiya.advisor.features.squares import outposts
+from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.advisor.principles.signs import ANY, PIECES, Principle, Sign
 from tabiya.common.geometry import ahead, behind, beside
 from tabiya.common.material import VALUES, value_on
@@ -10,37 +11,36 @@ from tabiya.common.material import VALUES, value_on
 _OUR_CAMP = BB_RANK_1 | BB_RANK_2 | BB_RANK_3
 
 
-def _takes_back(m: Look) -> bool:
+def _takes_back(m: MoveFacts) -> bool:
     return m.safe and m.scene.just_captured and bool(m.target & m.scene.their_last)
 
 
-def _levels(m: Look) -> bool:
+def _levels(m: MoveFacts) -> bool:
     return m.gain > 0 and m.scene.lead < 0 <= m.scene.lead + VALUES[m.victim or 0]
 
 
-def _declines(m: Look, least: int) -> Bitboard:
+def _declines(m: MoveFacts, least: int) -> Bitboard:
     """What could have been taken by a side that is so many pawns behind."""
     scene = m.scene
     due = scene.lead <= -least and scene.offered.most >= 100 * least
     return scene.offered.squares if due and not m.taken and not m.check else 0
 
 
-def _defended(m: Look) -> Bitboard:
+def _defended(m: MoveFacts) -> Bitboard:
     return 0 if m.check or not m.safe else m.scene.peril.squares & ~m.source & ~m.loose
 
 
-def _hits_newcomer(m: Look) -> Bitboard:
+def _hits_newcomer(m: MoveFacts) -> Bitboard:
     """With a man that is worth no more."""
     hit = m.attacks & ~m.attacked_before & m.scene.their_last if m.quiet else 0
     return hit if hit and 0 < VALUES[m.piece] <= value_on(m.scene.board, lsb(hit)) else 0
 
 
-def _outpost(m: Look) -> bool:
-    supported = m.target & beside(m.pawns << 8) & ~_OUR_CAMP & ~BB_RANK_8
-    return m.safe and bool(supported) and not beside(ahead(m.target)) & m.their_pawns
+def _outpost(m: MoveFacts) -> bool:
+    return m.safe and bool(m.target & outposts(m.pawns, m.their_pawns))
 
 
-def _doubles(m: Look) -> bool:
+def _doubles(m: MoveFacts) -> bool:
     return bool(m.taken and not m.promotion and (ahead(m.target) | behind(m.target)) & m.pawns)
 
 

@@ -17,12 +17,7 @@ export function previewing(preview) {
 
 export function verdictBadge(verdict, isSearching) {
   if (!verdict) return isSearching && el("span.verdict.pending", {}, "checking");
-  const words = {
-    playable: "playable",
-    prepare: `after ${verdict.preparation[0]}`,
-    refuted: verdict.answer ? `fails: ${verdict.answer}` : "not now",
-  };
-  return el(`span.verdict.${verdict.status}`, {}, words[verdict.status]);
+  return el(`span.verdict.${verdict.status}`, {}, verdict.label);
 }
 
 /** A searched line. A click on a move shows it on the second board. */

@@ -43,6 +43,7 @@ function show(advice, isSearching) {
     el("div.heading", {}, el("h2", {}, trial.moves), verdictBadge(trial.verdict, isSearching)),
     el("p", {}, trial.verdict?.text),
     facts(
+      ["Does", trial.purposes.map(({ text }) => text).join(" ")],
       ["Line", searchedLine(advice, view.trial.line, `${trial.moves}: the engine’s line`)],
       ["At once", searchedLine(advice, view.trial.unprepared, `${trial.moves}, unprepared`)],
       ["Principles", remarks(trial.principles)],

@@ -79,7 +79,7 @@ function evidence(advice, colour, plan, view) {
   return el(
     "div.evidence",
     {},
-    el("p", {}, sentence(plan.idea), " ", plan.verdict?.text),
+    el("p", {}, plan.reason, " ", plan.verdict?.text),
     modelGames(advice, modelsOf(plan), colour),
     el("details", {}, el("summary", { "data-key": "evidence" }, "Evidence"), more),
   );
@@ -88,7 +88,7 @@ function evidence(advice, colour, plan, view) {
 function row(advice, colour, plan, view) {
   const key = keyOf(colour, plan);
   const isUnfolded = key === state.unfolded;
-  const support = plan.curated ? "coach" : percent(plan.support);
+  const support = plan.curated ? "coach" : percent(plan.chance);
   const button = el(
     "button",
     { "aria-expanded": isUnfolded, "data-key": key, onclick: () => choose(colour, plan) },
@@ -103,13 +103,13 @@ function row(advice, colour, plan, view) {
 function list(advice, colour) {
   const plans = advice.plans[colour];
   if (!plans.length) return null;
-  const played = el(
+  const chance = el(
     "span",
-    { title: "In this share of the similar games, nearer ones counting more" },
-    "played",
+    { title: "That a master would make its main step within ten moves" },
+    "chance",
   );
   return [
-    el(`h3.${colour}`, {}, `${capital(colour)}’s plans`, played),
+    el(`h3.${colour}`, {}, `${capital(colour)}’s plans`, chance),
     el(
       "ul",
       {},
@@ -123,5 +123,7 @@ watch("advice searching drawn unfolded", () => {
   const { advice } = state;
   if (!advice) return;
   const turn = turnOf(advice.fen);
-  fill(byId("plan-lists"), list(advice, turn), list(advice, other(turn)));
+  const warnings = advice.view.warnings.map((text) => el("p.warning", {}, text));
+  const first = advice.view.forced && el("p.quiet", {}, `After ${advice.view.forced}:`);
+  fill(byId("plan-lists"), first, list(advice, turn), warnings, list(advice, other(turn)));
 });

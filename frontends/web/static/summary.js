@@ -1,4 +1,4 @@
-// The head of the advice: the structure, the move, and what is urgent. At its foot, the point count.
+// The head of the advice: the assessment, the move, and what is urgent. At its foot, the point count.
 
 import { byId, el, facts, fill } from "./dom.js";
 import { previewing, searchedLine } from "./evidence.js";
@@ -46,25 +46,17 @@ function recommendation(advice) {
       move.reason,
     ),
     searchedLine(advice, shortened(view.move.line), `The main line, at depth ${move.depth}`),
+    move.alternative && el("p", {}, move.alternative),
     overruled && [el("p.quiet", {}, "If instead"), overruled],
     priority && priority.choice !== "tactics" && el("p.priority", {}, priority.text),
   );
 }
 
-/** The warning that tactics come first may itself tell of a threat, which is then not repeated. */
-function urgencies({ priority, threats, view }) {
-  const warning = priority?.choice === "tactics" ? priority.text : "";
-  const isTold = (threat) => priority?.text.includes(threat.text);
-  const paragraph = (text, n) => {
-    const preview =
-      threats[n] &&
-      previewing({ routes: { red: view.threats[n] }, rings: { red: threats[n].squares } });
-    return el("p.threat", preview ? { tabindex: 0, "data-key": text, ...preview } : {}, text);
-  };
-  return [
-    warning && paragraph(warning, threats.findIndex(isTold)),
-    threats.map((threat, n) => !isTold(threat) && paragraph(threat.text, n)),
-  ];
+function threatsIn({ threats, view }) {
+  return threats.map(({ text, squares }, n) => {
+    const preview = previewing({ routes: { red: view.threats[n] }, rings: { red: squares } });
+    return el("p.threat", { tabindex: 0, "data-key": text, ...preview }, text);
+  });
 }
 
 function points(list, ink, colour) {
@@ -118,9 +110,10 @@ watch("advice searching", () => {
     byId("summary"),
     heading(advice),
     advice.notices.map((notice) => el("p.warning", {}, notice)),
-    isFarOff && el("p.warning", {}, "No good precedent: take these plans as hints only."),
+    advice.assessment && el("p.assessment", {}, advice.assessment.text),
     recommendation(advice),
-    urgencies(advice),
+    isFarOff && el("p.quiet", {}, "No master game is close."),
+    threatsIn(advice),
   );
   fill(
     byId("points"),

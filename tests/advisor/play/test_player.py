@@ -73,17 +73,10 @@ def test_in_a_hurry_one_search_has_the_whole_allowance_and_is_its_own_guard(cons
     assert found.counts_bonuses
     assert 0.95 * BRIEF.nodes < found.nodes <= BRIEF.nodes
     assert move.source == "cases"
-    assert move.reason.endswith("The search finds nothing more than 0.10 better.")
 
 
-@pytest.mark.parametrize(
-    ("is_hurried", "reason"),
-    [
-        (True, "The search overrules the moves by the principles: each is at least 0.10 worse."),
-        (False, "The search overrules a4, the best move by the principles, which is "),
-    ],
-)
-def test_a_steered_search_overrules_and_says_why_if_there_is_time(consult, is_hurried, reason):
+@pytest.mark.parametrize("is_hurried", [True, False])
+def test_a_steered_search_overrules_and_shows_why_if_there_is_time(consult, is_hurried):
     def misled(board):
         consultation = consult(board)
         consultation.candidates = [board.parse_san("a4")]
@@ -91,7 +84,7 @@ def test_a_steered_search_overrules_and_says_why_if_there_is_time(consult, is_hu
 
     move = choose(misled, played("e4 Nf6 d3 Nxe4"), is_hurried=is_hurried).move
     assert (move.san, move.source) == ("dxe4", "search")
-    assert move.reason.startswith(reason)
+    assert move.reason.startswith("The search overrules the moves by the principles")
     assert (move.overruled is None) == is_hurried
 
 

@@ -100,7 +100,7 @@ def test_a_fork_is_named(review):
 
 
 def test_a_mate_that_is_allowed_and_then_missed_is_one_lesson(review):
-    (moment,) = review("e4 e5 Bc4 Nc6 Qh5 Nf6 Qf3 Bc5 Ne2 d6").moments
+    (moment,) = (m for m in review("e4 e5 Bc4 Nc6 Qh5 Nf6 Qf3 Bc5 Ne2 d6").moments if m.theme)
     assert (moment.moves, moment.refutation) == ("3...Nf6", ("Qxf7#",))
     assert "White let the chance go with 4.Qf3" in moment.text
 
@@ -261,3 +261,18 @@ def test_a_name_finds_one_player_in_every_spelling():
         spellings_meant("Polgar", names)
     with pytest.raises(InputError, match=r"no game is by .*Tal, Mikhail"):
         spellings_meant("Fischer", names)
+
+
+def test_a_mate_too_deep_for_the_search_is_known_from_the_game(review):
+    told = review(
+        "d4 e6 Nf3 f5 Nc3 Nf6 Bg5 Be7 Bxf6 Bxf6 e4 fxe4 Nxe4 b6 Ne5 O-O Bd3 Bb7 Qh5 Qe7 "
+        "Qxh7+ Kxh7 Nxf6+ Kh6 Neg4+ Kg5 h4+ Kf4 g3+ Kf3 Be2+ Kg2 Rh2+ Kg1 Kd2#"
+    )
+    (moment,) = (each for each in told.moments if each.moves == "10...Qe7")
+    assert (moment.glyph, moment.refutation[0]) == ("??", "Qxh7+") and moment.after.mate
+
+
+def test_letting_a_repetition_be_claimed_is_called_that(review):
+    told = review("e4 e5 Nf3 Qh4 Nxh4 Nf6 Nf3 Ng8 Nh4 Nf6 Nf3 Ng8 Nh4 Nf6 Nf3 Ng8 Nc3")
+    assert any("threefold repetition" in each.text for each in told.moments)
+    assert all(each.kind != "positional error" for each in told.moments)

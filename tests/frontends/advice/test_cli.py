@@ -42,7 +42,7 @@ def test_the_answer_fits_one_screen_and_is_plain_in_a_pipe(starter):
         "Minority attack",
         "b4-b5",
         "Black wants",
-        "Games",
+        "Game ",
         "Move   14.",
     ):
         assert part in result.stdout

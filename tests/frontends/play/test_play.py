@@ -253,7 +253,7 @@ def test_a_game_goes_on_from_a_pgn_file_and_is_retained(play, case_base, tmp_pat
     with CaseBase(case_base.path) as opened:
         [game] = opened.games()
     assert (game.plies, game.result, game.black) == (24, "0-1", "Tabiya (club)")
-    assert "search" in game.notes[0][1]
+    assert game.notes[0][1].startswith("{ It ") and "%eval" in game.notes[0][1]
 
 
 def test_save_writes_a_copy_but_never_over_another_file(play, tmp_path):

@@ -255,7 +255,7 @@ def test_the_keyboard_alone_reaches_the_board_and_moves(page, visit):
 def test_nothing_overflows_a_phone(page, visit):
     page.set_viewport_size({"width": 340, "height": 740})
     visit(MINORITY_ATTACK, ply=20, idea="b4 b5")
-    expect(page.locator("#trial .line")).to_be_visible()
+    expect(page.locator("#trial .line").first).to_be_visible()
     for tab in page.get_by_role("tab").all():
         tab.click()
         assert page.evaluate("document.documentElement.scrollWidth") == 340

@@ -4,11 +4,11 @@ import chess
 from chess import BB_RANK_1, KING, QUEEN, ROOK
 
 from tabiya.advisor.principles.catalogue.ending.terms import approached, centralises, weak_pawns
-from tabiya.advisor.principles.move_facts import Look
+from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.advisor.principles.signs import Principle, Sign
 
 
-def _opposition(m: Look, gaps: tuple[int, ...]) -> bool:
+def _opposition(m: MoveFacts, gaps: tuple[int, ...]) -> bool:
     scene = m.scene
     if scene.pieces or scene.their_pieces or m.taken:
         return False
@@ -18,11 +18,11 @@ def _opposition(m: Look, gaps: tuple[int, ...]) -> bool:
     return apart[0] == 0 and apart[1] in gaps
 
 
-def _bare_king(m: Look) -> bool:
+def _bare_king(m: MoveFacts) -> bool:
     return m.scene.theirs.bit_count() == 1 and bool(m.scene.pieces)
 
 
-def _confines(m: Look) -> bool:
+def _confines(m: MoveFacts) -> bool:
     """The piece's rank and file leave the bare king a smaller box."""
 
     def box(square: chess.Square) -> int:

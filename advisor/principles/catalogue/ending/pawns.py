@@ -3,8 +3,9 @@
 import chess
 from chess import BB_RANK_7, BB_SQUARES, KING, PAWN, QUEEN, Bitboard
 
+from tabiya.advisor.features.squares import passed, their_passed
 from tabiya.advisor.principles.catalogue.ending.terms import approached
-from tabiya.advisor.principles.move_facts import Look, passed, their_passed
+from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.advisor.principles.signs import ANY, MINORS, PIECES, Principle, Sign
 from tabiya.common.geometry import ahead, behind, beside
 
@@ -20,7 +21,7 @@ def _outside_square(king: chess.Square, pawns: Bitboard) -> Bitboard:
     return found
 
 
-def _square_entered(m: Look, sign: int) -> Bitboard:
+def _square_entered(m: MoveFacts, sign: int) -> Bitboard:
     if m.scene.pieces:
         return 0
     runners = m.scene.their_passed & ~m.taken
@@ -28,20 +29,27 @@ def _square_entered(m: Look, sign: int) -> Bitboard:
     return before & ~after if sign > 0 else after & ~before
 
 
-def _pushes_passer(m: Look) -> bool:
+def _pushes_passer(m: MoveFacts) -> bool:
     return m.quiet and bool(m.source & m.scene.passed) and not m.promotion
 
 
-def _new_passer(m: Look) -> bool:
+def _new_passer(m: MoveFacts) -> bool:
+    """A pawn that can be taken at once, as en passant, has not got past."""
     was = m.scene.passed.bit_count()
-    return m.safe and not m.trades and passed(m.pawns, m.their_pawns).bit_count() > was
+    is_taken = m.piece == PAWN and m.end - m.start == 16 and beside(m.target) & m.their_pawns
+    return (
+        m.safe
+        and not m.trades
+        and not is_taken
+        and passed(m.pawns, m.their_pawns).bit_count() > was
+    )
 
 
-def _frees_their_pawn(m: Look) -> Bitboard:
+def _frees_their_pawn(m: MoveFacts) -> Bitboard:
     return their_passed(m.pawns, m.their_pawns) & ~m.scene.their_passed
 
 
-def _candidate(m: Look) -> bool:
+def _candidate(m: MoveFacts) -> bool:
     """A pawn with no enemy on its file, and as many helpers as it has sentries."""
     sentries = beside(ahead(m.target)) & m.their_pawns
     helpers = beside(behind(m.target) | m.target) & m.pawns

@@ -7,24 +7,24 @@ from chess import BB_RANK_7, BB_SQUARES, PAWN, QUEEN, ROOK, Bitboard
 
 from tabiya.advisor.principles.catalogue.ending.terms import centralises, weak_pawns
 from tabiya.advisor.principles.catalogue.general import INITIATIVE
-from tabiya.advisor.principles.move_facts import Look
+from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.advisor.principles.signs import ANY, MINORS, PIECES, Principle, Sign
 from tabiya.common.geometry import ahead, behind
 
 
-def _behind_passer(m: Look, ours: bool) -> Bitboard:
+def _behind_passer(m: MoveFacts, ours: bool) -> Bitboard:
     scene = m.scene
     pawns = scene.passed & ahead(m.target) if ours else scene.their_passed & behind(m.target)
     return pawns & m.attacks if m.safe and not m.source & m.file else 0
 
 
-def _leaves_passer(m: Look) -> Bitboard:
+def _leaves_passer(m: MoveFacts) -> Bitboard:
     scene = m.scene
     pawns = scene.passed & ahead(m.source) | scene.their_passed & behind(m.source)
     return 0 if m.source & m.file or m.has_cause else pawns & m.attacked_before
 
 
-def _cuts_off(m: Look) -> bool:
+def _cuts_off(m: MoveFacts) -> bool:
     """The rook holds the whole file between their king and every one of our passed pawns."""
     scene, file = m.scene, m.end & 7
     king_side = (scene.their_king & 7) - file
@@ -36,16 +36,16 @@ def _cuts_off(m: Look) -> bool:
     )
 
 
-def _trades_pieces(m: Look) -> bool:
+def _trades_pieces(m: MoveFacts) -> bool:
     return m.trades and m.victim != PAWN
 
 
-def _offers_trade(m: Look) -> Bitboard:
+def _offers_trade(m: MoveFacts) -> Bitboard:
     alike = m.scene.board.pieces_mask(m.piece, chess.BLACK)
     return m.attacks & ~m.attacked_before & alike if m.quiet else 0
 
 
-def _on_bishops_colour(m: Look) -> int:
+def _on_bishops_colour(m: MoveFacts) -> int:
     """1 if the pawn steps onto the colour of our only bishop, -1 if it steps off it."""
     bishops = m.scene.bishops
     if bishops.bit_count() != 1 or not m.quiet or m.source & m.scene.passed:

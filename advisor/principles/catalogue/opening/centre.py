@@ -11,34 +11,34 @@ from tabiya.advisor.principles.catalogue.opening.terms import (
     RIM,
     THEIR_HALF,
 )
-from tabiya.advisor.principles.move_facts import Look
+from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.advisor.principles.signs import ANY, PIECES, Principle, Sign
 from tabiya.common.geometry import behind, beside
 
 
-def _supported(m: Look) -> Bitboard:
+def _supported(m: MoveFacts) -> Bitboard:
     """Our centre pawns that the man now guards."""
     return m.attacks & ~m.attacked_before & m.pawns & BB_CENTER if m.quiet else 0
 
 
-def _challenged(m: Look) -> Bitboard:
+def _challenged(m: MoveFacts) -> Bitboard:
     return 0 if m.taken else m.attacks & m.their_pawns & BB_CENTER
 
 
-def _prepared(m: Look) -> Bitboard:
+def _prepared(m: MoveFacts) -> Bitboard:
     """An empty d4 or e4 that the pawn now covers, with our own pawn ready to go there."""
     goals = m.attacks & D4_E4 & ~m.occupied & (m.pawns << 8 | (m.pawns << 8 & ~m.occupied) << 8)
     return goals if m.quiet and m.target & C3_TO_E3 else 0
 
 
-def _contested(m: Look) -> Bitboard:
+def _contested(m: MoveFacts) -> Bitboard:
     """Their centre pawn's next square, where it would join another, now covered by us."""
     theirs = m.their_pawns
     goals = beside(theirs & BB_CENTER) & BB_CENTER & ~m.occupied & behind(theirs)
     return goals & m.attacks & ~m.attacked_before if m.quiet else 0
 
 
-def _blocked_pawn(m: Look, files: Bitboard) -> Bitboard:
+def _blocked_pawn(m: MoveFacts, files: Bitboard) -> Bitboard:
     return m.target >> 8 & m.pawns & BB_RANK_2 & files
 
 

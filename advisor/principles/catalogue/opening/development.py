@@ -4,7 +4,7 @@ import chess
 from chess import BB_RANK_1, BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, Bitboard
 
 from tabiya.advisor.principles.catalogue.opening.terms import CENTRE_FILES, KINGSIDE, RIM, at_home
-from tabiya.advisor.principles.move_facts import Look
+from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.advisor.principles.signs import MINORS, PIECES, Principle, Sign
 from tabiya.common.geometry import beside, squares
 
@@ -14,20 +14,20 @@ _LONG_DIAGONALS = {chess.B3: squares("c3 d4 e5"), chess.G3: squares("f3 e4 d5")}
 _QUEENS_POSTS = squares("c2 d2 e2")
 
 
-def _develops(m: Look) -> bool:
+def _develops(m: MoveFacts) -> bool:
     return m.safe and bool(m.source & m.scene.undeveloped)
 
 
-def _castled(m: Look) -> bool:
+def _castled(m: MoveFacts) -> bool:
     return m.scene.king in (chess.G1, chess.H1, chess.C1, chess.B1)
 
 
-def _fianchetto_prepared(m: Look) -> Bitboard:
+def _fianchetto_prepared(m: MoveFacts) -> Bitboard:
     ready = m.quiet and m.target & _LONG_DIAGONAL_PAWNS
     return m.scene.undeveloped & m.scene.bishops & beside(m.source >> 8) if ready else 0
 
 
-def _clears_for_castling(m: Look) -> bool:
+def _clears_for_castling(m: MoveFacts) -> bool:
     return (
         m.safe
         and bool(m.source & KINGSIDE and m.scene.castling & chess.BB_H1)

@@ -4,55 +4,55 @@ import chess
 from chess import BB_RANK_1, BB_RANK_2, BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, Bitboard
 
 from tabiya.advisor.principles.catalogue.opening.terms import POSTS, RIM, THEIR_HALF, at_home
-from tabiya.advisor.principles.move_facts import Look
+from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.advisor.principles.signs import ANY, PIECES, Principle, Sign
 from tabiya.common.geometry import beside, squares
 
 _WING_LUNGES, _ROOK_PAWN_STEPS = squares("a4 b4 h4 a5 b5 h5"), squares("a3 h3")
 
 
-def _moves_again(m: Look) -> bool:
+def _moves_again(m: MoveFacts) -> bool:
     return not m.source & BB_RANK_1 and not m.has_cause and bool(at_home(m))
 
 
-def _queen_must(m: Look) -> bool:
+def _queen_must(m: MoveFacts) -> bool:
     """Guarding a pawn is no cause for her: a lesser man can usually do that."""
     return bool(m.taken or m.fleeing or m.scene.in_check or m.scene.faces_mate)
 
 
-def _was_prepared(m: Look) -> bool:
+def _was_prepared(m: MoveFacts) -> bool:
     """A double step to a square that our last move, with a pawn, came to cover."""
     scene = m.scene
     covered = scene.attacks_from(scene.our_last & scene.pawns)
     return not m.taken and m.end - m.start == 16 and bool(m.target & covered)
 
 
-def _can_be_chased(m: Look) -> bool:
+def _can_be_chased(m: MoveFacts) -> bool:
     """By a pawn that steps up one square, guarded by another."""
     steps = m.their_pawns >> 8 & ~m.occupied & beside(m.their_pawns >> 8)
     return m.quiet and bool(beside(steps >> 8) & m.target)
 
 
-def _idle_wing_pawn(m: Look, targets: Bitboard) -> bool:
+def _idle_wing_pawn(m: MoveFacts, targets: Bitboard) -> bool:
     return bool(m.target & targets) and not m.has_cause and not m.threats
 
 
-def _questioned(m: Look) -> Bitboard:
+def _questioned(m: MoveFacts) -> Bitboard:
     board = m.scene.board
     return m.quiet and m.attacks & m.scene.theirs & (board.bishops | board.knights) & ~THEIR_HALF
 
 
-def _restrained(m: Look) -> Bitboard:
+def _restrained(m: MoveFacts) -> Bitboard:
     """Their b-pawn, which its neighbour on a6 or c6 was ready to support on b5."""
     ready = m.their_pawns & (chess.BB_A6 | chess.BB_C6) and not m.occupied & chess.BB_B5
     return m.their_pawns & chess.BB_B7 if m.quiet and m.end == chess.A4 and ready else 0
 
 
-def _expands(m: Look) -> bool:
+def _expands(m: MoveFacts) -> bool:
     return m.quiet and m.end == chess.B4 and bool(m.pawns & chess.BB_A3)
 
 
-def _kept_out(m: Look) -> Bitboard:
+def _kept_out(m: MoveFacts) -> Bitboard:
     """b4 or g4, where one of their minor pieces could have come."""
     post = m.attacks & POSTS & ~m.occupied
     board = m.scene.board

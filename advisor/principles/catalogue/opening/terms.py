@@ -2,7 +2,7 @@
 
 import chess
 
-from tabiya.advisor.principles.move_facts import Look
+from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.common.geometry import squares
 
 CENTRE_FILES = chess.BB_FILE_D | chess.BB_FILE_E
@@ -12,5 +12,5 @@ KINGSIDE, C3_F3 = squares("f1 g1"), squares("c3 f3")
 D4_E4, C3_TO_E3, POSTS = squares("d4 e4"), squares("c3 d3 e3"), squares("b4 g4")
 
 
-def at_home(m: Look) -> int:
+def at_home(m: MoveFacts) -> int:
     return m.scene.undeveloped.bit_count()

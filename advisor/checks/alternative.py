@@ -1,0 +1,47 @@
+"""Why the move that a player would think of first is worse than the recommended one."""
+
+from tabiya import engine
+from tabiya.advisor.consultation import Consultation
+from tabiya.advisor.diagnosis.assessment import standing_of
+from tabiya.advisor.diagnosis.harm import harm_of
+from tabiya.advisor.diagnosis.settle import IN_DANGER
+from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.advisor.search.analyst import Analyst
+from tabiya.common.geometry import after
+from tabiya.engine.consequences import loot
+from tabiya.engine.static import exchange_gains
+
+#: In centipawns: a move is worth a warning if it is so much worse.
+WORSE = 90
+EFFORT = 4
+
+
+def alternative_to(analyst: Analyst, consultation: Consultation, best: engine.Line) -> str | None:
+    """A capture that seems to win something, or else the first of the candidates."""
+    board = consultation.board
+    if best.score.mate is not None:
+        return None
+    gains = exchange_gains(board)
+    grab = max(gains, key=gains.__getitem__)
+    first = [
+        move
+        for move in consultation.candidates[:1]
+        if gains[move] >= 0 and loot(after(board, [move]), not board.turn).most < IN_DANGER
+    ]
+    is_tempting = gains[grab] > 0 and gains[grab] >= gains[best.moves[0]] and not grab.promotion
+    for move in dict.fromkeys(
+        [grab] * is_tempting + first * (consultation.has_precedent or not consultation.applies)
+    ):
+        if move == best.moves[0]:
+            continue
+        line = analyst.line_of(board, move, EFFORT)
+        if best.score.centipawns - line.score.centipawns < WORSE or len(line.moves) < 2:
+            continue
+        played = PlayedLine(board, line.moves)
+        start = f"{played.written(0, 1)} looks {'tempting' if gains[move] > 0 else 'natural'}, but"
+        if harm := harm_of(board, line, best):
+            return f"{start} {harm[0]}: {played.written(1, harm[1])}."
+        now, then = (each.score.centipawns * (1 if board.turn else -1) for each in (line, best))
+        if gains[move] > 0 and standing_of(now) != standing_of(then):
+            return f"{start} after {played.written(1, 4)} {standing_of(now)}."
+    return None

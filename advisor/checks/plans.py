@@ -1,0 +1,204 @@
+"""Finds the plans of the position in which the main line comes to rest, and tries each there."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.advice import Line, Plans, Verdict
+from tabiya.advisor.checks.examiner import Examiner
+from tabiya.advisor.consultation import Consultation, Playouts
+from tabiya.advisor.diagnosis.assessment import CLEAR
+from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.advisor.planning.drafts import Draft, service
+from tabiya.advisor.planning.forecast import Forecast
+from tabiya.advisor.planning.selection import SECOND, selected, warning_among
+from tabiya.advisor.planning.steps_of_plan import MAX_STEPS
+from tabiya.advisor.search.analyst import Analyst
+from tabiya.common.english import listed
+from tabiya.common.geometry import after
+from tabiya.common.hops import Hop, played_alone, spelled
+from tabiya.common.notation import in_san
+
+#: The first plan of the side to move is searched this many times as long as the others.
+FIRST_PLAN_EFFORT = 2
+
+Drafts = dict[chess.Color, list[Draft]]
+
+
+def as_plans(drafts: Drafts) -> Plans:
+    return Plans(
+        *(tuple(draft.plan for draft in drafts.get(colour, ())) for colour in chess.COLORS)
+    )
+
+
+class Planner:
+    """`forced` are the moves that come first. `consult` is asked about the position after them."""
+
+    def __init__(
+        self,
+        root: Consultation,
+        forced: Sequence[chess.Move],
+        consult: Callable[[chess.Board], Consultation],
+        forecast: Forecast,
+        playouts: Playouts,
+    ) -> None:
+        self._board, self._forced = root.board, PlayedLine(root.board, forced)
+        self.consultation = consult(after(root.board, forced)) if forced else root
+        rest = [game[len(forced) :] for game in playouts]
+        self.proposals: Drafts = {
+            colour: [
+                *filter(
+                    None, map(self._from_here, self.consultation.proposals(colour, forecast, rest))
+                )
+            ]
+            for colour in chess.COLORS
+        }
+
+    def checked(
+        self, analyst: Analyst, line: engine.Line, is_threatened: bool
+    ) -> tuple[Drafts, Drafts]:
+        """The plans to tell and the warnings, given the line of the recommended move."""
+        board, plies = self.consultation.board, len(self._forced.moves)
+        examiner = Examiner(
+            analyst, board, replace(line, moves=line.moves[plies:]), is_threatened and not plies
+        )
+        told: Drafts = {}
+        warnings: Drafts = {}
+        for colour in (board.turn, not board.turn):
+            judged: list[Draft] = []
+            for draft in self.proposals[colour]:
+                is_ours = colour == board.turn
+                effort = FIRST_PLAN_EFFORT if is_ours and not judged else 1
+                if _is_overtaken(draft, PlayedLine(board, line.moves[plies : plies + 2])):
+                    continue
+                verdict = examiner.judge(draft.lead, draft.preparations, effort)
+                if verdict.status != "refuted" and not (
+                    draft.is_strategic
+                    or draft.plan.curated
+                    or _fits(examiner, draft, verdict, board, line.moves[plies])
+                ):
+                    continue
+                verdict = self._from_the_start(verdict, colour)
+                judged.append(replace(draft, plan=replace(draft.plan, verdict=verdict)))
+            told[colour] = selected(judged, colour == board.turn)
+            warning = (
+                warning_among(judged, told[colour]) if not plies and colour == board.turn else None
+            )
+            warnings[colour] = [warning] if warning else []
+        if plies and abs(line.score.centipawns) >= CLEAR:
+            told[board.turn] = [each for each in told[board.turn] if each.is_weighty]
+        if plies > 2:  # So far ahead, only the main idea is worth a word.
+            told = {
+                board.turn: [each for each in told[board.turn][:1] if each.odds >= SECOND],
+                not board.turn: [],
+            }
+        if plies and not told[board.turn]:
+            told[not board.turn] = []
+        return told, warnings
+
+    def _from_here(self, draft: Draft) -> Draft | None:
+        """Its route must start on the board that was asked about, if need be with forced moves."""
+        forced, plan, colour = self._forced, draft.plan, draft.goal.colour
+        if not forced.moves:
+            return draft
+        own = [hop for hop in map(Hop.of, forced.boards, forced.moves) if hop.colour == colour]
+        is_new_victim = self._board.piece_at(draft.goal.target) != self.consultation.board.piece_at(
+            draft.goal.target
+        )
+        if is_new_victim or any(hop.step == plan.main_step for hop in own):
+            return None
+        hops, board = [], self.consultation.board
+        for move in map(chess.Move.from_uci, plan.route):
+            hops.append(
+                Hop(
+                    colour,
+                    board.piece_type_at(move.from_square) or chess.PAWN,
+                    move.from_square,
+                    move.to_square,
+                    move.promotion,
+                )
+            )
+            board = played_alone(board, hops[-1:]) or board
+        for whole in (
+            (hops, own + hops)
+            if colour == self._board.turn
+            and len(own) == 1
+            and (draft.is_weighty or self._board.is_check())
+            else (hops,)
+        ):
+            is_legal = colour != self._board.turn or self._board.is_legal(whole[0].move)
+            if (
+                is_legal
+                and played_alone(self._board, whole) is not None
+                and len(whole) <= MAX_STEPS
+            ):
+                steps, route = (
+                    tuple(hop.step for hop in whole),
+                    tuple(hop.move.uci() for hop in whole),
+                )
+                return replace(
+                    draft,
+                    plan=replace(plan, moves=spelled(self._board, whole), steps=steps, route=route),
+                )
+        return None
+
+    def _from_the_start(self, verdict: Verdict, colour: chess.Color) -> Verdict:
+        if not (sans := in_san(self._board, self._forced.moves)):
+            return verdict
+
+        def whole(line: Line) -> Line:
+            return replace(line, moves=sans + line.moves)
+
+        verdict = replace(
+            verdict,
+            line=whole(verdict.line),
+            unprepared=verdict.unprepared and whole(verdict.unprepared),
+        )
+        if verdict.status == "refuted":
+            return verdict
+        if colour != self._board.turn:
+            return (
+                replace(verdict, text=f"Playable after {self._forced.written()}.")
+                if verdict.status == "playable"
+                else verdict
+            )
+        first = (*sans[::2], *verdict.preparation)
+        return replace(
+            verdict,
+            status="prepare",
+            text=f"Playable after {listed(first)}.",
+            preparation=first,
+            label=f"after {first[0]}",
+        )
+
+
+def _is_overtaken(draft: Draft, next_moves: PlayedLine) -> bool:
+    """Whether the recommended move and its answer take away the pawn that a break is aimed at."""
+    before, then, goal = next_moves.boards[0], next_moves.boards[-1], draft.goal
+    if (
+        goal.piece != chess.PAWN
+        or draft.plan.curated
+        or service(draft.plan.route, next_moves.moves[0])
+    ):
+        return False
+    aimed_at = chess.BB_PAWN_ATTACKS[goal.colour][goal.target]
+    was, still = (
+        board.pieces_mask(chess.PAWN, not goal.colour) & aimed_at for board in (before, then)
+    )
+    return bool(was and not still)
+
+
+def _fits(
+    examiner: Examiner, draft: Draft, verdict: Verdict, board: chess.Board, move: chess.Move
+) -> bool:
+    """Whether a plan that works also goes with the recommended move: one of ours must still work
+    after it, and one of theirs must need no more than its own first moves."""
+    if draft.goal.colour != board.turn:
+        return verdict.status == "playable" or len(verdict.preparation) == len(draft.preparations)
+    first = Hop.of(board, move)
+    if service(draft.plan.route, move) or verdict.preparation[:1] == (board.san(move),):
+        return True
+    steps = [first, *draft.preparations, *draft.lead]
+    return played_alone(board, steps) is not None and examiner.attempt(steps).works

@@ -1,0 +1,133 @@
+"""What a move threatens, prepares or prevents: a later move, searched before it and after it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.diagnosis.assessment import WINNING
+from tabiya.advisor.diagnosis.tactics import NEED, winning_threat
+from tabiya.advisor.diagnosis.threats import Situation, danger_of, dangers_in, free_moves
+from tabiya.advisor.features.counters import counters
+from tabiya.advisor.features.merits.merit import Merit
+from tabiya.advisor.features.merits.of_move import merits_of
+from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.common.geometry import with_turn
+from tabiya.common.material import value_on
+from tabiya.common.notation import men_on
+
+#: A step is worth preparing or preventing if it has a merit of this weight.
+WORTHWHILE = 40
+#: In centipawns: a step fails if it is so much worse than the best move, and works if within this.
+FAILS, WORKS = 55, 30
+#: The share of the time for finding what a move threatens.
+THREAT_SHARE = 0.025
+#: So many steps are tried as what a move prepares, and as what it prevents.
+TRIED = 2
+
+
+def _is_worthwhile(board: chess.Board, step: chess.Move) -> bool:
+    return not board.is_capture(step) and any(
+        merit.weight >= WORTHWHILE
+        or merit.kind == "centre"
+        or (merit.kind == "improves_piece" and board.knights >> step.from_square & 1)
+        for merit in merits_of(board, step)
+    )
+
+
+def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
+    move, then = line.moves[0], line.boards[1]
+    if then.is_game_over() or line.takes_back(1):
+        return
+    free = free_moves(here.analyst, then, THREAT_SHARE, 1)
+    for danger in dangers_in(then, free, -searched.score.centipawns):
+        # It must come of this move, and not of a trade that the other side may make first.
+        is_own = (
+            move.to_square != then.king(line.colour)
+            or then.attacks_mask(move.to_square) & danger.squares
+        )
+        is_mutual = (
+            value_on(then, danger.move.to_square) == value_on(then, move.to_square)
+            and then.attacks_mask(danger.move.to_square) >> move.to_square & 1
+        )
+        is_trifle = danger.pawns == 1 and (
+            any(line.victims[:2]) or abs(searched.score.centipawns) >= WINNING
+        )
+        if not is_own or is_mutual or is_trifle or _was_there(here, danger.move):
+            continue
+        if tactic := winning_threat(here.board, searched, danger.line):
+            yield tactic
+        if danger.kind == "loose piece" and danger.move.from_square == move.to_square:
+            does = f"attacks {men_on(then, danger.squares)}"
+        else:
+            does = f"threatens {danger.words}"
+        weight = NEED - 2 if danger.kind == "mate" else 45 if danger.pawns > 1 else 34
+        yield Merit("threatens", weight, danger.squares, does)
+
+
+def _was_there(here: Situation, threat: chess.Move) -> bool:
+    board = here.board
+    return board.is_legal(threat) and bool(danger_of(board, here.analyst.line_of(board, threat)))
+
+
+def preparations(
+    here: Situation, line: PlayedLine, searched: engine.Line, planned: Sequence[chess.Move]
+) -> Iterator[Merit]:
+    if len(line.moves) < 3 or line.is_forcing(1) or here.dangers:
+        return
+    board, move, later = here.board, line.moves[0], line.boards[2]
+    worth = searched.score.centipawns
+    steps = (
+        step
+        for step in dict.fromkeys([*planned, *line.moves[2:5:2]])
+        if step.from_square != move.to_square
+        and later.is_legal(step)
+        and _is_worthwhile(later, step)
+    )
+    for step in islice(steps, TRIED):
+        san, squares = later.san(step), 1 << step.from_square | 1 << step.to_square
+        if not board.is_legal(step):
+            path = chess.between(step.from_square, step.to_square) | 1 << step.to_square
+            is_cause, does = bool(path >> move.from_square & 1), f"clears the way for {san}"
+        else:
+            hasty = here.analyst.line_of(board, step)
+            is_cause = worth - hasty.score.centipawns >= FAILS and len(hasty.moves) > 1
+            is_cause = is_cause and move in counters(board, hasty.moves[1], step.to_square)
+            answer = PlayedLine(board, hasty.moves[:2])
+            reply = answer.san(len(answer.moves) - 1)
+            does = f"prepares {san}, which at once would run into {reply}"
+        if is_cause and (
+            step == line.moves[2]
+            or worth - here.analyst.line_of(later, step).score.centipawns <= WORKS
+        ):
+            yield Merit("prepares", 44 if board.is_legal(step) else 32, squares, does)
+
+
+def preventions(
+    here: Situation, line: PlayedLine, searched: engine.Line, feared: Sequence[chess.Move]
+) -> Iterator[Merit]:
+    if not here.free or here.dangers:
+        return
+    board, move, then = here.board, line.moves[0], line.boards[1]
+    passed, best = with_turn(board, not board.turn), here.free[0].score.centipawns
+    steps = (
+        step
+        for step in dict.fromkeys([*feared, here.free[0].moves[0]])
+        if passed.is_legal(step)
+        and step.to_square != move.to_square
+        and _is_worthwhile(passed, step)
+        and move in counters(board, step)
+    )
+    for step in islice(steps, TRIED):
+        if best - here.analyst.line_of(passed, step).score.centipawns > WORKS:
+            continue
+        does = f"stops {passed.san(step)}"
+        if then.is_legal(step):
+            tried = here.analyst.line_of(then, step)
+            answer = PlayedLine(then, tried.moves[:2])
+            is_worse = -searched.score.centipawns - tried.score.centipawns >= FAILS
+            if not is_worse or not answer.takes_back(1):
+                continue
+            does += f", which would now be met by {answer.san(1)}"
+        yield Merit("prevents", 40, 1 << step.from_square | 1 << step.to_square, does)

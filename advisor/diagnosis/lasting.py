@@ -1,0 +1,139 @@
+"""The merits of a move on the board, kept only if its line bears them out."""
+
+from collections.abc import Iterator, Sequence
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.diagnosis.assessment import CLEAR
+from tabiya.advisor.diagnosis.tactics import NEED, QUOTED_PLIES, RECAPTURE
+from tabiya.advisor.diagnosis.threats import Situation
+from tabiya.advisor.features.gains import gain_of
+from tabiya.advisor.features.merits.merit import Merit, MoveMade
+from tabiya.advisor.features.merits.of_move import merits_of
+from tabiya.advisor.features.merits.trades import pair_of
+from tabiya.advisor.features.played_line import PlayedLine, recapture_in
+from tabiya.common.english import listed
+from tabiya.common.geometry import rank_for
+from tabiya.common.material import VALUES, value_on
+from tabiya.common.notation import man_on, name_on
+
+#: A merit of a man's new square lasts if the man is not driven off within so many plies.
+LASTING = 2
+_POSTS = ("outpost", "blockade", "improves_piece")
+
+
+def _sequel(line: PlayedLine) -> str:
+    """The captures that follow a capture, if there are any."""
+    plies = next((ply for ply in range(1, len(line.moves)) if not line.victims[ply]), 1)
+    return f": {line.written(0, plies)}" if 1 < plies <= QUOTED_PLIES else ""
+
+
+def _journey(line: PlayedLine, onward: Sequence[int]) -> Iterator[Merit]:
+    """A knight or a bishop that the line takes on to a fine square."""
+    start = line.moves[0].from_square
+    if not (line.boards[0].knights | line.boards[0].bishops) >> start & 1:
+        return
+    for count, ply in enumerate(onward[:2]):
+        board, move = line.boards[ply], line.moves[ply]
+        if (
+            line.is_forcing(ply)
+            or line.boards[0].attacks_mask(start) >> move.to_square & 1
+            or move.to_square == start
+        ):
+            return
+        is_post = (
+            line.boards[0].knights >> start & 1
+            and ply <= 2 * LASTING
+            and rank_for(line.colour, move.to_square) >= 3
+        )
+        least = 25 if is_post else 34
+        posts = [
+            m
+            for m in merits_of(board, move)
+            if m.kind in (*_POSTS, "pressure") and m.weight >= least
+        ]
+        if posts:
+            stops = listed(chess.square_name(line.moves[each].to_square) for each in onward[:count])
+            goal = "the outpost " * (posts[0].kind == "outpost") + chess.square_name(move.to_square)
+            way = f", by {stops}" * count
+            does = f"starts the {name_on(board, move.from_square)} on its way to {goal}{way}"
+            yield Merit("improves_piece", 39, 1 << move.to_square, does)
+            return
+
+
+def is_apt(here: Situation, merit: Merit, searched: engine.Line) -> bool:
+    """To guard a square matters if the other side wants it, and a side that is worse is not
+    attacking."""
+    if merit.kind == "restrains":
+        wanted = (move for each in here.free for move in each.moves[:5:2])
+        return any(merit.squares >> move.to_square & 1 for move in wanted)
+    return merit.kind != "king_attack" or searched.score.centipawns > -CLEAR
+
+
+def lasting_merits(here: Situation, line: PlayedLine) -> Iterator[Merit]:
+    board, move, victim = here.board, line.moves[0], line.victims[0]
+    gain = gain_of(board, line.moves, board)
+    is_pawn = bool(board.pawns >> move.from_square & 1)
+    worth = value_on(board, move.from_square)
+    # That a capture captures is said before what it parries.
+    weight = RECAPTURE - 2 if here.dangers else 0
+    if victim and (recapture := recapture_in(line)):
+        if worth == VALUES[victim]:
+            yield from (
+                each._replace(weight=max(each.weight, weight))
+                for each in merits_of(board, move, recapture)
+            )
+            return
+        if line.takes_back(1) and worth > VALUES[victim]:
+            man, prize = name_on(board, move.from_square), man_on(board, move.to_square)
+            shown = line.written(0, min(gain.plies, QUOTED_PLIES))
+            does = (
+                f"gives up the {man} for the {prize}"
+                if gain.pawns < 0
+                else f"takes the {prize}, and wins the material back"
+            )
+            yield Merit("sacrifice", max(NEED - 4, weight), 1 << move.to_square, f"{does}: {shown}")
+            return
+    if victim:
+        man = "pawn en passant" if board.is_en_passant(move) else man_on(board, move.to_square)
+        yield Merit(
+            "takes",
+            max(NEED - 5, weight),
+            1 << move.to_square,
+            f"takes the {man}{_sequel(line)}",
+        )
+    elif (
+        not is_pawn
+        and line.takes_back(1)
+        and line.takes_back(2)
+        and value_on(board, line.moves[1].from_square) == worth
+    ):
+        rival = line.moves[1].from_square
+        yield Merit(
+            "trade",
+            35,
+            1 << move.to_square | 1 << rival,
+            f"offers to trade {pair_of(MoveMade(board, move), rival)}",
+        )
+    is_lost = line.takes_back(1) and (gain.pawns < 0 or not line.takes_back(2))
+    onward = [] if is_pawn else line.route_of(move.to_square, 1)
+    is_driven = (
+        bool(onward)
+        and onward[0] <= LASTING
+        and line.boards[2].attacks_mask(line.moves[1].to_square) >> move.to_square & 1
+    )
+    for merit in merits_of(board, move):
+        if (
+            merit.kind == "pawn_break"
+            or (merit.kind == "trade" and gain.pawns >= -1)
+            or not (is_lost or (is_driven and merit.kind in _POSTS))
+        ):
+            yield merit
+    yield from _journey(line, onward)
+    if line.boards[1].is_check() and not victim:
+        does = "".join(
+            f" first, before meeting the threat of {each.line.san(0)}" for each in here.dangers[:1]
+        )
+        does = f"gives check{does}"
+        yield Merit("check", NEED - 3 if here.dangers else 26, 1 << move.to_square, does)

@@ -1,0 +1,103 @@
+"""What a move does. Nothing is claimed from its shape alone.
+
+A tactic is shown by its line, a defence by the threat that no longer works, a preparation by the
+step that failed before it and works after it, and a merit on the board by its lasting.
+"""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.advice import Purpose
+from tabiya.advisor.diagnosis.defences import defences, escapes
+from tabiya.advisor.diagnosis.foresight import preparations, preventions, threats_made
+from tabiya.advisor.diagnosis.lasting import is_apt, lasting_merits
+from tabiya.advisor.diagnosis.tactics import (
+    NEED,
+    RECAPTURE,
+    TACTIC,
+    if_taken,
+    tactics_of,
+)
+from tabiya.advisor.diagnosis.threats import Situation, dangers_in, free_moves
+from tabiya.advisor.features.merits.merit import Merit
+from tabiya.advisor.features.merits.of_move import merits_of
+from tabiya.advisor.features.played_line import PlayedLine, recapture_in
+from tabiya.advisor.search.analyst import Analyst
+from tabiya.common.notation import man_on, square_names
+
+MOST = 3
+
+
+def as_purposes(merits: Sequence[Merit]) -> tuple[Purpose, ...]:
+    return tuple(
+        Purpose(each.kind, square_names(each.squares), f"It {each.does}.") for each in merits[:MOST]
+    )
+
+
+def plain_purposes(board: chess.Board, move: chess.Move) -> list[Merit]:
+    """What can be said of a move with no search."""
+    line = PlayedLine(board, [move])
+    if line.boards[1].is_checkmate():
+        return tactics_of(board, engine.Line((move,), engine.Score(0, 1)))
+    gain, at = engine.exchange_gain(board, move), move.to_square
+    found = list(escapes(line))
+    if gain > 0 and line.victims[0] and not board.is_en_passant(move):
+        found.insert(0, Merit("takes", NEED, 1 << at, f"takes the {man_on(board, at)}"))
+    elif gain == 0:
+        found += merits_of(board, move, recapture_in(line) if line.victims[0] else None)
+    return _distinct(found, move)
+
+
+class Purposes:
+    """Of the moves in one position, which has the score `worth` with best play."""
+
+    def __init__(self, analyst: Analyst, board: chess.Board, worth: int) -> None:
+        free = free_moves(analyst, board)
+        #: The other side's threats, the gravest first.
+        self.dangers = dangers_in(board, free, worth)
+        self._here = Situation(analyst, board, free, self.dangers)
+
+    def of(
+        self,
+        searched: engine.Line,
+        planned: Sequence[chess.Move] = (),
+        feared: Sequence[chess.Move] = (),
+    ) -> list[Merit]:
+        """Of a line's first move, the weightiest first. `planned` and `feared` are the steps that
+        the plans of its side, and of the other, begin with."""
+        here = self._here
+        searched = here.analyst.extended(here.board, searched)
+        line = PlayedLine(here.board, searched.moves)
+        found = tactics_of(here.board, searched)
+        if found and found[0].kind == "mate":
+            return found
+        found = if_taken(here, line, searched, found) or found
+        found += escapes(line)
+        if not found or found[0].weight < RECAPTURE:
+            found += islice(defences(here, line, searched), 1)
+            found += (each for each in lasting_merits(here, line) if is_apt(here, each, searched))
+            found += islice(threats_made(here, line, searched), 1)
+            if not line.is_forcing(0) and not here.board.is_check():
+                found += islice(preparations(here, line, searched, planned), 1)
+                found += islice(preventions(here, line, searched, feared), 1)
+        return _distinct(sorted(found, key=lambda merit: -merit.weight), line.moves[0])
+
+
+def _distinct(merits: Sequence[Merit], move: chess.Move) -> list[Merit]:
+    """Without what only says again, of the same men, what a weightier one has said."""
+    kept: list[Merit] = []
+    for merit in merits:
+        others = merit.squares & ~(1 << move.to_square)
+        if merit.kind == "takes" and any(each.squares == merit.squares for each in kept):
+            continue
+        is_said = any(
+            each.kind == merit.kind or (others and not others & ~each.squares) for each in kept
+        )
+        if merit.weight >= TACTIC or not (
+            is_said or merits[0].weight >= TACTIC > NEED > merit.weight
+        ):
+            kept.append(merit)
+    return kept

@@ -1,0 +1,198 @@
+"""The tactical purposes of a move: what its line mates, wins or takes back, and how."""
+
+from collections.abc import Iterator, Sequence
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.diagnosis.assessment import CLEAR
+from tabiya.advisor.diagnosis.threats import Situation
+from tabiya.advisor.features.gains import Gain, before_the_exchange, gain_of
+from tabiya.advisor.features.merits.merit import Merit
+from tabiya.advisor.features.motifs import Motif, motifs_in
+from tabiya.advisor.features.played_line import PlayedLine, recapture_in
+from tabiya.advisor.search.lines import preceded
+from tabiya.common.material import VALUES, in_pawns, surplus
+from tabiya.common.notation import man_on, name_on
+
+#: A purpose of this weight or more is a tactic. A recapture has this much.
+TACTIC, RECAPTURE = 90, 80
+#: A purpose of this weight or more is a need: it comes before any plan.
+NEED = 60
+#: A mate is quoted if it takes no more than so many moves, and a perpetual check for so many plies.
+QUOTED_MATE, QUOTED_CHECKS = 4, 5
+#: A longer way to win material is not quoted.
+QUOTED_PLIES = 7
+#: Material is really won if the score rises by this many centipawns a pawn, or stays this high.
+WORTH_OF_A_PAWN = 35
+#: A threat cannot be met if the score is so many centipawns above level, and above the looks.
+DECISIVE_RISE = 150
+
+
+def tactics_of(board: chess.Board, searched: engine.Line) -> list[Merit]:
+    """The weightiest first. The board should have its last moves, if they are known."""
+    line = PlayedLine(board, searched.moves)
+    if (mate := searched.score.mate) is not None:
+        return [_mate(line, mate)] if mate > 0 else []
+    if _is_perpetual(line, searched):
+        does = f"draws by perpetual check: {line.written(0, QUOTED_CHECKS)}"
+        return [Merit("perpetual", TACTIC, _their_king(line), does)]
+    gain = gain_of(board, searched.moves, board)
+    if _takes_back(board, line, gain):
+        at = line.moves[0].to_square
+        is_known = bool(board.move_stack) or board.is_en_passant(line.moves[0])
+        is_level = in_pawns(surplus(line.boards[1], board.turn)) >= 0 and not line.takes_back(1)
+        taken = f"takes the {man_on(board, at)}{', restoring the balance of material' * is_level}"
+        does = f"takes back on {chess.square_name(at)}" if is_known else taken
+        return [Merit("recapture", RECAPTURE, 1 << at, does)]
+    return list(_winnings(board, searched, gain)) if gain.pawns > 0 else []
+
+
+def _their_king(line: PlayedLine) -> chess.Bitboard:
+    return line.boards[0].pieces_mask(chess.KING, not line.colour)
+
+
+def _mate(line: PlayedLine, moves: int) -> Merit:
+    does = "gives mate" if moves == 1 else f"forces mate in {moves}"
+    if 1 < moves <= QUOTED_MATE and line.boards[-1].is_checkmate():
+        does += f": {line.written()}"
+    return Merit("mate", 2 * TACTIC, _their_king(line) | 1 << line.moves[0].to_square, does)
+
+
+def _is_perpetual(line: PlayedLine, searched: engine.Line) -> bool:
+    checks = [board.is_check() for board in line.boards[1::2]]
+    repeats = len({board.epd() for board in line.boards}) < len(line.boards)
+    return abs(searched.score.centipawns) <= 2 and len(checks) > 1 and all(checks) and repeats
+
+
+def _takes_back(board: chess.Board, line: PlayedLine, gain: Gain) -> bool:
+    """Without the last move, it is taken to be so if the side is behind by about what it takes."""
+    move = line.moves[0]
+    if not line.victims[0] or (taken := engine.exchange_gain(board, move) / 100) <= 0:
+        return False
+    if board.move_stack:
+        since = before_the_exchange(board, [move])
+        return since.ply() < board.ply() and gain_of(board, line.moves, since).pawns <= 0
+    behind = -in_pawns(surplus(board, board.turn))
+    return (
+        0 < behind <= taken + 1
+        and gain.pawns <= behind + (behind > 1)
+        and max(taken, gain.pawns - 1) <= min(behind, taken) + 1
+    )
+
+
+def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator[Merit]:
+    plies = PlayedLine(board, searched.moves[: gain.plies]).last_change()
+    line = PlayedLine(board, searched.moves[:plies])
+    move, victim = line.moves[0], line.victims[0]
+    motifs = motifs_in(line)
+    is_grabbed = bool(victim) and engine.exchange_gain(board, move) > 0
+    is_simple = victim and (
+        VALUES[victim] - 1 <= gain.pawns <= VALUES[victim]
+        or (victim > chess.PAWN and not gain.is_simple)
+    )
+    if is_grabbed and is_simple and not line.takes_back(1):
+        # The capture is all there is to it, unless a pin is what makes it safe.
+        motifs = [
+            m for m in motifs if m.ply == 0 and m.kind in ("hanging_piece", "pin", "promotion")
+        ]
+        if not motifs or motifs[0].kind != "pin":
+            loose = "undefended " * (
+                not line.boards[1].is_attacked_by(not board.turn, move.to_square)
+            )
+            man = (
+                "pawn en passant"
+                if board.is_en_passant(move)
+                else f"{loose}{man_on(board, move.to_square)}"
+            )
+            yield Merit(
+                motifs[0].kind if motifs else "wins_material",
+                TACTIC,
+                1 << move.to_square,
+                f"takes the {man}",
+            )
+            return
+    held = searched.score.centipawns - 100 * in_pawns(surplus(board, board.turn))
+    rise = searched.score.centipawns - engine.evaluate(board)
+    if not (is_grabbed or max(held, rise * (gain.pawns > 1)) >= WORTH_OF_A_PAWN * gain.pawns):
+        return
+    # A line may end in a capture that has nothing to do with its first move. So each move on the
+    # way must force matters or have a motif, but for one quiet move in a line that wins much.
+    motifs = [
+        each
+        for each in motifs
+        if all(map(line.is_forcing, range(0, each.ply, 2))) and each.ply <= 4
+    ]
+    quiet = [
+        ply
+        for ply in range(0, plies, 2)
+        if not line.is_forcing(ply) and all(each.ply != ply for each in motifs)
+    ]
+    is_decisive = gain.pawns > 1 and rise > 50 * gain.pawns
+    is_avoidable = gain.pawns == 1 and not victim and not motifs
+    if (
+        is_avoidable
+        or len(quiet) > is_decisive
+        or (0 in quiet and plies > 3)
+        or not (gain.is_plain or is_decisive)
+    ):
+        return
+    quoted = plies if plies <= QUOTED_PLIES else max([5, *(each.ply + 1 for each in motifs[:1])])
+    proof = f": {line.written(0, quoted)}" if quoted > 1 else ""
+    prize = "material" if any(each.promotion for each in line.moves) else str(gain)
+    for number, motif in enumerate(motifs):
+        if motif.kind == "promotion" and plies == 1:
+            does = f"promotes the pawn to a {name_on(line.boards[1], move.to_square)}"
+        else:
+            does = (
+                f"works {_by(line, motif)}"
+                if number
+                else f"wins {prize}{',' * bool(motif.ply)} {_by(line, motif)}{proof}"
+            )
+        yield Merit(motif.kind, TACTIC + len(motifs) - number, motif.squares, does)
+    if not motifs and victim and plies == 1:
+        yield Merit(
+            "wins_material",
+            TACTIC,
+            1 << move.to_square,
+            f"takes the {man_on(board, move.to_square)}",
+        )
+    elif not motifs:
+        yield Merit("wins_material", TACTIC, 1 << line.moves[-1].to_square, f"wins {prize}{proof}")
+
+
+def _by(line: PlayedLine, motif: Motif) -> str:
+    return f"with {line.san(motif.ply)} {motif.how}" if motif.ply else f"by {motif.how}"
+
+
+def winning_threat(board: chess.Board, searched: engine.Line, threat: PlayedLine) -> Merit | None:
+    """A move that wins by what it threatens, though the best defence puts the loss off."""
+    if (
+        searched.score.centipawns - engine.evaluate(board) < DECISIVE_RISE
+        or searched.score.centipawns < DECISIVE_RISE
+    ):
+        return None
+    line = PlayedLine(board, (searched.moves[0], chess.Move.null(), *threat.moves))
+    for motif in motifs_in(line):
+        if motif.ply == 0 and motif.kind != "hanging_piece":
+            return Merit(motif.kind, TACTIC, motif.squares, f"wins material by {motif.how}")
+    return None
+
+
+def if_taken(
+    here: Situation, line: PlayedLine, searched: engine.Line, found: Sequence[Merit]
+) -> list[Merit]:
+    """Where the best defence leaves a man untaken, the point is what happens if it is taken."""
+    is_unnamed = found[0].kind == "wins_material" if found else line.is_forcing(0)
+    if not is_unnamed or line.takes_back(1) or not (taker := recapture_in(line)):
+        return []
+    answer = here.analyst.line_of(line.boards[1], taker, 2)
+    tactics = tactics_of(
+        here.board, preceded(line.moves[0], here.analyst.extended(line.boards[1], answer))
+    )
+    is_sound = searched.score.centipawns >= CLEAR
+    return [
+        each
+        for each in tactics
+        if is_sound and each.kind not in ("wins_material", "mate", "recapture")
+    ]

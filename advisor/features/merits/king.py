@@ -1,0 +1,48 @@
+"""The merits of a king's move."""
+
+from collections.abc import Iterator
+
+import chess
+
+from tabiya.advisor.features.merits.merit import Merit, MoveMade
+from tabiya.common.geometry import nearest, off_centre, rank_for, reach
+from tabiya.common.material import value_on
+from tabiya.common.notation import man_on
+
+#: In pawns: against pieces that are worth no more than this, the king is a fighting piece.
+FEW_PIECES = 19
+
+
+def king_merits(m: MoveMade) -> Iterator[Merit]:
+    board = m.after
+    if m.before.is_castling(m.move):
+        yield Merit(
+            "king_safety",
+            46,
+            m.here,
+            "takes the king out of the centre and brings a rook into play",
+        )
+        return
+    pieces = sum(value_on(board, square) for square in chess.scan_forward(m.theirs & ~board.pawns))
+    if pieces <= FEW_PIECES or not board.queens & m.theirs:
+        pawns = board.pawns & m.theirs
+        if off_centre(m.target) < off_centre(m.source):
+            yield Merit("king_activity", 44, m.here, "brings the king toward the centre")
+        elif nearest(m.target, pawns) < nearest(m.source, pawns):
+            yield Merit("king_activity", 44, m.here, "brings the king nearer to the enemy pawns")
+        elif m.rank > rank_for(m.colour, m.source):
+            yield Merit("king_activity", 36, m.here, "brings the king up the board")
+    facing = _in_line(m.before, m.source, m.colour)
+    if facing and not _in_line(board, m.target, m.colour) and not m.before.is_check():
+        does = f"takes the king off the line of the {man_on(board, chess.lsb(facing))}"
+        yield Merit("king_safety", 35, m.here | facing, does)
+    elif board.queens & m.theirs and off_centre(m.target) > off_centre(m.source) and m.rank <= 2:
+        yield Merit("king_safety", 21, m.here, "tucks the king further away from the centre")
+
+
+def _in_line(board: chess.Board, king: chess.Square, colour: chess.Color) -> chess.Bitboard:
+    """The enemy pieces that have at most one man between them and the king, and that no pawn."""
+    straight = reach(chess.ROOK, king, board.pawns) & (board.rooks | board.queens)
+    diagonal = reach(chess.BISHOP, king, board.pawns) & (board.bishops | board.queens)
+    pieces = chess.scan_forward((straight | diagonal) & board.occupied_co[not colour])
+    return sum(1 << s for s in pieces if (chess.between(king, s) & board.occupied).bit_count() <= 1)

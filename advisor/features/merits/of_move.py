@@ -1,0 +1,65 @@
+"""All the merits of a move. They explain single moves and the goals of plans alike."""
+
+from collections.abc import Iterator
+
+import chess
+
+from tabiya.advisor.features.merits.king import king_merits
+from tabiya.advisor.features.merits.merit import Merit, MoveMade
+from tabiya.advisor.features.merits.pawns import pawn_merits
+from tabiya.advisor.features.merits.pieces import piece_merits
+from tabiya.advisor.features.merits.trades import offer_merits, trade_merits
+from tabiya.advisor.features.squares import passed_pawns, scope
+from tabiya.common.material import value_on
+from tabiya.common.notation import man_on
+
+#: A move frees another piece if that gains so many squares.
+FREED = 3
+
+
+def merits_of(
+    board: chess.Board, move: chess.Move, recapture: chess.Move | None = None
+) -> list[Merit]:
+    """The weightiest first, one of each kind. A capture is a trade if it has a `recapture`."""
+    m = MoveMade(board, move)
+    if recapture:
+        found = [*trade_merits(m, recapture)]
+    elif m.piece == chess.PAWN:
+        found = [*pawn_merits(m), *_for_others(m)]
+    elif m.piece == chess.KING:
+        found = [*king_merits(m), *_for_others(m)]
+    else:
+        found = [*piece_merits(m), *offer_merits(m), *_for_others(m)]
+    by_kind: dict[str, Merit] = {}
+    for merit in sorted(found, key=lambda each: -each.weight):
+        by_kind.setdefault(merit.kind, merit)
+    return list(by_kind.values())
+
+
+def _for_others(m: MoveMade) -> Iterator[Merit]:
+    """What it does for the other men of its side."""
+    board = m.after
+    if m.before.is_castling(m.move):
+        return
+    for square in chess.scan_forward(m.ours & board.bishops & ~m.here):
+        opened = board.attacks_mask(square) & ~m.before.attacks_mask(square)
+        if scope(board, square) - scope(m.before, square) >= FREED and opened & m.ranks(3, 8):
+            yield Merit(
+                "diagonal",
+                33 if opened & m.ranks(4, 8) else 24,
+                1 << square,
+                f"opens a diagonal for the {man_on(board, square)}",
+            )
+    for square in chess.scan_forward(m.new_attacks & m.ours & ~board.kings):
+        attackers = board.attackers(not m.colour, square)
+        guards = len(m.before.attackers(m.colour, square))
+        is_fair = all(value_on(board, each) >= value_on(board, square) for each in attackers)
+        if attackers and is_fair and len(attackers) >= guards:
+            yield Merit(
+                "supports", 30, m.here | 1 << square, f"supports the {man_on(board, square)}"
+            )
+    for pawn in chess.scan_forward(passed_pawns(board, not m.colour) & m.ranks(2, 4)):
+        if m.back(1 << pawn) & (m.here | m.new_attacks) and m.piece != chess.PAWN:
+            yield Merit(
+                "blockade", 35, m.here | 1 << pawn, f"holds up the passed {man_on(board, pawn)}"
+            )

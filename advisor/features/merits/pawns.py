@@ -1,0 +1,140 @@
+"""The merits of a pawn's advance."""
+
+from collections.abc import Iterator
+
+import chess
+
+from tabiya.advisor.features.merits.merit import Merit, MoveMade
+from tabiya.advisor.features.squares import (
+    is_open,
+    is_open_to,
+    outposts_for,
+    passed_pawns,
+    pawn_cover,
+    wing_pawns,
+)
+from tabiya.common.english import listed, number_word
+from tabiya.common.geometry import CENTRE_FILES, KINGSIDE, QUEENSIDE, beside, file_of, half_of
+from tabiya.common.notation import file_name, man_on, men_on, square_names, wing_name
+
+_MIDDLE = chess.BB_FILE_D | chess.BB_FILE_E
+
+
+def pawn_merits(m: MoveMade) -> Iterator[Merit]:
+    for finder in (_break, _passer, _advance, _restraint, _air):
+        yield from finder(m)
+    if hit := m.attacks & m.theirs & ~m.after.pawns & ~m.after.kings:
+        yield Merit("gains_time", 32, hit, f"attacks {men_on(m.after, hit)}")
+
+
+def _break(m: MoveMade) -> Iterator[Merit]:
+    board = m.after
+    theirs = m.theirs & board.pawns
+    if not (hit := m.attacks & theirs):
+        return
+    pawns, squares = men_on(board, hit), hit | m.here
+    zone = chess.BB_KING_ATTACKS[m.their_king]
+    is_cover = hit & (zone | m.back(zone)) and not _MIDDLE >> m.their_king & 1
+    # Of the men that those pawns guard: the ones that stand in our way.
+    held = (
+        beside(m.back(hit))
+        & m.theirs
+        & m.ranks(1, 5)
+        & CENTRE_FILES
+        & (board.pawns | board.knights)
+    )
+    heavy = (board.rooks | board.queens) & m.ours & file_of(m.target)
+    if is_cover and board.queens & m.ours:
+        does = f"strikes at {pawns}, to open lines against the king"
+    elif held:
+        does = f"undermines {men_on(board, held)} by attacking {listed(square_names(hit))}"
+        squares |= held
+    elif heavy & board.rooks:
+        does = f"challenges {pawns}, to open the {file_name(m.target)} for the rook"
+    else:
+        does = f"challenges {pawns}{' in the centre' * bool(hit & chess.BB_CENTER)}"
+    yield Merit("pawn_break", 50, squares, does)
+
+
+def _passer(m: MoveMade) -> Iterator[Merit]:
+    if passed_pawns(m.before, m.colour) >> m.source & 1:
+        yield Merit("passed_pawn", 12 + 6 * m.rank, m.here, f"pushes the passed pawn to {m.square}")
+    elif passed_pawns(m.after, m.colour) & m.here and not m.after.has_legal_en_passant():
+        yield Merit("passed_pawn", 52, m.here, f"makes a passed pawn on {m.square}")
+
+
+def _advance(m: MoveMade) -> Iterator[Merit]:
+    board, wing = m.after, wing_name(m.target)
+    if m.rank < 4 or passed_pawns(board, m.colour) & m.here:
+        return
+    ours, theirs = wing_pawns(board, m.colour, m.target)
+    is_free = not m.forward(m.here) & board.pawns
+    is_fixed = m.forward(board.pawns & m.ours) & board.pawns & m.theirs & half_of(m.target)
+    flank = QUEENSIDE if QUEENSIDE & m.here else KINGSIDE
+    is_storm = flank & m.here and flank >> m.their_king & 1 and not half_of(m.target) >> m.king & 1
+    if m.attacks & m.theirs & board.pawns or board.has_legal_en_passant():
+        return  # It is a break, and may not stay where it is.
+    if _MIDDLE & m.here:
+        squares = listed(square_names(m.attacks))
+        yield Merit(
+            "centre",
+            36,
+            m.here | m.attacks,
+            f"gains ground in the centre, with a hold on {squares}",
+        )
+    elif is_storm and board.queens & m.ours and is_free:
+        does = "sends a pawn forward against the king"
+        yield Merit("king_attack", 44, m.here | 1 << m.their_king, does)
+    elif ours > theirs > 0 and not is_fixed and _is_healthy(m):
+        does = (
+            f"advances the {wing} majority, {number_word(ours)} pawns against {number_word(theirs)}"
+        )
+        yield Merit("space", 33, m.here, does)
+    else:
+        yield Merit("space", 22, m.here, f"gains space on the {wing}")
+    gained = outposts_for(board, m.colour) & ~outposts_for(m.before, m.colour) & ~board.pawns
+    near = 0
+    for knight in chess.scan_forward(board.knights & m.ours):
+        for stop in chess.scan_forward(chess.BB_KNIGHT_ATTACKS[knight]):
+            near |= chess.BB_KNIGHT_ATTACKS[stop] | 1 << stop
+    if gained := gained & near & ~chess.BB_FILE_A & ~chess.BB_FILE_H:
+        yield Merit("outpost", 28, gained, f"secures {listed(square_names(gained))} for a knight")
+
+
+def _is_healthy(m: MoveMade) -> bool:
+    """Whether a majority can make a passed pawn: none is doubled, and one has no pawn facing it."""
+    pawns = list(chess.scan_forward(m.after.pawns & m.ours & half_of(m.target)))
+    is_single = len({chess.square_file(pawn) for pawn in pawns}) == len(pawns)
+    return is_single and any(is_open_to(m.after, not m.colour, pawn) for pawn in pawns)
+
+
+def _restraint(m: MoveMade) -> Iterator[Merit]:
+    board = m.after
+    guarded = m.attacks & ~pawn_cover(m.before, m.colour) & ~board.occupied
+    for piece in chess.scan_forward((board.knights | board.bishops) & m.theirs):
+        if entries := guarded & board.attacks_mask(piece) & m.ranks(3, 5):
+            does = f"keeps the {man_on(board, piece)} out of {listed(square_names(entries))}"
+            yield Merit("restrains", 27, entries | 1 << piece, does)
+            return
+    steps = m.back(board.pawns & m.theirs) & ~board.occupied
+    steps |= m.back(steps & m.ranks(6, 6))
+    if held := guarded & steps & m.ranks(4, 5):
+        yield Merit("restrains", 23, held, f"makes {listed(square_names(held))} harder to play")
+
+
+def _air(m: MoveMade) -> Iterator[Merit]:
+    before, near = m.before, chess.BB_KING_ATTACKS[m.king] & m.ranks(2, 2)
+    is_shut_in = m.ranks(1, 1) >> m.king & 1 and not near & ~before.occupied_co[m.colour]
+    is_open_game = any(is_open(before, square) for square in range(8))
+    is_safe = not m.after.is_attacked_by(not m.colour, m.source)
+    if (
+        is_shut_in
+        and near >> m.source & 1
+        and is_safe
+        and is_open_game
+        and m.theirs & before.rooks
+        and m.rank <= 4
+        and not _MIDDLE >> m.king & 1
+    ):
+        does = f"gives the king a way off the back rank, by {chess.square_name(m.source)}"
+        yield Merit("king_safety", 29, 1 << m.king | 1 << m.source, does)

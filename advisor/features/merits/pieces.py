@@ -1,0 +1,202 @@
+"""The merits of a piece's new square."""
+
+from collections.abc import Iterator
+
+import chess
+
+from tabiya.advisor.features.merits.merit import Merit, MoveMade
+from tabiya.advisor.features.pins import alignments, is_pin, pins_by
+from tabiya.advisor.features.squares import (
+    backward_pawns,
+    holes_for,
+    is_bad_bishop,
+    is_open,
+    is_open_to,
+    isolated_pawns,
+    king_attackers,
+    outposts_for,
+    passed_pawns,
+    pawn_cover,
+    scope,
+    undeveloped,
+    weak_pawns,
+)
+from tabiya.common.english import listed, side
+from tabiya.common.geometry import CENTRE_FILES, file_of, off_centre, rank_for, reach
+from tabiya.common.notation import file_name, man_on, men_on, name_on, square_names
+
+#: A piece is better placed if it has so many more squares.
+MORE_SCOPE = {chess.KNIGHT: 2, chess.BISHOP: 2, chess.ROOK: 3, chess.QUEEN: 4}
+
+#: After this move, a piece on its first square has probably come back there.
+DEVELOPING = 20
+
+_RIM = chess.BB_FILE_A | chess.BB_FILE_H
+
+
+def piece_merits(m: MoveMade) -> Iterator[Merit]:
+    is_minor = m.piece in (chess.KNIGHT, chess.BISHOP)
+    yield from _post(m) if is_minor else _file(m)
+    for finder in (_seventh_rank, _diagonal, _pins, _pressure, _attack, _activity):
+        yield from finder(m)
+
+
+def _post(m: MoveMade) -> Iterator[Merit]:
+    board, enemy = m.after, side(not m.colour).lower()
+    if undeveloped(m.before, m.colour) >> m.source & 1 and board.fullmove_number <= DEVELOPING:
+        yield Merit("development", 41, m.here, f"develops the {m.name}")
+    front = m.forward(m.here)
+    for name, pawns in (("passed", passed_pawns), ("isolated", isolated_pawns)):
+        if front & pawns(board, not m.colour) and not front & _RIM:
+            does = f"blockades the {name} {man_on(board, chess.lsb(front))}"
+            yield Merit("blockade", 45, m.here | front, does)
+            break
+    if m.here & outposts_for(board, m.colour) & ~_RIM:
+        does = f"puts the {m.name} on the outpost {m.square}, where no {enemy} pawn can attack it"
+        yield Merit("outpost", 48 if m.piece == chess.KNIGHT else 34, m.here, does)
+    elif m.piece == chess.KNIGHT and m.here & holes_for(board, m.colour) & ~_RIM:
+        does = f"brings the knight to {m.square}, where no {enemy} pawn can attack it"
+        yield Merit("improves_piece", 40, m.here, does)
+
+
+def _file(m: MoveMade) -> Iterator[Merit]:
+    board, file, name = m.after, file_of(m.target), file_name(m.target)
+    if file >> m.source & 1:
+        return
+    along = m.attacks & file
+    for colour, whose in ((m.colour, "its"), (not m.colour, "the")):
+        for pawn in chess.scan_forward(along & passed_pawns(board, colour)):
+            if m.piece == chess.ROOK and rank_for(colour, pawn) > rank_for(colour, m.target):
+                does = f"puts the rook behind {whose} passed {man_on(board, pawn)}"
+                yield Merit("passed_pawn", 41, m.here | 1 << pawn, does)
+    if not is_open_to(board, m.colour, m.target):
+        return
+    kind = "open" if is_open(board, m.target) else "half-open"
+    targets = along & board.pawns & m.theirs
+    against = f", against {men_on(board, targets)}" if targets else ""
+    if partner := along & m.ours & board.rooks:
+        men = "the rooks" if m.piece == chess.ROOK else "queen and rook"
+        yield Merit("open_file", 43, m.here | partner, f"doubles {men} on the {kind} {name}")
+    elif m.piece == chess.ROOK and kind == "open" and (rival := file & m.theirs & board.rooks):
+        yield Merit("open_file", 40, m.here | rival, f"contests the open {name}")
+    elif m.piece == chess.ROOK:
+        if queen := file & m.theirs & board.queens & ~along:
+            against = f", opposite the {man_on(board, chess.lsb(queen))}"
+        does = f"puts the rook on the {kind} {name}{against}"
+        yield Merit("open_file", 42 if kind == "open" else 37, m.here | targets, does)
+    elif kind == "open" and along.bit_count() >= 5:
+        yield Merit("open_file", 26, m.here, f"puts the queen on the open {name}")
+
+
+def _seventh_rank(m: MoveMade) -> Iterator[Merit]:
+    board, rank = m.after, m.ranks(7, 7)
+    if m.piece not in (chess.ROOK, chess.QUEEN) or m.rank != 7 or rank >> m.source & 1:
+        return
+    if rank & m.theirs or rank_for(m.colour, m.their_king) == 8:
+        name = "seventh rank" if m.colour else "second rank"
+        does = f"brings the {m.name} to the {name}"
+        if rank & m.ours & (board.rooks | board.queens) & m.attacks:
+            does = f"doubles on the {name}"
+        yield Merit("seventh_rank", 49, m.here | m.attacks & rank & m.theirs, does)
+
+
+def _diagonal(m: MoveMade) -> Iterator[Merit]:
+    board = m.after
+    if m.piece not in (chess.BISHOP, chess.QUEEN):
+        return
+    if m.piece == chess.BISHOP and is_bad_bishop(m.before, m.source) and m.rank >= 4:
+        yield Merit("improves_piece", 38, m.here, "brings the bad bishop outside its pawns")
+    diagonals = {
+        chess.ray(m.target, s) for s in chess.scan_forward(reach(chess.BISHOP, m.target, 0))
+    }
+    for line in sorted(diagonals, key=lambda each: -(each & m.attacks).bit_count()):
+        seen = line & m.attacks
+        if line >> m.source & 1 or not seen & m.ranks(5, 8) or line.bit_count() < 6:
+            continue
+        ends = sorted(map(chess.square_name, (chess.lsb(line), chess.msb(line))))
+        name = "long diagonal" if line.bit_count() == 8 else f"{'-'.join(ends)} diagonal"
+        partner = (
+            line & m.attacks & m.ours & (board.bishops if m.piece == chess.QUEEN else board.queens)
+        )
+        if partner and line & chess.BB_KING_ATTACKS[m.their_king]:
+            does = f"lines up queen and bishop on the {name}, toward the king"
+            yield Merit("diagonal", 38, m.here | partner, does)
+        elif (seen & ~m.ours).bit_count() >= (3 if m.piece == chess.BISHOP else 5):
+            targets = seen & m.theirs & ~(board.pawns & pawn_cover(board, not m.colour))
+            aim = f", bearing on {men_on(board, targets)}" if targets else ""
+            if seen & chess.BB_KING_ATTACKS[m.their_king]:
+                aim = ", toward the king"
+            is_useful = m.piece == chess.BISHOP and (aim or line.bit_count() == 8)
+            yield Merit(
+                "diagonal", 35 if is_useful else 24, m.here, f"puts the {m.name} on the {name}{aim}"
+            )
+        return
+
+
+def _pins(m: MoveMade) -> Iterator[Merit]:
+    board = m.after
+    for pin in alignments(board, m.target):
+        is_dear = (board.kings | board.queens | board.rooks) >> pin.behind & 1
+        is_new = m.new_attacks >> pin.front & 1 and not board.pawns >> pin.front & 1
+        if is_new and is_dear and is_pin(board, pin) and board.piece_type_at(pin.front) != m.piece:
+            does = f"pins the {man_on(board, pin.front)} to the {name_on(board, pin.behind)}"
+            yield Merit("pin", 39, sum(1 << square for square in pin), does)
+    still = {pin.front for pin in pins_by(board, not m.colour)}
+    for pin in pins_by(m.before, not m.colour):
+        if pin.front not in (*still, m.source) and not m.before.pawns >> pin.front & 1:
+            yield Merit("unpins", 38, 1 << pin.front, f"unpins the {man_on(board, pin.front)}")
+
+
+def _pressure(m: MoveMade) -> Iterator[Merit]:
+    board, enemy = m.after, not m.colour
+    for pawn in chess.scan_forward(
+        m.new_attacks & m.theirs & board.pawns & ~pawn_cover(board, enemy)
+    ):
+        squares, man = m.here | 1 << pawn, man_on(board, pawn)
+        if isolated_pawns(board, enemy) >> pawn & 1:
+            yield Merit("pressure", 37, squares, f"presses the isolated {man}")
+        elif backward_pawns(board, enemy) >> pawn & 1:
+            yield Merit("pressure", 37, squares, f"presses the backward {man}")
+        elif len(board.attackers(m.colour, pawn)) > 1:
+            yield Merit("pressure", 31, squares, f"adds to the pressure on the {man}")
+
+
+def _attack(m: MoveMade) -> Iterator[Merit]:
+    board = m.after
+    now, before = king_attackers(board, m.colour), king_attackers(m.before, m.colour)
+    is_near = chess.square_distance(m.target, m.their_king) <= 3
+    # Two pieces are an attack only if one is the queen, and one is close.
+    is_manned = now.bit_count() > 2 or (now.bit_count() == 2 and now & board.queens and is_near)
+    is_there = not board.has_castling_rights(not m.colour) and board.queens & m.ours
+    if now & m.here and now.bit_count() > before.bit_count() and is_manned and is_there:
+        squares = m.attacks & chess.BB_KING_ATTACKS[m.their_king]
+        aim = listed(square_names(squares))
+        does = f"brings the {m.name} into the attack on the king, aiming at {aim}"
+        yield Merit("king_attack", 30 + 4 * now.bit_count(), m.here | squares, does)
+
+
+def _activity(m: MoveMade) -> Iterator[Merit]:
+    old, new = scope(m.before, m.source), scope(m.after, m.target)
+    is_central = m.here & CENTRE_FILES & m.ranks(4, 6) and off_centre(m.target) < off_centre(
+        m.source
+    )
+    if is_central and (m.piece == chess.KNIGHT or (m.piece == chess.QUEEN and new >= old)):
+        weight = 34 if m.piece == chess.KNIGHT else 27
+        yield Merit("improves_piece", weight, m.here, f"centralises the {m.name}{_bearing(m)}")
+    elif (
+        m.piece == chess.KNIGHT and m.rank >= 5 > rank_for(m.colour, m.source) and not _RIM & m.here
+    ):
+        yield Merit("improves_piece", 33, m.here, f"gives the knight an advanced post{_bearing(m)}")
+    elif m.piece == chess.KNIGHT and _RIM >> m.source & 1 and not _RIM & m.here:
+        yield Merit("improves_piece", 30, m.here, "brings the knight back into play from the edge")
+    elif new - old >= MORE_SCOPE[m.piece] and not undeveloped(m.before, m.colour) >> m.source & 1:
+        yield Merit("improves_piece", 25, m.here, f"makes the {m.name} more active")
+
+
+def _bearing(m: MoveMade) -> str:
+    """A clause on the pieces and weak pawns that a knight attacks."""
+    board = m.after
+    hit = m.attacks & m.theirs & ~board.knights & ~board.kings
+    hit &= ~board.pawns | weak_pawns(board, not m.colour)
+    is_told = m.piece == chess.KNIGHT and 0 < hit.bit_count() <= 2
+    return f", where it bears on {men_on(board, hit)}" if is_told else ""

@@ -1,0 +1,151 @@
+"""The merits of an even exchange: made, offered or declined."""
+
+from collections.abc import Iterator
+
+import chess
+
+from tabiya.advisor.features.merits.merit import Merit, MoveMade
+from tabiya.advisor.features.squares import (
+    is_bad_bishop,
+    is_open,
+    isolated_pawns,
+    king_attackers,
+    outposts_for,
+    passed_pawns,
+    scope,
+    weak_pawns,
+)
+from tabiya.common.english import side
+from tabiya.common.geometry import after, file_of, rank_for
+from tabiya.common.material import in_pawns, surplus, value_on
+from tabiya.common.notation import file_name, man_on, name_on
+
+#: One piece is more active than another if it has so many more squares.
+MORE_SQUARES = 3
+
+_FIANCHETTOS = chess.BB_B2 | chess.BB_G2 | chess.BB_B7 | chess.BB_G7
+
+
+def trade_merits(m: MoveMade, recapture: chess.Move | None) -> Iterator[Merit]:
+    """Of a capture, given the move that takes back."""
+    end, victim = after(m.after, [recapture] if recapture else []), m.target
+    if m.piece == chess.PAWN:
+        result = _new_pawns(m, end) or _opened(m, end)
+        yield Merit("pawn_break", 50, m.here, f"exchanges pawns on {m.square}{result}")
+    else:
+        why = _new_pawns(m, end) or _why(m, victim)
+        yield Merit("trade", 52 if why else 29, m.here, f"trades {pair_of(m, victim)}{why}")
+
+
+def offer_merits(m: MoveMade) -> Iterator[Merit]:
+    """Of a piece's quiet move."""
+    board = m.after
+    if rivals := _rivals(board, m.target):
+        is_mutual = rivals & m.attacks
+        if is_mutual and board.is_attacked_by(m.colour, m.target):
+            rival = chess.lsb(is_mutual)
+            why = _why(m, rival)
+            yield Merit(
+                "trade",
+                47 if why else 36,
+                m.here | 1 << rival,
+                f"offers to trade {pair_of(m, rival)}{why}",
+            )
+    elif m.piece in (chess.BISHOP, chess.QUEEN) and (rivals := _rivals(m.before, m.source)):
+        does = f"avoids a trade for the {man_on(board, chess.lsb(rivals))}"
+        yield Merit("avoids_trade", 34, m.here | rivals, does)
+
+
+def _rivals(board: chess.Board, square: chess.Square) -> chess.Bitboard:
+    """The enemy pieces of the same worth that could take a piece."""
+    attackers = board.attackers(not board.color_at(square), square)
+    return sum(1 << each for each in attackers if value_on(board, each) == value_on(board, square))
+
+
+def pair_of(m: MoveMade, rival: chess.Square) -> str:
+    if m.before.piece_type_at(rival) == m.piece:
+        return f"{m.name}s"
+    return f"the {m.name} for the {name_on(m.before, rival)}"
+
+
+def _why(m: MoveMade, rival: chess.Square) -> str:
+    """A clause on why the trade suits the mover, or none."""
+    board, enemy = m.before, side(not m.colour)
+    ours, theirs = (len(board.pieces(chess.BISHOP, colour)) for colour in (m.colour, not m.colour))
+    is_bishop = board.bishops >> rival & 1
+    attackers = king_attackers(board, not m.colour)
+    lead = in_pawns(surplus(board, m.colour))
+    if lead < -2:
+        return ""
+    if lead > 0:
+        return ", which suits the side with more material"
+    if m.piece == chess.BISHOP and is_bad_bishop(board, m.source):
+        return ", to be rid of the bad bishop"
+    if board.knights & outposts_for(board, not m.colour) & 1 << rival:
+        return f", to clear {enemy}'s outpost on {chess.square_name(rival)}"
+    if (
+        attackers >> rival & 1
+        and attackers.bit_count() > 1
+        and board.queens & m.before.occupied_co[not m.colour]
+    ):
+        return ", to take the force out of the attack"
+    if (
+        is_bishop
+        and _FIANCHETTOS >> rival & 1
+        and chess.square_distance(rival, m.their_king) == 1
+        and board.queens & m.ours
+    ):
+        return ", to remove the king's chief defender"
+    if is_bishop and theirs == 2:
+        is_won = m.piece == chess.KNIGHT and ours == 2
+        return (
+            ", to be left with the only bishop pair"
+            if is_won
+            else f", to break up {enemy}'s bishop pair"
+        )
+    if rank_for(not m.colour, rival) >= 5 and not board.queens >> rival & 1:
+        return f", to remove {enemy}'s active piece from {chess.square_name(rival)}"
+    if (
+        not board.queens >> rival & 1
+        and scope(board, rival) >= scope(board, m.source) + MORE_SQUARES
+    ):
+        return ", giving a passive piece for an active one"
+    targets = (
+        board.attacks_mask(rival)
+        & board.pieces_mask(chess.PAWN, not m.colour)
+        & weak_pawns(board, not m.colour)
+    )
+    if targets and not board.queens >> rival & 1:
+        return f", to remove a defender of the weak {man_on(board, chess.lsb(targets))}"
+    return ""
+
+
+def _new_pawns(m: MoveMade, end: chess.Board) -> str:
+    """A clause on what the exchange does to the pawns, or none."""
+    enemy = not m.colour
+
+    def gained(now: chess.Bitboard, before: chess.Bitboard) -> chess.Bitboard:
+        files = sum(file for file in chess.BB_FILES if file & before)
+        return now & ~files if now.bit_count() > before.bit_count() else 0
+
+    if new := gained(passed_pawns(end, m.colour), passed_pawns(m.before, m.colour)):
+        return f", and gets a passed {man_on(end, chess.lsb(new))}"
+    counts = [
+        (b.pieces_mask(chess.PAWN, enemy) & file_of(m.target)).bit_count() for b in (m.before, end)
+    ]
+    if counts[1] > max(counts[0], 1):
+        return f", and doubles {side(enemy)}'s pawns on the {file_name(m.target)}"
+    if new := gained(isolated_pawns(end, enemy), isolated_pawns(m.before, enemy)):
+        return f", and leaves {side(enemy)} an isolated {man_on(end, chess.lsb(new))}"
+    return ""
+
+
+def _opened(m: MoveMade, end: chess.Board) -> str:
+    for square in (m.source, m.target):
+        if is_open(end, square):
+            return f", and opens the {file_name(square)}"
+    has_rook = end.pieces_mask(chess.ROOK, m.colour) & file_of(m.source)
+    is_clear = not end.pieces_mask(chess.PAWN, m.colour) & file_of(m.source)
+    return (
+        f", and half-opens the {file_name(m.source)} for the rook" if has_rook and is_clear else ""
+    )

@@ -1,0 +1,42 @@
+"""A plan with the moves by which a search can try it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import chess
+
+from tabiya.advisor.advice import Plan
+from tabiya.common.hops import Hop
+
+#: How a move serves a plan.
+Service = Literal["begins", "carries out", "prepares"]
+
+
+@dataclass(frozen=True)
+class Draft:
+    plan: Plan
+    preparations: tuple[Hop, ...]
+    #: Up to the main step.
+    lead: tuple[Hop, ...]
+    #: The step that it is named for.
+    goal: Hop
+    #: Whether it is more than a routine move, such as a rook to a file.
+    is_weighty: bool = True
+    #: Its chance, against the least with which such a plan is told.
+    odds: float = 1
+    #: Whether masters play it so often in such positions that a player would be tempted.
+    is_usual: bool = False
+    #: Whether it is what the structure is played for, and so worth telling while it has to wait.
+    is_strategic: bool = False
+
+
+def service(route: Sequence[str], move: chess.Move) -> Service | None:
+    """How a move serves the plan that has this route, if it does. Any of its moves counts that
+    can be made now, since the order of a plan's steps is seldom fixed."""
+    if move.uci() not in route:
+        return None
+    if move.uci() == route[-1]:
+        return "carries out"
+    is_the_man = any(later[:2] == move.uci()[2:4] for later in route)
+    return "begins" if is_the_man else "prepares"

@@ -1,0 +1,253 @@
+"""Proposes one side's plans, from every source at once.
+
+Precedents and playouts go into one table of steps, and the structure's objectives and the point
+count add steps of their own. Each step that has a fair chance is followed to its goal, and is
+proposed if something on this board speaks for that goal.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+import chess
+import numpy as np
+
+from tabiya.advisor.advice import Plan, PlanSource
+from tabiya.advisor.features.merits.merit import Merit
+from tabiya.advisor.features.merits.of_move import merits_of
+from tabiya.advisor.planning.drafts import Draft
+from tabiya.advisor.planning.manoeuvres import LEAST_GAMES, Manoeuvre, manoeuvre_to
+from tabiya.advisor.planning.steps_of_plan import steps_of
+from tabiya.advisor.precedents.evidence import Evidence
+from tabiya.advisor.precedents.listing import are_close
+from tabiya.advisor.precedents.resemblance import Resemblance
+from tabiya.advisor.precedents.step_table import NEVER, Aim, StepTable
+from tabiya.advisor.precedents.track_record import model_games, score_of
+from tabiya.casebase.index.cases import positions_in
+from tabiya.casebase.index.metric import Reals
+from tabiya.common.geometry import with_turn
+from tabiya.common.hops import Hop, played_alone, spelled
+from tabiya.common.material import value_on
+from tabiya.common.preconditions import Need
+from tabiya.fuzzy_tables.patterns import swap_colours
+
+#: The playouts' share of the vote on routes and preparations, beside precedents.
+PLAYOUT_SHARE = 0.55
+#: A step with less of a chance is not looked at, unless it is usual.
+LEAST_CHANCE = 0.22
+#: A plan is told from this chance on, by the man that leads it. Pieces go to and fro, and so make
+#: many steps that are no plan. An interest of 1 needs just this, and a greater one less.
+LIKELY = {
+    chess.PAWN: 0.3,
+    chess.KNIGHT: 0.29,
+    chess.BISHOP: 0.28,
+    chess.ROOK: 0.29,
+    chess.QUEEN: 0.35,
+}
+#: Chances are weighed by this power of the interest.
+TASTE = 0.5
+#: And the structure's own plans go before others that are worth up to so many times as much.
+STRATEGIC = 1.35
+#: A plan is usual if this share of close precedents had it, and it is of this interest.
+USUAL, NOTABLE = 0.22, 1.1
+#: A plan of less interest than this is a routine move.
+WEIGHTY = 1
+#: A goal needs a merit of this weight, unless its kind or the structure speaks for it.
+GOOD_REASON = 33
+#: A source is named if this share of its games had the step.
+SOURCE_SHARE = 0.1
+#: These merits are of the moment, and no reason for a plan.
+_PASSING = ("gains_time", "supports", "unpins", "avoids_trade", "restrains")
+_WORTH_ADDING = ("pressure", "outpost", "blockade", "pin", "king_attack", "open_file")
+
+
+class Proposer:
+    """`chances` and `wanted` are by step, with the side seen as White."""
+
+    def __init__(
+        self,
+        evidence: Evidence,
+        colour: chess.Color,
+        playouts: Sequence[Sequence[chess.Move]],
+        chances: Reals,
+        wanted: Collection[Aim],
+    ) -> None:
+        self._evidence, self._colour, self._chances, self._wanted = (
+            evidence,
+            colour,
+            chances,
+            wanted,
+        )
+        self._precedents = self._table = StepTable(evidence, colour)
+        self._playouts, self._are_close = len(playouts), are_close(evidence)
+        if playouts:
+            places = [*evidence.cases.places, *positions_in(evidence.board, playouts)]
+            shares = np.r_[
+                evidence.plan_shares * (1 - PLAYOUT_SHARE),
+                np.full(len(playouts), PLAYOUT_SHARE / len(playouts)),
+            ]
+            self._table = StepTable(
+                Evidence.of_games(evidence.board, places), colour, shares / shares.sum()
+            )
+
+    @cached_property
+    def manoeuvres(self) -> list[Manoeuvre]:
+        """The best first."""
+        table = self._table
+        is_usual = self._precedents.support >= USUAL
+        enough = min(LEAST_GAMES, 1 + len(table.shares) // 10)
+        aims = (
+            aim
+            for aim in table.aims(np.maximum(self._chances, LEAST_CHANCE * is_usual), LEAST_CHANCE)
+            if aim.piece != chess.KING and (aim in self._wanted or table.games(aim).sum() >= enough)
+        )
+        found = filter(
+            None, (manoeuvre_to(table, aim, self._wanted, self._chances) for aim in aims)
+        )
+        return sorted(
+            found,
+            key=lambda each: -self._worth(each) * (STRATEGIC if self._is_strategic(each) else 1),
+        )
+
+    def drafts(self) -> Iterator[Draft]:
+        """The best first. No two move the same man, end on one square, or have one name."""
+        taken: set[object] = set()
+        for lead in self.manoeuvres:
+            odds = self._worth(lead) / LIKELY[lead.aim.piece]
+            marks = {("man", lead.route[0]), ("square", lead.route[-1]), lead.kind.name}
+            if not (odds >= 1 or self._is_usual(lead)) or not taken.isdisjoint(marks):
+                continue
+            before, journey = steps_of(self._table, lead) or ((), ())
+            hops, board = before + journey, with_turn(self._evidence.board, self._colour)
+            if not (hops and board.is_legal(hops[0].move) and (reason := self._reason(lead, hops))):
+                continue
+            taken |= marks
+            to_main = journey[: lead.aims.index(lead.aim) + 1]
+            plan = self._plan(lead, hops, to_main[-1], reason)
+            yield Draft(
+                plan,
+                before,
+                to_main,
+                journey[-1],
+                lead.kind.interest >= WEIGHTY,
+                odds,
+                self._is_usual(lead),
+                self._is_strategic(lead),
+            )
+
+    def _worth(self, lead: Manoeuvre) -> float:
+        return float(self._chances[lead.aim.number] * lead.kind.interest**TASTE)
+
+    def _is_usual(self, lead: Manoeuvre) -> bool:
+        support = self._precedents.support[lead.aim.number]
+        return bool(self._are_close and support >= USUAL and lead.kind.interest >= NOTABLE)
+
+    def _is_strategic(self, lead: Manoeuvre) -> bool:
+        return self._is_usual(lead) and (self._is_wanted(lead) or bool(lead.kind.why))
+
+    def _is_wanted(self, lead: Manoeuvre) -> bool:
+        return not set(lead.aims).isdisjoint(self._wanted)
+
+    def _reason(self, lead: Manoeuvre, hops: Sequence[Hop]) -> str:
+        """Why it fits this board. Empty if nothing there speaks for it."""
+        if why := lead.kind.words_for(lead.goal)[1]:
+            return self._said(why)
+        # Where pieces stand now says little of a step that is some moves off.
+        passing = _PASSING + ("trade",) * (
+            lead.aim.piece in (chess.KNIGHT, chess.ROOK) and not lead.goal.victim
+        )
+        merits = _merits_of_goal(self._evidence.board, hops)
+        lasting = [each for each in merits if each.kind not in passing]
+        if not lasting or (
+            lasting[0].weight < GOOD_REASON and not (self._is_wanted(lead) or self._is_usual(lead))
+        ):
+            return ""
+        first = lasting[0]
+        kicks = [each for each in merits if each.kind == "gains_time" and lead.goal.pieces_hit]
+        if kicks and first.kind in ("space", "centre"):
+            first, second = kicks[0], [first]
+        else:
+            second = [
+                each
+                for each in lasting[1:]
+                if each.weight >= GOOD_REASON and each.kind in _WORTH_ADDING
+            ]
+        return " ".join([f"This {first.does}.", *(f"It also {each.does}." for each in second[:1])])
+
+    def _said(self, text: str) -> str:
+        return text if self._colour == chess.WHITE else swap_colours(text)
+
+    def _sources(self, lead: Manoeuvre) -> Iterator[PlanSource]:
+        if self._precedents.support[lead.aim.number] >= SOURCE_SHARE:
+            yield "precedents"
+        if (
+            self._playouts
+            and (self._table.when[-self._playouts :, lead.aim.number] < NEVER).mean()
+            >= SOURCE_SHARE
+        ):
+            yield "playouts"
+        if self._is_wanted(lead):
+            yield "structure"
+
+    def _plan(self, lead: Manoeuvre, hops: Sequence[Hop], main: Hop, reason: str) -> Plan:
+        evidence, table = self._evidence, self._precedents
+        games = table.games(lead.aim)
+        aims = [Aim(hop.piece, hop.target ^ chess.A8 * (not self._colour)) for hop in hops]
+        shown = {
+            case: [table.action(case, aim) for aim in aims] for case in games.nonzero()[0].tolist()
+        }
+        models = model_games(
+            evidence,
+            self._colour,
+            {
+                c: made
+                for c, made in shown.items()
+                if lead.kind.interest >= WEIGHTY and table.shows(c, lead.aims[-1], lead.route[0])
+            },
+        )
+        actions = [table.action(case, lead.aim) for case in models][:1]
+        needs = [
+            need
+            for action in actions
+            for need in evidence.cases.preconditions(action, evidence.board.turn)
+        ]
+        resemblance = Resemblance(evidence, games, hops) if shown else None
+        return Plan(
+            name=lead.kind.name,
+            moves=spelled(evidence.board, hops),
+            idea=self._said(lead.kind.words_for(lead.goal)[0]),
+            steps=tuple(hop.step for hop in hops),
+            route=tuple(hop.move.uci() for hop in hops),
+            main_step=main.step,
+            support=round(float(table.support[lead.aim.number]), 3),
+            games=len(shown),
+            score=score_of(evidence, self._colour, games),
+            precedents=tuple(model.id for model in models.values()),
+            models=tuple(models.values()),
+            # That the square is free, and that there is a man to go to it, needs no saying.
+            preconditions=tuple(
+                str(each) for each in needs if each.need not in (Need.NO_PAWN_ON, Need.PIECE_FOR)
+            ),
+            shared=resemblance.shared() if resemblance else (),
+            difference=resemblance.difference() if resemblance else None,
+            chance=round(float(self._chances[lead.aim.number]), 3),
+            sources=tuple(self._sources(lead))
+            or (("playouts",) if self._playouts else ("precedents",)),
+            reason=reason,
+        )
+
+
+def _merits_of_goal(board: chess.Board, hops: Sequence[Hop]) -> list[Merit]:
+    """Of the last step, once the others are made."""
+    *earlier, goal = hops
+    board = with_turn(played_alone(board, earlier) or board, goal.colour)
+    if not board.is_capture(goal.move):
+        return merits_of(board, goal.move)
+    then = played_alone(board, [goal]) or board
+    takers = then.generate_legal_moves(to_mask=1 << goal.target)
+    recapture = min(
+        takers,
+        key=lambda move: (value_on(then, move.from_square) != 3, value_on(then, move.from_square)),
+        default=None,
+    )
+    is_even = value_on(board, goal.source) == value_on(board, goal.target)
+    return merits_of(board, goal.move, recapture) if recapture and is_even else []

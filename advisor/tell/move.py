@@ -1,0 +1,157 @@
+"""The recommended move, with its reason: what it does, and then the plan and the evidence."""
+
+from collections.abc import Sequence
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.advice import Move, Plan
+from tabiya.advisor.consultation import Consultation
+from tabiya.advisor.diagnosis.assessment import size_of
+from tabiya.advisor.diagnosis.foresight import WORTHWHILE
+from tabiya.advisor.diagnosis.purposes import as_purposes, plain_purposes
+from tabiya.advisor.diagnosis.tactics import NEED, RECAPTURE
+from tabiya.advisor.features.merits.merit import Merit
+from tabiya.advisor.planning.drafts import service
+from tabiya.advisor.precedents.track_record import precedents_for
+from tabiya.advisor.search.guard import Decision
+from tabiya.advisor.search.lines import written
+from tabiya.advisor.tell.priority import AS_GOOD
+from tabiya.common.geometry import after
+from tabiya.common.hops import Hop
+
+#: That masters made a move is worth saying if this share of them did.
+NOTABLE_SHARE = 0.3
+#: A second purpose is told if it has this weight.
+WORTH_ADDING = 30
+#: In an opening or an ending, the principles explain a move that has no purpose of this weight.
+TELLING = 25
+
+
+def unchecked_move(consultation: Consultation, plans: Sequence[Plan]) -> Move:
+    board = consultation.board
+    move = next(iter(consultation.candidates), None) or max(
+        board.legal_moves, key=lambda each: _at_a_glance(board, each)
+    )
+    merits, source = plain_purposes(board, move), consultation.source_of(move)
+    risk = "." if source == "bitbase" else ", so it may be a blunder."
+    why = _why(consultation, plans, move, merits) or (
+        "" if consultation.candidates else "No precedent offers a move here."
+    )
+    reason = f"{why} The move is unchecked: no search ran{risk}".strip()
+    return Move(move.uci(), board.san(move), source, reason, False, purposes=as_purposes(merits))
+
+
+def searched_move(
+    consultation: Consultation,
+    plans: Sequence[Plan],
+    decision: Decision,
+    merits: Sequence[Merit] = (),
+    otherwise: str = "",
+) -> Move:
+    """Given the plans of the side to move, and what to say if there is nothing else."""
+    board, move = consultation.board, decision.line.moves[0]
+    return Move(
+        move.uci(),
+        board.san(move),
+        consultation.source_of(move),
+        _why(
+            consultation,
+            plans,
+            move,
+            merits,
+            otherwise,
+            size_of(decision.line.score.centipawns) == "winning",
+        ),
+        checked=True,
+        depth=decision.depth,
+        line=written(board, decision.line),
+        overruled=written(board, decision.overruled) if decision.overruled else None,
+        purposes=as_purposes(merits),
+    )
+
+
+def _why(
+    consultation: Consultation,
+    plans: Sequence[Plan],
+    move: chess.Move,
+    merits: Sequence[Merit],
+    otherwise: str = "",
+    is_decided: bool = False,
+) -> str:
+    if guidance := consultation.guidance:
+        remarks = guidance.assess(move)
+        is_telling = bool(merits) and merits[0].weight >= TELLING
+        is_apt = not (merits or otherwise) or (
+            remarks.follows and not remarks.breaks and not is_decided
+        )
+        return (
+            remarks.reason
+            if guidance.decided or (is_apt and not is_telling)
+            else told(merits) or otherwise
+        )
+    is_concrete = bool(merits) and merits[0].weight >= NEED
+    plan = _plan_served(plans, move)
+    if plan and plans[0].route[1:]:  # The plan says where the man is going.
+        merits = [
+            each
+            for each in merits
+            if each.squares >> move.to_square & 1 or each.kind != "improves_piece"
+        ]
+    sentences = [told(merits), plan] if merits or plan else [otherwise]
+    if plans and not (plan or is_concrete or any(each.kind == "prepares" for each in merits[:2])):
+        sentences.append(_why_not_the_plan(plans[0]))
+    if move in consultation.coached_moves:
+        sentences.append("A curated case recommends it.")
+    elif consultation.has_precedent and not (is_concrete or is_decided or plans):
+        sentences.append(_evidence(consultation, move))
+    return " ".join(filter(None, sentences))
+
+
+def _evidence(consultation: Consultation, move: chess.Move) -> str:
+    evidence, board = consultation.evidence, consultation.board
+    share = evidence.plan_shares[list(precedents_for(evidence, [Hop.of(board, move)]))].sum()
+    is_notable = share >= NOTABLE_SHARE and not board.is_capture(move)
+    return (
+        f"Masters played it, now or soon, in {share:.0%} of the similar games."
+        if is_notable
+        else ""
+    )
+
+
+def _why_not_the_plan(plan: Plan) -> str:
+    """One that has to be prepared says so itself."""
+    if not plan.verdict or plan.verdict.status != "playable":
+        return ""
+    is_weaker = (plan.verdict.cost or 0) > 2 * AS_GOOD
+    return "To begin the plan at once is weaker." if is_weaker else "The plan can wait a move."
+
+
+def _plan_served(plans: Sequence[Plan], move: chess.Move) -> str:
+    for plan in plans:
+        if plan.verdict and plan.verdict.status == "refuted":
+            continue
+        if how := service(plan.route, move):
+            is_its_own = plan.route[1:] or plan.curated
+            return (
+                f'It {how} the plan "{plan.name}".'
+                if is_its_own
+                else "That is the plan here." * (plan is plans[0])
+            )
+    return ""
+
+
+def _at_a_glance(board: chess.Board, move: chess.Move) -> tuple[bool, int, int]:
+    """With neither cases nor search: a mate, else the exchange on its square, else the looks."""
+    then = after(board, [move])
+    return then.is_checkmate(), engine.exchange_gain(board, move), -engine.evaluate(then)
+
+
+def told(merits: Sequence[Merit]) -> str:
+    """The first in a sentence, and the second if it adds something of weight."""
+    if not merits:
+        return ""
+    first, *rest = merits
+    least = WORTHWHILE if first.kind == "escapes_check" else WORTH_ADDING
+    second = [each for each in rest[:1] if each.weight >= least and first.weight < RECAPTURE]
+    return " ".join([f"It {first.does}.", *(f"It also {each.does}." for each in second)])

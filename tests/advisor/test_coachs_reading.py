@@ -1,0 +1,120 @@
+"""The kinds of fault that a coach's reading of the answers found, a position for each."""
+
+import io
+import re
+
+import chess
+import pytest
+from rich.console import Console
+from support import CARLSBAD
+
+from tabiya.advisor.search import analyst
+from tabiya.frontends.advice.screen import show_advice
+
+
+@pytest.fixture
+def ask(advisor, monkeypatch):
+    monkeypatch.setattr(analyst, "SLACK", 100)
+    return advisor.advise
+
+
+def screen(advice):
+    out = io.StringIO()
+    show_advice(advice, Console(file=out, width=80, color_system=None))
+    lines = out.getvalue().splitlines()
+    assert len(lines) <= 23 and max(map(len, lines)) <= 80
+    return " ".join(" ".join([*(line[20:] for line in lines[:9]), *lines[9:]]).split())
+
+
+def test_a_castled_king_is_not_told_to_throw_its_own_pawns_forward(ask):
+    advice = ask("r4rk1/ppq2n1p/2p2pp1/4n3/2B1P2P/2N5/PP2QPP1/2KR3R w - -")
+    goals = {plan.steps[-1].to for plan in advice.plans.white}
+    assert goals and goals <= {"f4", "f5", "h5", "h6", "g4"}
+
+
+def test_a_king_in_danger_is_the_first_thing_said(ask):
+    advice = ask("r2q1rk1/pp1n1ppp/1b2p1b1/nP1p4/3P2P1/P1N1BN1P/2PQBP2/2KR3R w - -")
+    assert advice.assessment.leader == "black" and "king on c1" in advice.assessment.text
+
+
+def test_a_winning_side_is_told_how_to_convert_and_gets_no_plans(ask):
+    advice = ask("3rrk2/1p3ppp/p7/2pP4/2PbN3/1P6/P1B3PP/4RRK1 w - -")
+    assert (advice.assessment.size, advice.assessment.character) == ("winning", "decided")
+    assert all(
+        words in screen(advice)
+        for words in ("a piece up", "trade pieces", "d-pawn", "out of check")
+    )
+    assert not advice.plans.white and not advice.plans.black and "%" not in advice.move.reason
+
+
+def test_nothing_is_playable_after_a_mate(ask):
+    advice = ask("r1bq1rk1/ppp2ppp/2nb4/3p2NQ/3P4/2PB4/PP3PPP/R1B2RK1 w - -", idea="Re1")
+    assert advice.move.purposes[0].kind == "mate" and not advice.plans.white
+    assert advice.trial.verdict.status == "refuted" and not advice.structure
+
+
+@pytest.mark.parametrize(
+    ("fen", "leader"),
+    [
+        ("r4b2/pp2k2p/3p4/2p5/2P1N3/4Q3/PP3PPP/R3KB1R w KQ -", "white"),
+        ("2rk3r/3n1Qpp/p3p3/1q6/1P6/8/1P3PPP/R1B2RK1 b - -", "white"),
+        ("3r1k1r/p2n2p1/4Qp1p/8/1P2p3/N1P1qN2/P5PP/R2R3K w - -", "white"),
+        ("r1b1k2r/1p1p1ppp/8/p1b1n3/3QP3/5P2/PPqN1KPP/R4BNR w kq -", "black"),
+    ],
+)
+def test_a_decided_game_has_no_structure_and_no_plans(ask, fen, leader):
+    advice = ask(fen, time=0.3)
+    assert (advice.assessment.leader, advice.assessment.size) == (leader, "winning")
+    assert not (advice.structure or advice.plans.white or advice.plans.black)
+
+
+def test_a_majority_that_is_not_there_is_not_spoken_of(ask):
+    advice = ask("2r3k1/pp3ppp/4pn2/8/8/4PN2/PP3PPP/2R3K1 w - -", engine=False)
+    assert "majority" not in str(advice.structure)
+
+
+def test_a_threat_is_short_and_concrete(ask):
+    advice = ask("rnbqkbnr/p6p/5p2/2P5/1pP1N2p/1P6/PB1PBPPP/R2QK2R b KQkq -")
+    assert all(len(threat.moves) <= 7 and threat.moves[0] != "O-O" for threat in advice.threats)
+
+
+def test_an_answer_recommends_one_move(ask):
+    advice = ask("r2qk2r/pp1nb1p1/5nb1/1BpPp2p/4P2P/2N2P1N/P1P5/R1BQK2R w KQkq -")
+    assert re.findall(r"\d\.+(\S+?)[:, ]", advice.priority.text)[0] == advice.move.san
+
+
+def test_without_precedents_the_plan_is_the_engines_and_a_losing_step_is_not_playable(ask):
+    advice = ask("5rk1/pp1qn1pp/3pp2r/3n1p2/3P1P2/BP2P1PP/P2NQ2K/2R1R3 b - -")
+    plan = advice.plans.black[0]
+    assert plan.steps[-1].to == "e4" and "playouts" in plan.sources and "outpost" in plan.reason
+    assert "the plans are the engine's" in screen(advice)
+    assert ask(advice.fen, idea="e5").trial.verdict.status != "playable"
+
+
+def test_plans_wait_until_the_queen_is_saved(ask):
+    advice = ask("r3r1k1/1p3ppp/2p2n2/p3p3/2PqP3/6P1/PP2QPBP/3RR1K1 b - -")
+    assert advice.move.purposes[0].kind == "defends" and advice.forced[0] == advice.move.san
+    assert advice.plans.black
+    assert all(plan.verdict.line.moves[0] == advice.move.san for plan in advice.plans.black)
+
+
+def test_a_sacrifice_that_nothing_forces_is_not_counted_as_material(ask):
+    advice = ask("r2q1rk1/pb1nbp1p/2p2np1/3pN3/Np1P1P2/3BPR2/PPQ3PP/R1B3K1 b - - 1 14")
+    assert "will" not in advice.assessment.text
+    assert "b4-b5" not in str(advice.structure.white.objectives)
+
+
+def test_the_same_question_gets_the_same_answer(ask):
+    assert ask(CARLSBAD, time=0.2) == ask(CARLSBAD, time=0.2)
+
+
+def test_what_is_printed_as_a_plan_can_be_tried(ask, master_moves):
+    count = 0
+    for board, _ in master_moves[3::150]:
+        advice = ask(board, time=0.05)
+        assert screen(advice).startswith(advice.assessment.text[:20])
+        for plan in advice.plans.of(board.turn):
+            assert ask(board, engine=False, idea=plan.moves).trial.route == plan.route
+            assert board.is_legal(chess.Move.from_uci(plan.route[0]))
+            count += 1
+    assert count > 10
