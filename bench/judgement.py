@@ -68,6 +68,8 @@ def of_plans(
     plans = advice.plans.of(board.turn)[:3]
     steps = [step for plan in plans if (step := counted_step(board, plan, move))]
     yield "a plan is offered", bool(steps)
+    if advice.assessment and advice.assessment.size != "winning":
+        yield "a plan is offered, where no side is winning", bool(steps)
     for number, (step, is_made) in enumerate(zip(steps, hits(steps, row), strict=True)):
         if not number:
             yield "first plan followed", is_made

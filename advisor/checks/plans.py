@@ -9,11 +9,15 @@ from tabiya import engine
 from tabiya.advisor.advice import Line, Plans, Verdict
 from tabiya.advisor.checks.examiner import Examiner
 from tabiya.advisor.consultation import Consultation, Playouts
-from tabiya.advisor.diagnosis.assessment import CLEAR
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.planning.drafts import Draft, service
 from tabiya.advisor.planning.forecast import Forecast
-from tabiya.advisor.planning.selection import SECOND, selected, warning_among
+from tabiya.advisor.planning.selection import (
+    around,
+    is_worth_judging,
+    selected,
+    warning_among,
+)
 from tabiya.advisor.planning.steps_of_plan import MAX_STEPS
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.common.english import listed
@@ -23,6 +27,10 @@ from tabiya.common.notation import in_san
 
 #: The first plan of the side to move is searched this many times as long as the others.
 FIRST_PLAN_EFFORT = 2
+
+#: In centipawns: with such a lead, a routine plan after a forced move would only distract, and
+#: after a combination any plan would.
+ONE_SIDED = 200
 
 Drafts = dict[chess.Color, list[Draft]]
 
@@ -64,39 +72,37 @@ class Planner:
         examiner = Examiner(
             analyst, board, replace(line, moves=line.moves[plies:]), is_threatened and not plies
         )
-        told: Drafts = {}
-        warnings: Drafts = {}
-        for colour in (board.turn, not board.turn):
-            judged: list[Draft] = []
-            for draft in self.proposals[colour]:
-                is_ours = colour == board.turn
-                effort = FIRST_PLAN_EFFORT if is_ours and not judged else 1
-                if _is_overtaken(draft, PlayedLine(board, line.moves[plies : plies + 2])):
-                    continue
-                verdict = examiner.judge(draft.lead, draft.preparations, effort)
-                if verdict.status != "refuted" and not (
-                    draft.is_strategic
-                    or draft.plan.curated
-                    or _fits(examiner, draft, verdict, board, line.moves[plies])
-                ):
-                    continue
-                verdict = self._from_the_start(verdict, colour)
-                judged.append(replace(draft, plan=replace(draft.plan, verdict=verdict)))
-            told[colour] = selected(judged, colour == board.turn)
-            warning = (
-                warning_among(judged, told[colour]) if not plies and colour == board.turn else None
-            )
-            warnings[colour] = [warning] if warning else []
-        if plies and abs(line.score.centipawns) >= CLEAR:
-            told[board.turn] = [each for each in told[board.turn] if each.is_weighty]
+        next_moves = PlayedLine(board, line.moves[plies : plies + 2])
+        move = line.moves[0]
+        ours, theirs = (
+            self._judged(examiner, colour, next_moves) for colour in (board.turn, not board.turn)
+        )
+        mine, other = selected(ours, True, move), selected(theirs, False)
+        warning = None if plies else warning_among(ours, mine)
+        if plies and abs(line.score.centipawns) >= ONE_SIDED:
+            mine = [each for each in mine if each.is_weighty]
         if plies > 2:  # So far ahead, only the main idea is worth a word.
-            told = {
-                board.turn: [each for each in told[board.turn][:1] if each.odds >= SECOND],
-                not board.turn: [],
-            }
-        if plies and not told[board.turn]:
-            told[not board.turn] = []
-        return told, warnings
+            mine = [each for each in mine[:1] if each.odds >= 1]
+        if plies > 2 or (plies and not mine):
+            other = []
+        told = {board.turn: around(mine, move), not board.turn: other}
+        return told, {board.turn: [warning] if warning else []}
+
+    def _judged(
+        self, examiner: Examiner, colour: chess.Color, next_moves: PlayedLine
+    ) -> list[Draft]:
+        board, move = next_moves.boards[0], next_moves.moves[0]
+        judged: list[Draft] = []
+        for draft in self.proposals[colour]:
+            if not is_worth_judging(draft, judged, move) or _is_overtaken(draft, next_moves):
+                continue
+            effort = FIRST_PLAN_EFFORT if colour == board.turn and not judged else 1
+            verdict = examiner.judge(draft.lead, draft.preparations, effort)
+            is_kept_anyway = verdict.status == "refuted" or draft.is_strategic or draft.plan.curated
+            if is_kept_anyway or _fits(examiner, draft, verdict, board, move):
+                plan = replace(draft.plan, verdict=self._from_the_start(verdict, colour))
+                judged.append(replace(draft, plan=plan))
+        return judged
 
     def _from_here(self, draft: Draft) -> Draft | None:
         """Its route must start on the board that was asked about, if need be with forced moves."""
@@ -140,9 +146,21 @@ class Planner:
                 )
                 return replace(
                     draft,
-                    plan=replace(plan, moves=spelled(self._board, whole), steps=steps, route=route),
+                    plan=replace(
+                        plan,
+                        moves=self._spelled(whole, len(whole) - len(hops)),
+                        steps=steps,
+                        route=route,
+                    ),
                 )
         return None
+
+    def _spelled(self, hops: Sequence[Hop], forced: int) -> str:
+        """A forced move by another man is set apart from the plan."""
+        if not forced or hops[0].target == hops[1].source:
+            return spelled(self._board, hops)
+        then = played_alone(self._board, hops[:1]) or self._board
+        return f"{spelled(self._board, hops[:1])}, then {spelled(then, hops[1:])}"
 
     def _from_the_start(self, verdict: Verdict, colour: chess.Color) -> Verdict:
         if not (sans := in_san(self._board, self._forced.moves)):
@@ -175,19 +193,9 @@ class Planner:
 
 
 def _is_overtaken(draft: Draft, next_moves: PlayedLine) -> bool:
-    """Whether the recommended move and its answer take away the pawn that a break is aimed at."""
-    before, then, goal = next_moves.boards[0], next_moves.boards[-1], draft.goal
-    if (
-        goal.piece != chess.PAWN
-        or draft.plan.curated
-        or service(draft.plan.route, next_moves.moves[0])
-    ):
-        return False
-    aimed_at = chess.BB_PAWN_ATTACKS[goal.colour][goal.target]
-    was, still = (
-        board.pieces_mask(chess.PAWN, not goal.colour) & aimed_at for board in (before, then)
-    )
-    return bool(was and not still)
+    """Whether the recommended move and its answer take away a pawn that the plan is aimed at."""
+    is_gone = draft.targets & ~next_moves.boards[-1].pieces_mask(chess.PAWN, not draft.goal.colour)
+    return bool(is_gone) and not service(draft.plan.route, next_moves.moves[0])
 
 
 def _fits(

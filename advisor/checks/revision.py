@@ -10,7 +10,7 @@ from tabiya.advisor.advice import Advice, Purpose, Verdict
 from tabiya.advisor.checks.alternative import alternative_to
 from tabiya.advisor.checks.examiner import Examiner
 from tabiya.advisor.checks.outposts import settled
-from tabiya.advisor.checks.plans import Drafts, Planner, as_plans
+from tabiya.advisor.checks.plans import ONE_SIDED, Drafts, Planner, as_plans
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.diagnosis.assessment import WINNING, assess
 from tabiya.advisor.diagnosis.purposes import Purposes, as_purposes
@@ -19,7 +19,6 @@ from tabiya.advisor.diagnosis.tactics import RECAPTURE, TACTIC
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.planning.drafts import Draft, service
-from tabiya.advisor.planning.selection import around
 from tabiya.advisor.precedents.step_table import steering_by
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.search.guard import Decision
@@ -41,8 +40,6 @@ PLAN_BONUS, CHANCE_BONUS = 10, 40
 
 #: A step of the user's idea is searched this many times as long as one of a plan.
 IDEA_EFFORT = 5
-#: In centipawns: after a combination that leads to so much, plans would only distract.
-ONE_SIDED = 200
 #: The share of the time for seeing whether a move with no purpose has an equal.
 RIVAL_SHARE = 0.03
 #: If it has none, so many plies of its line are shown.
@@ -136,7 +133,6 @@ class Revision:
         self._told, warnings = planner.checked(
             self._analyst, self._decision.line, bool(self._purposes.dangers)
         )
-        self._told[board.turn] = around(self._told[board.turn], self._decision.line.moves[0])
         first = in_san(board, line.moves[:forced]) if any(self._told.values()) else ()
         return replace(
             advice, plans=as_plans(self._told), warnings=as_plans(warnings), forced=first

@@ -196,7 +196,7 @@ class _Account:
                 return f"{side(board.turn)}'s best chance is {hopes[0]}."
             return f"{side(board.turn)} can only hope for a mistake."
         if lead >= OVERWHELMING:
-            return "Leave nothing loose, and go for the king."
+            return "Leave nothing loose, and the extra material will decide."
         if (
             lead < 2
             and rest.pieces(chess.QUEEN, leader)

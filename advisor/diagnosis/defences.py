@@ -13,6 +13,9 @@ from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.common.notation import man_on, men_on, name_on
 
+#: The weight of a defence by a move that is not aimed at the threat, and so has its own point.
+INDIRECT = 40
+
 
 def escapes(line: PlayedLine) -> Iterator[Merit]:
     board, move = line.boards[0], line.moves[0]
@@ -39,7 +42,11 @@ def defences(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterat
             or move in counters(board, danger.move, chess.lsb(danger.squares))
         )
         is_other = (then.is_check() and not flees) or (flees and line.victims[0])
-        if is_other or not is_aimed or not _is_met(here, danger, line, searched):
+        if (
+            is_other
+            or (not is_aimed and line.victims[0])
+            or not _is_met(here, danger, line, searched)
+        ):
             continue
         if danger.kind == "mate":
             does = f"stops the threat of {danger.words}"
@@ -53,8 +60,12 @@ def defences(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterat
         ):
             does = f"defends {men_on(board, saved)} against {threat}"
         else:
-            does = f"meets the threat of {danger.words}"
-        yield Merit("defends", NEED + min(danger.pawns, 9), danger.squares, does)
+            does = (
+                f"{'meets' if is_aimed else 'takes the sting out of'} the threat of {danger.words}"
+            )
+        yield Merit(
+            "defends", NEED + min(danger.pawns, 9) if is_aimed else INDIRECT, danger.squares, does
+        )
 
 
 def _is_met(here: Situation, danger: Danger, line: PlayedLine, searched: engine.Line) -> bool:

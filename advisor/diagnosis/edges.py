@@ -11,7 +11,8 @@ from tabiya.advisor.advice import Point
 from tabiya.advisor.features.point_count import count_points, marks_of, with_article
 from tabiya.advisor.features.squares import scope, undeveloped
 from tabiya.common.english import side
-from tabiya.common.geometry import CENTRE_FILES, rank_for
+from tabiya.common.geometry import CENTRE_FILES, file_of, rank_for
+from tabiya.common.notation import man_on
 
 #: An edge of this weight may make up for a pawn, and one of this may decide a game.
 WEIGHTY, GRAVE = 4, 6
@@ -123,17 +124,25 @@ class Edges:
                     continue
                 is_own = point.name not in shared or weight >= GRAVE
                 if not (
-                    weight and is_own and marks_of(point) <= lasting and _counts_here(point, owner)
+                    weight
+                    and is_own
+                    and marks_of(point) <= lasting
+                    and _counts_here(self._boards[0], point, owner)
                 ):
                     continue
-                if owner == colour:
+                squares = list(map(chess.parse_square, point.squares))
+                if point.name == "passed_pawn":
+                    best = max(squares, key=lambda square: rank_for(colour, square))
+                    man = f"passed {man_on(self._boards[0], best)}"
+                    yield Edge(point.name, weight, f"the {man}", f"a {man}")
+                elif owner == colour:
                     yield Edge(point.name, weight, f"the {point.text}", with_article(point))
                 else:
                     yield Edge.against(point.name, weight, owner, point.text)
 
     def _play(self, colour: chess.Color) -> Iterator[Edge]:
         boards, enemy = self._boards, not colour
-        if all(
+        if boards[1].queens and all(
             undeveloped(b, enemy).bit_count() - undeveloped(b, colour).bit_count() >= 2
             for b in boards
         ):
@@ -153,13 +162,18 @@ class Edges:
             yield Edge.plain("king_attack", GRAVE, f"attacking chances against the king on {king}")
 
 
-def _counts_here(point: Point, owner: chess.Color) -> bool:
-    """A passed pawn must be on its way, and the edge of the board matters less."""
+def _counts_here(board: chess.Board, point: Point, owner: chess.Color) -> bool:
+    """A passed pawn must be on its way, a rook must see along its file, an outpost is for a
+    knight, and the edge of the board matters less."""
     squares = list(map(chess.parse_square, point.squares))
     if point.name == "passed_pawn":
         return any(rank_for(owner, square) >= 5 for square in squares)
     if point.name in ("outpost_in_reach", "backward_pawn"):
         return any(CENTRE_FILES >> square & 1 and rank_for(owner, square) > 2 for square in squares)
+    if point.name == "open_file":
+        return any((board.attacks_mask(s) & file_of(s)).bit_count() >= 5 for s in squares)
+    if point.name == "outpost" and not any(board.knights >> square & 1 for square in squares):
+        return False
     is_on_rim = all(chess.square_file(square) in (chess.FILE_A, chess.FILE_H) for square in squares)
     return not (is_on_rim and point.name in ("isolated_pawn", "outpost"))
 

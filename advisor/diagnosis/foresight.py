@@ -18,7 +18,7 @@ from tabiya.common.material import value_on
 from tabiya.common.notation import men_on
 
 #: A step is worth preparing or preventing if it has a merit of this weight.
-WORTHWHILE = 40
+WORTHWHILE = 38
 #: In centipawns: a step fails if it is so much worse than the best move, and works if within this.
 FAILS, WORKS = 55, 30
 #: The share of the time for finding what a move threatens.

@@ -16,7 +16,7 @@ from tabiya.advisor.features.played_line import PlayedLine, recapture_in
 from tabiya.common.english import listed
 from tabiya.common.geometry import rank_for
 from tabiya.common.material import VALUES, value_on
-from tabiya.common.notation import man_on, name_on
+from tabiya.common.notation import man_on, men_on, name_on
 
 #: A merit of a man's new square lasts if the man is not driven off within so many plies.
 LASTING = 2
@@ -38,6 +38,8 @@ def _journey(line: PlayedLine, onward: Sequence[int]) -> Iterator[Merit]:
         board, move = line.boards[ply], line.moves[ply]
         if (
             line.is_forcing(ply)
+            or line.boards[0].occupied_co[line.colour] >> move.to_square & 1
+            or (count and line.boards[1].is_attacked_by(not line.colour, move.from_square))
             or line.boards[0].attacks_mask(start) >> move.to_square & 1
             or move.to_square == start
         ):
@@ -131,6 +133,11 @@ def lasting_merits(here: Situation, line: PlayedLine) -> Iterator[Merit]:
         ):
             yield merit
     yield from _journey(line, onward)
+    then = line.boards[1]
+    attacked = chess.scan_forward(then.attacks_mask(move.to_square) & then.occupied_co[then.turn])
+    dearer = sum(1 << square for square in attacked if value_on(then, square) > worth > 0)
+    if dearer and not victim and any(danger.pawns > 1 for danger in here.dangers):
+        yield Merit("threatens", NEED - 1, dearer, f"counterattacks {men_on(then, dearer)}")
     if line.boards[1].is_check() and not victim:
         does = "".join(
             f" first, before meeting the threat of {each.line.san(0)}" for each in here.dangers[:1]

@@ -11,8 +11,9 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.advice import Purpose
+from tabiya.advisor.diagnosis.assessment import WINNING
 from tabiya.advisor.diagnosis.defences import defences, escapes
-from tabiya.advisor.diagnosis.foresight import preparations, preventions, threats_made
+from tabiya.advisor.diagnosis.foresight import WORTHWHILE, preparations, preventions, threats_made
 from tabiya.advisor.diagnosis.lasting import is_apt, lasting_merits
 from tabiya.advisor.diagnosis.tactics import (
     NEED,
@@ -83,6 +84,8 @@ class Purposes:
             if not line.is_forcing(0) and not here.board.is_check():
                 found += islice(preparations(here, line, searched, planned), 1)
                 found += islice(preventions(here, line, searched, feared), 1)
+        if abs(searched.score.centipawns) >= WINNING:  # Small things no longer count.
+            found = [each for each in found if each.weight >= WORTHWHILE] or found
         return _distinct(sorted(found, key=lambda merit: -merit.weight), line.moves[0])
 
 

@@ -20,7 +20,7 @@ TACTIC, RECAPTURE = 90, 80
 #: A purpose of this weight or more is a need: it comes before any plan.
 NEED = 60
 #: A mate is quoted if it takes no more than so many moves, and a perpetual check for so many plies.
-QUOTED_MATE, QUOTED_CHECKS = 4, 5
+QUOTED_MATE, QUOTED_CHECKS = 5, 5
 #: A longer way to win material is not quoted.
 QUOTED_PLIES = 7
 #: Material is really won if the score rises by this many centipawns a pawn, or stays this high.
@@ -54,8 +54,11 @@ def _their_king(line: PlayedLine) -> chess.Bitboard:
 
 def _mate(line: PlayedLine, moves: int) -> Merit:
     does = "gives mate" if moves == 1 else f"forces mate in {moves}"
-    if 1 < moves <= QUOTED_MATE and line.boards[-1].is_checkmate():
-        does += f": {line.written()}"
+    if moves > 1:
+        is_whole = line.boards[-1].is_checkmate() and moves <= QUOTED_MATE
+        does += (
+            f": {line.written()}" if is_whole else f", starting {line.written(0, QUOTED_CHECKS)}"
+        )
     return Merit("mate", 2 * TACTIC, _their_king(line) | 1 << line.moves[0].to_square, does)
 
 

@@ -9,6 +9,9 @@ import chess
 from tabiya.advisor.advice import Plan
 from tabiya.common.hops import Hop
 
+#: The odds that the first plan of the side to move needs.
+FIRST = 0.78
+
 #: How a move serves a plan.
 Service = Literal["begins", "carries out", "prepares"]
 
@@ -23,12 +26,14 @@ class Draft:
     goal: Hop
     #: Whether it is more than a routine move, such as a rook to a file.
     is_weighty: bool = True
-    #: Its chance, against the least with which such a plan is told.
+    #: Its chance, against that from which such a plan is likely.
     odds: float = 1
     #: Whether masters play it so often in such positions that a player would be tempted.
     is_usual: bool = False
     #: Whether it is what the structure is played for, and so worth telling while it has to wait.
     is_strategic: bool = False
+    #: The other side's pawns that its reason speaks of.
+    targets: chess.Bitboard = 0
 
 
 def service(route: Sequence[str], move: chess.Move) -> Service | None:

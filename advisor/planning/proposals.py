@@ -6,7 +6,8 @@ proposed if something on this board speaks for that goal.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import chess
 import numpy as np
@@ -14,7 +15,7 @@ import numpy as np
 from tabiya.advisor.advice import Plan, PlanSource
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.merits.of_move import merits_of
-from tabiya.advisor.planning.drafts import Draft
+from tabiya.advisor.planning.drafts import FIRST, Draft
 from tabiya.advisor.planning.manoeuvres import LEAST_GAMES, Manoeuvre, manoeuvre_to
 from tabiya.advisor.planning.steps_of_plan import steps_of
 from tabiya.advisor.precedents.evidence import Evidence
@@ -33,8 +34,8 @@ from tabiya.fuzzy_tables.patterns import swap_colours
 #: The playouts' share of the vote on routes and preparations, beside precedents.
 PLAYOUT_SHARE = 0.55
 #: A step with less of a chance is not looked at, unless it is usual.
-LEAST_CHANCE = 0.22
-#: A plan is told from this chance on, by the man that leads it. Pieces go to and fro, and so make
+LEAST_CHANCE = 0.18
+#: A plan is likely from this chance on, by the man that leads it. Pieces go to and fro, and so make
 #: many steps that are no plan. An interest of 1 needs just this, and a greater one less.
 LIKELY = {
     chess.PAWN: 0.3,
@@ -57,7 +58,7 @@ GOOD_REASON = 33
 SOURCE_SHARE = 0.1
 #: These merits are of the moment, and no reason for a plan.
 _PASSING = ("gains_time", "supports", "unpins", "avoids_trade", "restrains")
-_WORTH_ADDING = ("pressure", "outpost", "blockade", "pin", "king_attack", "open_file")
+_WORTH_ADDING = ("pressure", "outpost", "blockade", "pin", "king_attack", "open_file", "diagonal")
 
 
 class Proposer:
@@ -114,12 +115,16 @@ class Proposer:
         for lead in self.manoeuvres:
             odds = self._worth(lead) / LIKELY[lead.aim.piece]
             marks = {("man", lead.route[0]), ("square", lead.route[-1]), lead.kind.name}
-            if not (odds >= 1 or self._is_usual(lead)) or not taken.isdisjoint(marks):
+            if not (odds >= FIRST or self._is_usual(lead)) or not taken.isdisjoint(marks):
                 continue
             before, journey = steps_of(self._table, lead) or ((), ())
             hops, board = before + journey, with_turn(self._evidence.board, self._colour)
-            if not (hops and board.is_legal(hops[0].move) and (reason := self._reason(lead, hops))):
+            if not (hops and board.is_legal(hops[0].move)):
                 continue
+            merits = _merits_of_goal(board, hops)
+            if not (reason := self._reason(lead, merits)):
+                continue
+            named = reduce(or_, (each.squares for each in merits if each.weight >= GOOD_REASON), 0)
             taken |= marks
             to_main = journey[: lead.aims.index(lead.aim) + 1]
             plan = self._plan(lead, hops, to_main[-1], reason)
@@ -132,6 +137,7 @@ class Proposer:
                 odds,
                 self._is_usual(lead),
                 self._is_strategic(lead),
+                named & board.pieces_mask(chess.PAWN, not self._colour),
             )
 
     def _worth(self, lead: Manoeuvre) -> float:
@@ -147,7 +153,7 @@ class Proposer:
     def _is_wanted(self, lead: Manoeuvre) -> bool:
         return not set(lead.aims).isdisjoint(self._wanted)
 
-    def _reason(self, lead: Manoeuvre, hops: Sequence[Hop]) -> str:
+    def _reason(self, lead: Manoeuvre, merits: Sequence[Merit]) -> str:
         """Why it fits this board. Empty if nothing there speaks for it."""
         if why := lead.kind.words_for(lead.goal)[1]:
             return self._said(why)
@@ -155,7 +161,6 @@ class Proposer:
         passing = _PASSING + ("trade",) * (
             lead.aim.piece in (chess.KNIGHT, chess.ROOK) and not lead.goal.victim
         )
-        merits = _merits_of_goal(self._evidence.board, hops)
         lasting = [each for each in merits if each.kind not in passing]
         if not lasting or (
             lasting[0].weight < GOOD_REASON and not (self._is_wanted(lead) or self._is_usual(lead))
@@ -169,7 +174,9 @@ class Proposer:
             second = [
                 each
                 for each in lasting[1:]
-                if each.weight >= GOOD_REASON and each.kind in _WORTH_ADDING
+                if each.weight >= GOOD_REASON
+                and each.kind in _WORTH_ADDING
+                and each.squares & ~first.squares | (first.kind == "development")
             ]
         return " ".join([f"This {first.does}.", *(f"It also {each.does}." for each in second[:1])])
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import chess
 
-from tabiya.advisor.planning.drafts import Draft, service
+from tabiya.advisor.planning.drafts import FIRST, Draft, service
 
 #: So many proposals are weighed for the side to move, and for the other.
-WEIGHED = 4, 3
+WEIGHED = 6, 3
 #: At most so many are told, the last only if it is a usual plan.
 TOLD = 3, 2
-#: A second plan must have this many times the chance that a first one needs.
-SECOND = 1.4
-#: With this many times, a plan is the main one even while it has to wait.
+#: The odds that a second plan needs. See `Draft.odds`.
+SECOND = 1.45
+#: With these, a plan is the main one even while it has to wait.
 CERTAIN = 2.2
 #: In centipawns: a plan that fails by more than this is not merely waiting for its moment.
 BLUNDER = 150
@@ -22,30 +22,41 @@ def fails(draft: Draft) -> bool:
     return draft.plan.verdict is not None and draft.plan.verdict.status == "refuted"
 
 
-def selected(drafts: Sequence[Draft], is_mover: bool) -> list[Draft]:
-    """Given the best first, with their verdicts if there was a search. A plan that works comes
-    before one that has to wait, unless that is all but certain to come."""
+def is_worth_judging(draft: Draft, judged: Sequence[Draft], move: chess.Move) -> bool:
+    """Whether it could still be told or warned of, given the better ones."""
+    is_first = not any(_is_more_than(move, each) and not fails(each) for each in judged)
+    return is_first or draft.odds >= SECOND or draft.is_usual or draft.plan.curated
+
+
+def selected(
+    drafts: Sequence[Draft], is_mover: bool, move: chess.Move | None = None
+) -> list[Draft]:
+    """Given the best first, with their verdicts and the recommended move if there was a search.
+
+    A plan that works comes before one that has to wait, unless that is all but certain to come.
+    """
     curated = [each for each in drafts if each.plan.curated and not _is_blunder(each)]
     mined = [each for each in drafts if not each.plan.curated and (is_mover or each.is_weighty)]
-    likely = [each for each in mined if each.odds >= 1 and not fails(each)]
-    second = [each for each in likely[1:] if is_mover and each.odds >= SECOND and not _waits(each)][
-        :1
+    working = [each for each in mined if not fails(each)]
+    likely = [
+        each
+        for each in working
+        if each.odds >= (FIRST if is_mover else 1) and _is_more_than(move, each)
     ]
+    second = [each for each in likely[1:] if is_mover and each.odds >= SECOND and not _waits(each)]
     usual = [
         each
-        for each in mined
-        if each.is_usual
-        and not fails(each)
-        and (each.is_strategic or not is_mover or each.odds >= SECOND)
+        for each in working
+        if each.is_usual and (each.is_strategic or not is_mover or each.odds >= SECOND)
     ]
-    slow = [each for each in mined if each.is_strategic and fails(each) and not _is_blunder(each)]
-    kept = [each for each in mined if each in likely[:1] + second + usual + slow]
-    return [
-        *curated,
-        *sorted(kept, key=lambda each: is_mover and _yields(each))[
-            : max(TOLD[not is_mover] - len(curated), 1)
-        ],
-    ]
+    slow = [each for each in mined if each.is_strategic and not _is_blunder(each)]
+    kept = [each for each in mined if each in likely[:1] + second[:1] + usual + slow]
+    kept.sort(key=lambda each: is_mover and _yields(each))
+    return curated + kept[: max(TOLD[not is_mover] - len(curated), 1)]
+
+
+def _is_more_than(move: chess.Move | None, draft: Draft) -> bool:
+    return move is None or draft.plan.route != (move.uci(),)
 
 
 def around(drafts: Sequence[Draft], move: chess.Move) -> list[Draft]:
@@ -57,7 +68,7 @@ def around(drafts: Sequence[Draft], move: chess.Move) -> list[Draft]:
             service(draft.plan.route, move) and (draft.plan.route[1:] or draft.is_strategic)
         )
 
-    kept = [d for d in drafts if d.plan.route != (move.uci(),) or d.is_usual or d.plan.curated]
+    kept = [d for d in drafts if _is_more_than(move, d) or d.is_usual or d.plan.curated]
     return sorted(kept, key=lambda d: (_yields(d), not d.plan.curated, not is_led_by_the_move(d)))
 
 

@@ -22,7 +22,7 @@ GAMES = 8
 REACH = 16
 
 #: In centipawns: neither side should start further ahead.
-FAIR = 90
+FAIR = 45
 
 _LOOK = Limits(nodes=20_000)
 

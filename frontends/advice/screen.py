@@ -160,7 +160,7 @@ def _plans(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
             "Also"
             if number
             else "Then"
-            if advice.forced or follows_the_move(advice, plan)
+            if plan.route[0] != move.uci and (advice.forced or follows_the_move(advice, plan))
             else "Plan"
         )
         yield _Row(label, text, 3 * number, plan.moves)

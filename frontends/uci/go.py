@@ -141,7 +141,9 @@ class Thinking:
             return None
         assert self._latest is not None
         move = turn.move
-        self._tell([*turn.remarks, f"{move.san} comes from {SOURCES[move.source]}. {move.reason}"])
+        self._tell(
+            [*turn.remarks, f"{move.san} comes from {SOURCES[move.source]}. {move.reason}".strip()]
+        )
         return replace(self._latest, lines=(turn.decision.line,), depth=turn.decision.depth)
 
     def _tell(self, remarks: Iterable[str]) -> None:

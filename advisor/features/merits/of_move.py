@@ -9,7 +9,7 @@ from tabiya.advisor.features.merits.merit import Merit, MoveMade
 from tabiya.advisor.features.merits.pawns import pawn_merits
 from tabiya.advisor.features.merits.pieces import piece_merits
 from tabiya.advisor.features.merits.trades import offer_merits, trade_merits
-from tabiya.advisor.features.squares import passed_pawns, scope
+from tabiya.advisor.features.squares import outposts_for, passed_pawns, scope
 from tabiya.common.material import value_on
 from tabiya.common.notation import man_on
 
@@ -54,7 +54,8 @@ def _for_others(m: MoveMade) -> Iterator[Merit]:
         attackers = board.attackers(not m.colour, square)
         guards = len(m.before.attackers(m.colour, square))
         is_fair = all(value_on(board, each) >= value_on(board, square) for each in attackers)
-        if attackers and is_fair and len(attackers) >= guards:
+        is_post = board.knights & outposts_for(board, m.colour) & 1 << square
+        if attackers and is_fair and (len(attackers) >= guards or is_post):
             yield Merit(
                 "supports", 30, m.here | 1 << square, f"supports the {man_on(board, square)}"
             )

@@ -72,7 +72,7 @@ def _file(m: MoveMade) -> Iterator[Merit]:
     if not is_open_to(board, m.colour, m.target):
         return
     kind = "open" if is_open(board, m.target) else "half-open"
-    targets = along & board.pawns & m.theirs
+    targets = along & board.pawns & m.theirs & ~pawn_cover(board, not m.colour)
     against = f", against {men_on(board, targets)}" if targets else ""
     if partner := along & m.ours & board.rooks:
         men = "the rooks" if m.piece == chess.ROOK else "queen and rook"
@@ -128,7 +128,10 @@ def _diagonal(m: MoveMade) -> Iterator[Merit]:
                 aim = ", toward the king"
             is_useful = m.piece == chess.BISHOP and (aim or line.bit_count() == 8)
             yield Merit(
-                "diagonal", 35 if is_useful else 24, m.here, f"puts the {m.name} on the {name}{aim}"
+                "diagonal",
+                35 if is_useful else 24,
+                m.here | targets,
+                f"puts the {m.name} on the {name}{aim}",
             )
         return
 
@@ -167,8 +170,17 @@ def _attack(m: MoveMade) -> Iterator[Merit]:
     is_near = chess.square_distance(m.target, m.their_king) <= 3
     # Two pieces are an attack only if one is the queen, and one is close.
     is_manned = now.bit_count() > 2 or (now.bit_count() == 2 and now & board.queens and is_near)
+    is_glancing = (
+        m.attacks & chess.BB_KING_ATTACKS[m.their_king]
+    ).bit_count() == 1 and m.here & chess.BB_CENTER
     is_there = not board.has_castling_rights(not m.colour) and board.queens & m.ours
-    if now & m.here and now.bit_count() > before.bit_count() and is_manned and is_there:
+    if (
+        now & m.here
+        and now.bit_count() > before.bit_count()
+        and is_manned
+        and is_there
+        and not is_glancing
+    ):
         squares = m.attacks & chess.BB_KING_ATTACKS[m.their_king]
         aim = listed(square_names(squares))
         does = f"brings the {m.name} into the attack on the king, aiming at {aim}"
@@ -180,6 +192,8 @@ def _activity(m: MoveMade) -> Iterator[Merit]:
     is_central = m.here & CENTRE_FILES & m.ranks(4, 6) and off_centre(m.target) < off_centre(
         m.source
     )
+    if m.piece == chess.KNIGHT and m.here & holes_for(m.after, m.colour) & ~_RIM:
+        return  # That it has a post says more.
     if is_central and (m.piece == chess.KNIGHT or (m.piece == chess.QUEEN and new >= old)):
         weight = 34 if m.piece == chess.KNIGHT else 27
         yield Merit("improves_piece", weight, m.here, f"centralises the {m.name}{_bearing(m)}")
@@ -199,4 +213,7 @@ def _bearing(m: MoveMade) -> str:
     hit = m.attacks & m.theirs & ~board.knights & ~board.kings
     hit &= ~board.pawns | weak_pawns(board, not m.colour)
     is_told = m.piece == chess.KNIGHT and 0 < hit.bit_count() <= 2
-    return f", where it bears on {men_on(board, hit)}" if is_told else ""
+    if is_told:
+        return f", where it bears on {men_on(board, hit)}"
+    pawns = board.attackers_mask(m.colour, m.target) & board.pawns
+    return f" on {m.square}, backed by {men_on(board, pawns)}" if pawns else ""
