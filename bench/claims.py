@@ -131,14 +131,14 @@ CHECKS: dict[str, Callable[[Check], object]] = {
     "perpetual": lambda c: c.after.is_check() and abs(c.score(c.after)) < REAL,
     "recapture": lambda c: c.board.is_capture(c.move) and _material(c.board, c.us) < 0,
     "takes": lambda c: c.board.is_capture(c.move),
+    "sacrifice": lambda c: c.board.is_capture(c.move) and c.after.is_attacked_by(not c.us, c.to),
+    "check": lambda c: c.after.is_check(),
     "escapes_check": lambda c: c.board.is_check(),
     "defends": lambda c: c.passing_costs(c.board) >= REAL,
     "threatens": lambda c: c.passing_costs(c.after) >= REAL,
     "prepares": lambda c: c.step_costs(c.board) >= REAL / 2,
     "prevents": lambda c: c.step_costs(c.after) >= REAL / 2,
-    "trade": lambda c: (
-        c.board.is_capture(c.move) or c.others & c.hit & c.after.attackers(not c.us, c.to)
-    ),
+    "trade": lambda c: c.board.is_capture(c.move) or c.others & c.after.attackers(not c.us, c.to),
     "avoids_trade": lambda c: (
         c.others & c.board.attackers(not c.us, c.move.from_square)
         and not c.others & c.after.attackers(not c.us, c.to)

@@ -9,6 +9,7 @@ from tabiya import engine
 from tabiya.advisor.advice import Line, Plans, Verdict
 from tabiya.advisor.checks.examiner import Examiner
 from tabiya.advisor.consultation import Consultation, Playouts
+from tabiya.advisor.diagnosis.settle import IN_DANGER
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.planning.drafts import Draft, service
 from tabiya.advisor.planning.forecast import Forecast
@@ -78,11 +79,15 @@ class Planner:
             self._judged(examiner, colour, next_moves) for colour in (board.turn, not board.turn)
         )
         mine, other = selected(ours, True, move), selected(theirs, False)
-        warning = None if plies else warning_among(ours, mine)
+        warning = (
+            None
+            if plies
+            else warning_among([each for each in ours if not _hangs(board, each)], mine)
+        )
         if plies and abs(line.score.centipawns) >= ONE_SIDED:
             mine = [each for each in mine if each.is_weighty]
         if plies > 2:  # So far ahead, only the main idea is worth a word.
-            mine = [each for each in mine[:1] if each.odds >= 1]
+            mine = [each for each in mine if each.odds >= 1 and each.is_weighty][:1]
         if plies > 2 or (plies and not mine):
             other = []
         told = {board.turn: around(mine, move), not board.turn: other}
@@ -210,3 +215,13 @@ def _fits(
         return True
     steps = [first, *draft.preparations, *draft.lead]
     return played_alone(board, steps) is not None and examiner.attempt(steps).works
+
+
+def _hangs(board: chess.Board, draft: Draft) -> bool:
+    """Nobody needs a warning against putting a piece where it is simply taken."""
+    move = draft.lead[0].move
+    return (
+        not draft.plan.curated
+        and board.is_legal(move)
+        and engine.exchange_gain(board, move) <= -IN_DANGER
+    )

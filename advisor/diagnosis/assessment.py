@@ -110,7 +110,8 @@ class _Account:
         gain = gain_of(board, line.moves, board)
         played = PlayedLine(board, line.moves)
         plies = PlayedLine(board, line.moves[: gain.plies]).last_change()
-        if not (wins and plies <= SOON):
+        is_sacrifice = bool(played.victims[0]) and engine.exchange_gain(board, line.moves[0]) < 0
+        if not ((wins or is_sacrifice) and plies <= SOON):
             plies = PlayedLine(board, line.moves[: _first_lull(played)]).last_change()
         self._board, self._wins, self._gain = board, wins, gain
         self._rest = after(board, line.moves[:plies])

@@ -103,13 +103,16 @@ class Edges:
 
     def _is_felt(self, colour: chess.Color, name: str) -> bool:
         """A weak king counts only if the attack on it is the stronger one, and weak pawns only if
-        the other side's are no worse."""
+        the other side's are no worse and no king is stuck in the centre."""
         if name in _KING:
             return (
                 self._lead(colour, "king_attack") + self._lead(colour, "king_shelter")
                 >= REAL_ATTACK
             )
-        return name not in _WEAK_PAWNS or sum(self._lead(colour, each) for each in _WEAK_PAWNS) > 0
+        is_king_loose = any(_is_stranded(self._boards[0], each) for each in chess.COLORS)
+        return name not in _WEAK_PAWNS or (
+            not is_king_loose and sum(self._lead(colour, each) for each in _WEAK_PAWNS) > 0
+        )
 
     def _points(self, colour: chess.Color) -> Iterator[Edge]:
         now, later = self._counts

@@ -38,7 +38,7 @@ def _is_worthwhile(board: chess.Board, step: chess.Move) -> bool:
 
 def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
     move, then = line.moves[0], line.boards[1]
-    if then.is_game_over() or line.takes_back(1):
+    if then.is_game_over() or (line.takes_back(1) and (line.victims[0] or not line.takes_back(2))):
         return
     free = free_moves(here.analyst, then, THREAT_SHARE, 1)
     for danger in dangers_in(then, free, -searched.score.centipawns):

@@ -143,4 +143,6 @@ def lasting_merits(here: Situation, line: PlayedLine) -> Iterator[Merit]:
             f" first, before meeting the threat of {each.line.san(0)}" for each in here.dangers[:1]
         )
         does = f"gives check{does}"
+        if not here.dangers and any(line.victims[2:3]):
+            does = f"gives check, and follows it with a capture: {line.written(0, 3)}"
         yield Merit("check", NEED - 3 if here.dangers else 26, 1 << move.to_square, does)

@@ -85,7 +85,12 @@ class Purposes:
                 found += islice(preparations(here, line, searched, planned), 1)
                 found += islice(preventions(here, line, searched, feared), 1)
         if abs(searched.score.centipawns) >= WINNING:  # Small things no longer count.
-            found = [each for each in found if each.weight >= WORTHWHILE] or found
+            found.sort(key=lambda merit: -merit.weight)
+            found[1:] = [
+                each
+                for each in found[1:]
+                if each.weight >= WORTHWHILE and searched.score.centipawns > -2 * WINNING
+            ]
         return _distinct(sorted(found, key=lambda merit: -merit.weight), line.moves[0])
 
 

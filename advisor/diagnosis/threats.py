@@ -103,7 +103,7 @@ def danger_of(board: chess.Board, searched: engine.Line) -> Danger | None:
     taken = engine.exchange_gain(board, move) / 100
     if (
         line.victims[0]
-        and taken >= min(gain.pawns - 1, 2)
+        and taken >= min(gain.pawns - 1, 1.5)
         and taken > 0
         and theirs >> move.to_square & 1
     ):

@@ -12,6 +12,8 @@ WEIGHED = 6, 3
 TOLD = 3, 2
 #: The odds that a second plan needs. See `Draft.odds`.
 SECOND = 1.45
+#: A routine one needs so many times that.
+ROUTINE = 1.3
 #: With these, a plan is the main one even while it has to wait.
 CERTAIN = 2.2
 #: In centipawns: a plan that fails by more than this is not merely waiting for its moment.
@@ -43,7 +45,13 @@ def selected(
         for each in working
         if each.odds >= (FIRST if is_mover else 1) and _is_more_than(move, each)
     ]
-    second = [each for each in likely[1:] if is_mover and each.odds >= SECOND and not _waits(each)]
+    second = [
+        each
+        for each in likely[1:]
+        if is_mover
+        and each.odds >= SECOND * (1 if each.is_weighty else ROUTINE)
+        and not _waits(each)
+    ]
     usual = [
         each
         for each in working

@@ -28,8 +28,9 @@ LONG_ENOUGH = 8
 
 
 class Analyst:
-    def __init__(self, engine: Engine, seconds: float) -> None:
+    def __init__(self, engine: Engine, seconds: float, has_clock: bool = True) -> None:
         engine.clear()
+        self._has_clock = has_clock
         self._engine, self.seconds = engine, seconds
         #: Each with the share of the time that it was searched for.
         self._known: dict[tuple[str, chess.Move], tuple[Line, float]] = {}
@@ -90,4 +91,5 @@ class Analyst:
 
     def _limits(self, share: float) -> Limits:
         seconds = self.seconds * share
-        return Limits(nodes=math.ceil(seconds * NODES_PER_SECOND), seconds=seconds * SLACK)
+        allowed = seconds * SLACK if self._has_clock else math.inf
+        return Limits(nodes=math.ceil(seconds * NODES_PER_SECOND), seconds=allowed)

@@ -98,6 +98,8 @@ def _why(
             for each in merits
             if each.squares >> move.to_square & 1 or each.kind != "improves_piece"
         ]
+    if plan:
+        merits = [each for each in merits if each.weight >= WORTH_ADDING]
     sentences = [told(merits), plan] if merits or plan else [otherwise]
     if plans and not (plan or is_concrete or any(each.kind == "prepares" for each in merits[:2])):
         sentences.append(_why_not_the_plan(plans[0]))

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tabiya.advisor.advice import Advice, Move, Precedent, Threat
+from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.common.english import side
 from tabiya.common.geometry import after
 from tabiya.common.material import in_pawns, surplus
@@ -110,6 +111,12 @@ def _changes_pawns(board: chess.Board, sans: Sequence[str]) -> bool:
     )
 
 
+def _reply_takes(board: chess.Board, sans: Sequence[str]) -> bool:
+    """Other than by taking back, which goes without saying."""
+    line = PlayedLine(board, read_moves(board, sans))
+    return any(line.victims[1:2]) and not line.takes_back(1)
+
+
 def _is_news(threat: Threat, advice: Advice, move: Move, board: chess.Board) -> bool:
     """Not if the move's reason tells of it, or a capture changes the matter, or it is too small."""
     is_told = any(
@@ -154,7 +161,7 @@ def _plans(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
     to_come = [plan for plan in ours if plan.route != (move.uci,) or plan.curated or advice.forced]
     for number, plan in enumerate(to_come[: 2 - (to_come[:1] != list(ours[:1]))]):
         text = plan_text(advice, plan)
-        if advice.forced[2:] and not number:
+        if (advice.forced[2:] or _reply_takes(board, advice.forced)) and not number:
             text = f"After {numbered(board, advice.forced)}. {text}"
         label = (
             "Also"

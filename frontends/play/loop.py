@@ -104,7 +104,10 @@ class GameLoop:
         )
         clock, played = self._clock_after_move(), numbered(board, [turn.move.san])
         move = explained(
-            Analyst(self._explainer, _EXPLAINING), board, turn.move, turn.decision.line
+            Analyst(self._explainer, _EXPLAINING, has_clock=False),
+            board,
+            turn.move,
+            turn.decision.line,
         )
         ply = Ply(
             chess.Move.from_uci(move.uci),

@@ -198,7 +198,9 @@ def _activity(m: MoveMade) -> Iterator[Merit]:
         weight = 34 if m.piece == chess.KNIGHT else 27
         yield Merit("improves_piece", weight, m.here, f"centralises the {m.name}{_bearing(m)}")
     elif (
-        m.piece == chess.KNIGHT and m.rank >= 5 > rank_for(m.colour, m.source) and not _RIM & m.here
+        m.piece == chess.KNIGHT
+        and m.rank >= 5 > rank_for(m.colour, m.source)
+        and m.here & CENTRE_FILES
     ):
         yield Merit("improves_piece", 33, m.here, f"gives the knight an advanced post{_bearing(m)}")
     elif m.piece == chess.KNIGHT and _RIM >> m.source & 1 and not _RIM & m.here:

@@ -105,10 +105,9 @@ def _why(m: MoveMade, rival: chess.Square) -> str:
         )
     if rank_for(not m.colour, rival) >= 5 and not board.queens >> rival & 1:
         return f", to remove {enemy}'s active piece from {chess.square_name(rival)}"
-    if (
-        not board.queens >> rival & 1
-        and scope(board, rival) >= scope(board, m.source) + MORE_SQUARES
-    ):
+    if (board.knights | board.bishops) >> rival & 1 and scope(board, rival) >= scope(
+        board, m.source
+    ) + MORE_SQUARES:
         return ", giving a passive piece for an active one"
     targets = (
         board.attacks_mask(rival)

@@ -48,7 +48,7 @@ function recommendation(advice) {
     searchedLine(advice, shortened(view.move.line), `The main line, at depth ${move.depth}`),
     move.alternative && el("p", {}, move.alternative),
     overruled && [el("p.quiet", {}, "If instead"), overruled],
-    priority && priority.choice !== "tactics" && el("p.priority", {}, priority.text),
+    priority?.choice === "prevent" && el("p.priority", {}, priority.text),
   );
 }
 

@@ -84,7 +84,7 @@ def test_json_has_the_fields_of_the_contract(starter):
         (answer["structure"], "name closeness reversed"),
         (answer["index"], "material pawns king influence weights"),
         (answer["precedents"][0], "id white black year result fen reversed similarity parts"),
-        (answer["plans"]["black"][0], "name steps support precedents"),
+        (answer["plans"]["white"][0], "name steps support precedents chance sources"),
         (answer["steps"][0], "piece to probability"),
         (answer["candidates"][0], "uci san"),
         (answer["move"], "uci san source"),
