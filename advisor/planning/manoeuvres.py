@@ -77,7 +77,10 @@ def manoeuvre_to(
         ways += _to_outposts(step_table, route, wanted)
     ends = ((way, Aim(aim.piece, way[-1])) for way in ways[1:])
     ways[1:] = [
-        way for way, end in ends if chances[end.number] >= LEAST_ONWARD / (1 + (end in wanted))
+        way
+        for way, end in ends
+        if chances[end.number] >= LEAST_ONWARD / (1 + (end in wanted))
+        or (is_marching and end in wanted)
     ]
     goals = ((way, Destination(board, aim.piece, way[0], way[-1])) for way in reversed(ways))
     named = (Manoeuvre(aim, way, kind, goal) for way, goal in goals if (kind := kind_of(goal)))

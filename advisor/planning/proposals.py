@@ -47,7 +47,8 @@ LIKELY = {
 #: Chances are weighed by this power of the interest.
 TASTE = 0.5
 #: And the structure's own plans go before others that are worth up to so many times as much.
-STRATEGIC = 1.35
+#: The classic slow ones go further, since short playouts seldom get round to them.
+STRATEGIC, CLASSIC = 1.35, 1.8
 #: A plan is usual if this share of close precedents had it, and it is of this interest.
 USUAL, NOTABLE = 0.22, 1.1
 #: A plan of less interest than this is a routine move.
@@ -106,7 +107,7 @@ class Proposer:
         )
         return sorted(
             found,
-            key=lambda each: -self._worth(each) * (STRATEGIC if self._is_strategic(each) else 1),
+            key=lambda each: -self._worth(each) * self._precedence(each),
         )
 
     def drafts(self) -> Iterator[Draft]:
@@ -142,6 +143,11 @@ class Proposer:
 
     def _worth(self, lead: Manoeuvre) -> float:
         return float(self._chances[lead.aim.number] * lead.kind.interest**TASTE)
+
+    def _precedence(self, lead: Manoeuvre) -> float:
+        if not self._is_strategic(lead):
+            return 1
+        return CLASSIC if lead.kind.why and self._is_wanted(lead) else STRATEGIC
 
     def _is_usual(self, lead: Manoeuvre) -> bool:
         support = self._precedents.support[lead.aim.number]

@@ -52,13 +52,15 @@ def selected(
         and each.odds >= SECOND * (1 if each.is_weighty else ROUTINE)
         and not _waits(each)
     ]
+    # A usual plan is also kept for the other side, with no search, or if it is the move itself.
     usual = [
         each
         for each in working
-        if each.is_usual and (each.is_strategic or not is_mover or each.odds >= SECOND)
+        if each.is_usual
+        and (not is_mover or (each.odds >= SECOND and not (move and _is_more_than(move, each))))
     ]
-    slow = [each for each in mined if each.is_strategic and not _is_blunder(each)]
-    kept = [each for each in mined if each in likely[:1] + second[:1] + usual + slow]
+    strategic = [each for each in mined if each.is_strategic and not _is_blunder(each)]
+    kept = [each for each in mined if each in likely[:1] + second[:1] + usual + strategic]
     kept.sort(key=lambda each: is_mover and _yields(each))
     return curated + kept[: max(TOLD[not is_mover] - len(curated), 1)]
 

@@ -74,16 +74,18 @@ def test_plans_and_their_arrows_come_before_the_verdicts(page, visit, advice):
     expect(page.locator("#summary h2")).to_have_text("Carlsbad")
     expect_arrows(page, "white", advice.plans.white[0].route)
     expect_arrows(page, "black", advice.plans.black[0].route)
-    second = page.locator(".plan.white > button").nth(1)
-    second.click()
+    chosen = page.locator(".plan.white > button").first
+    chosen.click()
+    expect_arrows(page, "white", [])
+    chosen.click()
     while not held:
         page.wait_for_timeout(50)
-    expect(second).to_contain_text("checking")
+    expect(chosen).to_contain_text("checking")
     held[0].continue_()
     expect(page.locator(".verdict.pending")).to_have_count(0)
     expect(page.locator(".move .line")).to_be_visible()
-    expect(second).to_be_focused()
-    expect_arrows(page, "white", advice.plans.white[1].route)
+    expect(chosen).to_be_focused()
+    expect_arrows(page, "white", advice.plans.white[0].route)
 
 
 def test_an_opening_shows_the_principles_of_its_move(page, visit):
