@@ -222,6 +222,8 @@ class Remark:
     maxim: str
     #: What the move does, to follow "It": "brings out the knight".
     fact: str
+    #: Of the men that it names.
+    squares: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

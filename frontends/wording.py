@@ -62,7 +62,7 @@ def _timing(advice: Advice, plan: Plan) -> str:
     if not verdict or verdict.status == "playable":
         return ""
     if plan not in advice.plans.of(board.turn):
-        is_unready = verdict.status == "refuted" or not plan.route[1:]
+        is_unready = verdict.status == "refuted" or plan.steps[0].piece == plan.main_step.piece
         return "It needs preparing." * is_unready
     if verdict.status == "prepare" and (
         advice.forced

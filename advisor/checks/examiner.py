@@ -92,5 +92,5 @@ class Examiner(StepTester):
             moves = [move for move in moves if makes_safe(board, move, failed)] or moves
         worth = self._recommended.score.centipawns * (1 if board.turn == self._board.turn else -1)
         for line in self._analyst.lines(board, count=REMEDIES, among=moves) if moves else ():
-            if line.score.centipawns >= worth - self.tolerance:
+            if line.score.centipawns >= worth - self.tolerance / 2:
                 yield Hop.of(board, line.moves[0])

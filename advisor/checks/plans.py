@@ -88,7 +88,8 @@ class Planner:
             mine = [each for each in mine if each.is_weighty]
         if plies > 2:  # So far ahead, only the main idea is worth a word.
             mine = [each for each in mine if each.odds >= 1 and each.is_weighty][:1]
-        if plies > 2 or (plies and not mine):
+        is_pressed = is_threatened or any(next_moves.victims)
+        if plies > 2 or (plies and not mine) or (is_pressed and not plies):
             other = []
         told = {board.turn: around(mine, move), not board.turn: other}
         return told, {board.turn: [warning] if warning else []}

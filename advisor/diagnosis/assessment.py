@@ -112,7 +112,12 @@ class _Account:
         plies = PlayedLine(board, line.moves[: gain.plies]).last_change()
         is_sacrifice = bool(played.victims[0]) and engine.exchange_gain(board, line.moves[0]) < 0
         if not ((wins or is_sacrifice) and plies <= SOON):
-            plies = PlayedLine(board, line.moves[: _first_lull(played)]).last_change()
+            lull = PlayedLine(board, line.moves[: _first_lull(played)]).last_change()
+            # A lull may only put off a recapture, so the more modest count is the safer.
+            ends = (lull, plies) if plies <= SOON else (lull,)
+            plies = min(
+                ends, key=lambda end: abs(in_pawns(surplus(played.boards[end], chess.WHITE)))
+            )
         self._board, self._wins, self._gain = board, wins, gain
         self._rest = after(board, line.moves[:plies])
         now, then = (in_pawns(surplus(each, board.turn)) for each in (board, self._rest))
@@ -126,9 +131,9 @@ class _Account:
     def told(self, leader: chess.Color, score: int) -> str:
         size = size_of(score)
         if size == "level":
-            return self._level()
+            return self._level() + self._imbalance()
         lead = in_pawns(self._men(leader))
-        text = self._why(leader, _STANDINGS[size], lead, size)
+        text = self._why(leader, _STANDINGS[size], lead, size) + self._imbalance()
         return (
             f"{text} {self._way_on(leader, lead)}".strip()
             if size == "winning" and not self._wins
@@ -168,6 +173,14 @@ class _Account:
         pawns, *pieces = self._men(colour)
         is_beside_the_point = in_pawns([0, *pieces]) >= 5 and abs(pawns) <= 2
         return lead_words([0 if is_beside_the_point else pawns, *pieces], self._changes)
+
+    def _imbalance(self) -> str:
+        """Of material that is worth the same, but is not the same."""
+        men = self._men(chess.WHITE)
+        if in_pawns(men) or not any(men):
+            return ""
+        colour = next(count for count in men[1:] if count) > 0
+        return f" {side(colour)} {self._lead(colour)}."
 
     def _level(self) -> str:
         for colour in chess.COLORS:

@@ -87,7 +87,9 @@ class Edges:
             for edge in (*self._points(colour), *self._play(colour))
             if edge.weight >= least and self._is_felt(colour, edge.name)
         )
-        return sorted(found, key=lambda edge: -edge.weight)
+        edges = sorted(found, key=lambda edge: -edge.weight)
+        again = [edge for edge in edges if edge.name in _KING][1:]
+        return [edge for edge in edges if edge not in again]
 
     def faintest(self, colour: chess.Color) -> list[Edge]:
         """What the point count makes most of, if anything."""

@@ -73,7 +73,7 @@ def is_apt(here: Situation, merit: Merit, searched: engine.Line) -> bool:
     return merit.kind != "king_attack" or searched.score.centipawns > -CLEAR
 
 
-def lasting_merits(here: Situation, line: PlayedLine) -> Iterator[Merit]:
+def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterator[Merit]:
     board, move, victim = here.board, line.moves[0], line.victims[0]
     gain = gain_of(board, line.moves, board)
     is_pawn = bool(board.pawns >> move.from_square & 1)
@@ -84,7 +84,7 @@ def lasting_merits(here: Situation, line: PlayedLine) -> Iterator[Merit]:
         if worth == VALUES[victim]:
             yield from (
                 each._replace(weight=max(each.weight, weight))
-                for each in merits_of(board, move, recapture)
+                for each in merits_of(board, move, recapture, is_worse)
             )
             return
         if line.takes_back(1) and worth > VALUES[victim]:
@@ -125,7 +125,7 @@ def lasting_merits(here: Situation, line: PlayedLine) -> Iterator[Merit]:
         and onward[0] <= LASTING
         and line.boards[2].attacks_mask(line.moves[1].to_square) >> move.to_square & 1
     )
-    for merit in merits_of(board, move):
+    for merit in merits_of(board, move, is_worse=is_worse):
         if (
             merit.kind == "pawn_break"
             or (merit.kind == "trade" and gain.pawns >= -1)

@@ -79,7 +79,11 @@ class Purposes:
         found += escapes(line)
         if not found or found[0].weight < RECAPTURE:
             found += islice(defences(here, line, searched), 1)
-            found += (each for each in lasting_merits(here, line) if is_apt(here, each, searched))
+            found += (
+                each
+                for each in lasting_merits(here, line, searched.score.centipawns < 0)
+                if is_apt(here, each, searched)
+            )
             found += islice(threats_made(here, line, searched), 1)
             if not line.is_forcing(0) and not here.board.is_check():
                 found += islice(preparations(here, line, searched, planned), 1)

@@ -1,6 +1,5 @@
 """Puts what the principles and the tables say of a move into words."""
 
-import re
 from collections.abc import Sequence
 
 import chess
@@ -16,8 +15,6 @@ _Quoted = tuple[Remark, ...]
 #: A sentence quotes no more than so many principles followed, and so many broken.
 MOST_FOLLOWED, MOST_BROKEN = 3, 2
 
-_MAN = re.compile(r"the \w+ on [a-h][1-8]")
-
 
 def remarks(look: MoveFacts, shown: Sequence[Weighted]) -> tuple[_Quoted, _Quoted]:
     """The principles followed, and those broken."""
@@ -31,7 +28,7 @@ def _remarks(look: MoveFacts, shown: Sequence[Weighted]) -> _Quoted:
         by_name.setdefault(entry.principle.name, []).append(entry)
     groups = sorted(by_name.values(), key=lambda group: -abs(sum(each.weight for each in group)))
     return tuple(
-        Remark(first.principle.name, first.principle.maxim, first.sign.fact(look))
+        Remark(first.principle.name, first.principle.maxim, *first.sign.fact(look))
         for first, *_ in groups
     )
 
@@ -50,7 +47,7 @@ def _clauses(quoted: _Quoted, most: int) -> str:
     """Of two remarks about the same men, one is enough."""
     clauses: dict[object, str] = {}
     for remark in quoted:
-        subject = tuple(_MAN.findall(remark.fact)) or remark.fact
+        subject = remark.squares or remark.fact
         clauses.setdefault(subject, f"{remark.fact} ({remark.principle})")
     return listed(list(clauses.values())[:most])
 

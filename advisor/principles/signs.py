@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from string import Formatter
 
 import chess
 
@@ -37,7 +38,8 @@ class Sign:
     def is_about(self, piece: chess.PieceType) -> bool:
         return piece == self.men if isinstance(self.men, int) else piece in self.men
 
-    def fact(self, look: MoveFacts) -> str:
+    def fact(self, look: MoveFacts) -> tuple[str, tuple[str, ...]]:
+        """Its words for a move, and the squares of the men that they name."""
         board, flip = look.scene.real, look.scene.flip
 
         def real(squares: chess.Bitboard) -> chess.Bitboard:
@@ -47,13 +49,15 @@ class Sign:
             return listed(f"the {man_on(board, each)}" for each in chess.scan_forward(squares))
 
         found = real(int(self.test(look)))
-        return self.words.format(
+        named = {"victim": real(look.taken), "men": found}
+        text = self.words.format(
             piece=chess.piece_name(look.piece),
-            victim=men(real(look.taken)),
             to=chess.square_name(look.move.to_square),
-            men=men(found),
             squares=listed(square_names(found)),
+            **{blank: men(squares) for blank, squares in named.items()},
         )
+        blanks = (blank for _, blank, _, _ in Formatter().parse(self.words))
+        return text, square_names(sum(named.get(blank or "", 0) for blank in blanks))
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,8 @@ NOTABLE_SHARE = 0.3
 WORTH_ADDING = 30
 #: In an opening or an ending, the principles explain a move that has no purpose of this weight.
 TELLING = 25
+#: In centipawns: a side that is so far behind has no use for a small merit.
+HOPELESS = 800
 
 
 def unchecked_move(consultation: Consultation, plans: Sequence[Plan]) -> Move:
@@ -61,7 +63,7 @@ def searched_move(
             move,
             merits,
             otherwise,
-            size_of(decision.line.score.centipawns) == "winning",
+            decision.line.score.centipawns,
         ),
         checked=True,
         depth=decision.depth,
@@ -77,8 +79,12 @@ def _why(
     move: chess.Move,
     merits: Sequence[Merit],
     otherwise: str = "",
-    is_decided: bool = False,
+    score: int = 0,
 ) -> str:
+    is_decided = size_of(score) == "winning"
+    is_table = consultation.guidance and consultation.guidance.decided
+    if score <= -HOPELESS and merits and merits[0].weight < NEED and not is_table:
+        return "Nothing saves the game, and this resists as well as any move."
     if guidance := consultation.guidance:
         remarks = guidance.assess(move)
         is_telling = bool(merits) and merits[0].weight >= TELLING

@@ -20,7 +20,9 @@ class Merit(NamedTuple):
 class MoveMade:
     """One move. It need only be pseudo-legal."""
 
-    def __init__(self, board: chess.Board, move: chess.Move) -> None:
+    def __init__(self, board: chess.Board, move: chess.Move, is_worse: bool = False) -> None:
+        #: Whatever the material says.
+        self.is_worse = is_worse
         self.before, self.after = board, board.copy(stack=False)
         self.after.push(move)
         self.move, self.colour = move, board.turn

@@ -18,10 +18,13 @@ FREED = 3
 
 
 def merits_of(
-    board: chess.Board, move: chess.Move, recapture: chess.Move | None = None
+    board: chess.Board,
+    move: chess.Move,
+    recapture: chess.Move | None = None,
+    is_worse: bool = False,
 ) -> list[Merit]:
     """The weightiest first, one of each kind. A capture is a trade if it has a `recapture`."""
-    m = MoveMade(board, move)
+    m = MoveMade(board, move, is_worse)
     if recapture:
         found = [*trade_merits(m, recapture)]
     elif m.piece == chess.PAWN:

@@ -92,7 +92,7 @@ def _advance(m: MoveMade) -> Iterator[Merit]:
         yield Merit("space", 33, m.here, does)
     else:
         yield Merit("space", 22, m.here, f"gains space on the {wing}")
-    gained = outposts_for(board, m.colour) & ~outposts_for(m.before, m.colour) & ~board.pawns
+    gained = outposts_for(board, m.colour) & ~outposts_for(m.before, m.colour) & ~board.occupied
     near = 0
     for knight in chess.scan_forward(board.knights & m.ours):
         for stop in chess.scan_forward(chess.BB_KNIGHT_ATTACKS[knight]):

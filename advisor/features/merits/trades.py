@@ -75,7 +75,7 @@ def _why(m: MoveMade, rival: chess.Square) -> str:
     is_bishop = board.bishops >> rival & 1
     attackers = king_attackers(board, not m.colour)
     lead = in_pawns(surplus(board, m.colour))
-    if lead < -2:
+    if lead < -2 or (lead > 0 and m.is_worse):
         return ""
     if lead > 0:
         return ", which suits the side with more material"

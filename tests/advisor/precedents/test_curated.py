@@ -8,6 +8,7 @@ import pytest
 from coaching_support import NAJDORF, PLAN, Coach
 from support import CARLSBAD, MINORITY_ATTACK, played
 
+import tabiya
 from tabiya.advisor.precedents.curated import coached
 from tabiya.casebase.index.features import index_position
 from tabiya.casebase.index.metric import Metric
@@ -112,3 +113,22 @@ def test_without_cases_the_readers_of_their_text_are_not_even_imported(case_base
         "assert 'tabiya.casebase.curated.entries' not in sys.modules"
     )
     subprocess.run([sys.executable, "-P", "-c", code], check=True)
+
+
+def test_a_case_does_not_leak_into_another_structure(ann):
+    ann.add("--white", "Knight: Ne5")
+    isolani = chess.Board("r2q1rk1/pb2bppp/1pn1pn2/8/3P4/P1NB1N2/1P3PPP/R1BQR1K1 w - - 1 13")
+    assert given(ann, SIMILAR) and not given(ann, isolani)
+
+
+def test_a_coachs_plan_comes_first_unless_it_loses_here(ann):
+    ann.add("--white", "Storm: g4 -- to open the kingside", "--white", "Sacrifice: Bxa6")
+    advice = tabiya.advise(CARLSBAD, time=0.3, db=ann.case_base.path)
+    first = advice.plans.white[0]
+    assert (first.name, first.sources, first.reason) == (
+        "Storm",
+        ("curated",),
+        "To open the kingside.",
+    )
+    assert "Sacrifice" not in [plan.name for plan in advice.plans.white]
+    assert [plan.name for plan in advice.warnings.white] == ["Sacrifice"]
