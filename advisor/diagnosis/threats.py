@@ -131,7 +131,13 @@ def danger_of(board: chess.Board, searched: engine.Line) -> Danger | None:
         )
     lost = [s for s in chess.scan_forward(theirs) if line.taken_at(s, 0) is not None]
     squares = 1 << max(lost, key=lambda square: value_on(board, square), default=move.to_square)
-    moves = " ".join(map(line.san, range(plies)))
+    # The line is quoted as far as the answers in it are forced.
+    free = (
+        ply
+        for ply in range(1, plies, 2)
+        if not (line.takes_back(ply) or line.boards[ply].is_check())
+    )
+    moves = " ".join(map(line.san, range(next(free, plies))))
     return Danger("combination", line, squares, gain.pawns, f"{moves}, winning {gain}")
 
 

@@ -5,8 +5,9 @@ import pytest
 from support import CARLSBAD
 
 from tabiya.advisor.diagnosis.purposes import Purposes, as_purposes, plain_purposes
+from tabiya.advisor.diagnosis.threats import danger_of
 from tabiya.advisor.search import analyst as searches
-from tabiya.engine import Engine
+from tabiya.engine import Engine, Line, Score
 
 
 @pytest.fixture(autouse=True)
@@ -83,3 +84,10 @@ def test_a_capture_is_a_recapture_if_the_last_move_took_there():
     analyst = searches.Analyst(Engine(), 1)
     line = analyst.line_of(board, board.parse_san("Qxd5"), 10)
     assert Purposes(analyst, board, 0).of(line)[0].does == "takes back on d5"
+
+
+def test_a_threat_quotes_no_answer_that_is_not_forced():
+    board = chess.Board("rn1q1rk1/pb3ppp/1p3b2/2pp4/Q2PP3/P1N2NP1/1P3P1P/R3KB1R b KQ - 0 12")
+    moves = tuple(map(board.copy().push_san, ["dxe4", "O-O-O", "exf3", "dxc5", "Qe7", "h4", "h6"]))
+    danger = danger_of(board, Line(moves, Score(300)))
+    assert danger.words.startswith("dxe4, ") and "O-O-O" not in danger.words
