@@ -148,10 +148,10 @@ class _Account:
             edges = self._edges.of(leader, GRAVE if size == "winning" else WEIGHTY)
             also = f", helped by {edges[0].cause}" if edges and lead < OVERWHELMING else ""
             return f"{name} {self._lead(leader)} and is {standing}{also}."
+        # Unlike men of equal worth explain a clear lead better than a weak pawn does.
+        needs_more = size == "winning" or (size == "clear" and not lead and any(self._men(leader)))
         least = (
-            GRAVE
-            if size == "winning"
-            else max(self._least, WEIGHTY if lead < 0 or size == "clear" else 0)
+            GRAVE if needs_more else max(self._least, WEIGHTY if lead < 0 or size == "clear" else 0)
         )
         causes = [edge.cause for edge in self._edges.of(leader, least)[:2]]
         coming = self._gain.pawns * (1 if leader == self._board.turn else -1)
@@ -159,7 +159,7 @@ class _Account:
             causes = ["a tactic"]
         elif not causes and coming > 1 and size != "slight" and not self._changes:
             return f"{name} is {standing}: {side(not leader)} cannot avoid losing material."
-        elif not causes and not lead and size != "winning" and not self._least:
+        elif not causes and not lead and not needs_more and not self._least:
             causes = [
                 edge.cause for edge in self._edges.of(leader)[:2] or self._edges.faintest(leader)
             ]

@@ -41,7 +41,7 @@ def tactics_of(board: chess.Board, searched: engine.Line) -> list[Merit]:
     if _takes_back(board, line, gain):
         at = line.moves[0].to_square
         is_known = bool(board.move_stack) or board.is_en_passant(line.moves[0])
-        is_level = in_pawns(surplus(line.boards[1], board.turn)) >= 0 and not line.takes_back(1)
+        is_level = in_pawns(surplus(line.boards[1], board.turn)) == 0 and not line.takes_back(1)
         taken = f"takes the {man_on(board, at)}{', restoring the balance of material' * is_level}"
         does = f"takes back on {chess.square_name(at)}" if is_known else taken
         return [Merit("recapture", RECAPTURE, 1 << at, does)]

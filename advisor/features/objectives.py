@@ -117,6 +117,8 @@ def _can_push(board: chess.Board, square: chess.Square) -> bool:
     ours = board.pieces_mask(PAWN, WHITE)
     if ours >> square & 1:
         return square < chess.A4
+    if board.pawns >> square & 1:
+        return False
     nearest = board.pawns & behind(1 << square)
     return bool(nearest and ours >> chess.msb(nearest) & 1) and not ours & ahead(1 << square)
 

@@ -91,3 +91,8 @@ def test_a_threat_quotes_no_answer_that_is_not_forced():
     moves = tuple(map(board.copy().push_san, ["dxe4", "O-O-O", "exf3", "dxc5", "Qe7", "h4", "h6"]))
     danger = danger_of(board, Line(moves, Score(300)))
     assert danger.words.startswith("dxe4, ") and "O-O-O" not in danger.words
+
+
+def test_a_capture_that_leaves_a_lead_restores_no_balance():
+    fen = "1n1qk2r/3p3p/1p2pnp1/1P2Bp2/2r5/5P2/6PP/1Q2KBNR w Kk - 0 19"
+    assert "balance" not in purposes(fen, "Bxc4")[0].text

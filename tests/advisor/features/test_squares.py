@@ -61,6 +61,7 @@ def test_how_a_game_is_drawn(fen, rule):
     [
         ("pp3ppp/2p5/3p4/3P4/4P3/PP3PPP", "the minority attack b4-b5", True),
         ("p4ppp/2p5/3p4/1p1P4/4P3/PP3PPP", "the minority attack b4-b5", False),
+        ("p4ppp/2p5/1p1p4/1P1P4/4P3/P4PPP", "the minority attack b4-b5", False),
         ("pp3ppp/8/8/8/4P3/P4PPP", "to advance the kingside majority", True),
         ("pp3ppp/8/8/8/8/PP3PPP", "to advance the kingside majority", False),
         ("pp3ppp/8/8/8/8/PP3PPP", "to besiege d5", False),
