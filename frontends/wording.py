@@ -64,9 +64,11 @@ def _timing(advice: Advice, plan: Plan) -> str:
     if plan not in advice.plans.of(board.turn):
         is_unready = verdict.status == "refuted" or plan.steps[0].piece == plan.main_step.piece
         return "It needs preparing." * is_unready
+    if verdict.status == "prepare" and advice.forced:
+        is_unready = len(verdict.preparation) > len(advice.forced[::2])
+        return "It needs preparing." * (is_unready and plan.steps[0].piece == plan.main_step.piece)
     if verdict.status == "prepare" and (
-        advice.forced
-        or follows_the_move(advice, plan)
+        follows_the_move(advice, plan)
         or board.parse_san(verdict.line.moves[0]).uci() == plan.route[0]
     ):
         return ""

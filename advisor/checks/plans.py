@@ -105,10 +105,31 @@ class Planner:
             effort = FIRST_PLAN_EFFORT if colour == board.turn and not judged else 1
             verdict = examiner.judge(draft.lead, draft.preparations, effort)
             is_kept_anyway = verdict.status == "refuted" or draft.is_strategic or draft.plan.curated
-            if is_kept_anyway or _fits(examiner, draft, verdict, board, move):
+            if is_kept_anyway or (
+                _fits(examiner, draft, verdict, board, move)
+                and self._works_as_told(draft, verdict, move)
+            ):
                 plan = replace(draft.plan, verdict=self._from_the_start(verdict, colour))
                 judged.append(replace(draft, plan=plan))
         return judged
+
+    def _works_as_told(self, draft: Draft, verdict: Verdict, move: chess.Move) -> bool:
+        """A plan that is said to come next must not rest on moves that go unsaid."""
+        board, first = self.consultation.board.copy(), (*draft.preparations, *draft.lead)[0].move
+        if draft.goal.colour != board.turn or verdict.status != "prepare":
+            return True
+        is_after_the_move = verdict.preparation == (board.san(move),)
+        moves = [board.push_san(san) for san in verdict.line.moves[:3]]
+        if moves[0] == first:
+            return True
+        if self._forced.moves:
+            return False
+        board.pop()
+        return (
+            not is_after_the_move
+            or board.is_capture(moves[-1])
+            or moves[-1] in (first, draft.lead[0].move)
+        )
 
     def _from_here(self, draft: Draft) -> Draft | None:
         """Its route must start on the board that was asked about, if need be with forced moves."""
