@@ -47,17 +47,17 @@ def plan_text(advice: Advice, plan: Plan) -> str:
     """What it is, why it fits, and what has to come first."""
     whose = " (the coach's plan)" * plan.curated
     return " ".join(
-        filter(None, (f"{plan_title(plan)}{whose}.", printable(plan.reason), _timing(advice, plan)))
+        filter(None, (f"{plan_title(plan)}{whose}.", printable(plan.reason), timing(advice, plan)))
     )
 
 
-def follows_the_move(advice: Advice, plan: Plan) -> bool:
+def _follows_the_move(advice: Advice, plan: Plan) -> bool:
     """Whether all that it waits for is the recommended move."""
     return bool(advice.move and plan.verdict and plan.verdict.preparation == (advice.move.san,))
 
 
-def _timing(advice: Advice, plan: Plan) -> str:
-    """Nothing if it can be begun, or needs only its own first move or the forced ones."""
+def timing(advice: Advice, plan: Plan) -> str:
+    """What a plan waits for, other than its own first move or the forced ones."""
     board, verdict = chess.Board(advice.fen), plan.verdict
     if not verdict or verdict.status == "playable":
         return ""
@@ -68,7 +68,7 @@ def _timing(advice: Advice, plan: Plan) -> str:
         is_unready = len(verdict.preparation) > len(advice.forced[::2])
         return "It needs preparing." * (is_unready and plan.steps[0].piece == plan.main_step.piece)
     if verdict.status == "prepare" and (
-        follows_the_move(advice, plan)
+        _follows_the_move(advice, plan)
         or board.parse_san(verdict.line.moves[0]).uci() == plan.route[0]
     ):
         return ""

@@ -1,10 +1,15 @@
 """Why the move that a player would think of first is worse than the recommended one."""
 
+from collections.abc import Sequence
+
+import chess
+
 from tabiya import engine
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.diagnosis.assessment import standing_of
 from tabiya.advisor.diagnosis.harm import harm_of
 from tabiya.advisor.diagnosis.settle import IN_DANGER
+from tabiya.advisor.diagnosis.threats import Danger
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.common.geometry import after
@@ -16,8 +21,11 @@ WORSE = 90
 EFFORT = 4
 
 
-def alternative_to(analyst: Analyst, consultation: Consultation, best: engine.Line) -> str | None:
-    """A capture that seems to win something, or else the first of the candidates."""
+def alternative_to(
+    analyst: Analyst, consultation: Consultation, best: engine.Line, dangers: Sequence[Danger]
+) -> str | None:
+    """A capture that seems to win something, or else the first of the candidates. Nobody is
+    tempted by one that leaves a mate in one or the queen on offer."""
     board = consultation.board
     if best.score.mate is not None:
         return None
@@ -37,6 +45,8 @@ def alternative_to(analyst: Analyst, consultation: Consultation, best: engine.Li
         line = analyst.line_of(board, move, EFFORT)
         if best.score.centipawns - line.score.centipawns < WORSE or len(line.moves) < 2:
             continue
+        if any(each.move == line.moves[1] and _is_glaring(board, each) for each in dangers):
+            continue
         played = PlayedLine(board, line.moves)
         start = f"{played.written(0, 1)} looks {'tempting' if gains[move] > 0 else 'natural'}, but"
         if harm := harm_of(board, line, best):
@@ -45,3 +55,7 @@ def alternative_to(analyst: Analyst, consultation: Consultation, best: engine.Li
         if gains[move] > 0 and standing_of(now) != standing_of(then):
             return f"{start} after {played.written(1, 4)} {standing_of(now)}."
     return None
+
+
+def _is_glaring(board: chess.Board, danger: Danger) -> bool:
+    return len(danger.line.moves) == 1 and bool(danger.squares & (board.kings | board.queens))

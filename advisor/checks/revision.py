@@ -14,6 +14,7 @@ from tabiya.advisor.checks.plans import ONE_SIDED, Drafts, Planner, as_plans
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.diagnosis.assessment import WINNING, assess
 from tabiya.advisor.diagnosis.purposes import Purposes, as_purposes
+from tabiya.advisor.diagnosis.sequel import sequel_of
 from tabiya.advisor.diagnosis.settle import forced_plies
 from tabiya.advisor.diagnosis.tactics import RECAPTURE, TACTIC
 from tabiya.advisor.features.merits.merit import Merit
@@ -77,13 +78,24 @@ class Revision:
         is_sharp = self._is_sharp(merits, forced)
         wins = any(merit.weight >= TACTIC and merit.kind != "perpetual" for merit in merits)
         known = consultation.guidance.result if consultation.guidance else None
-        assessment = assess(board, self._analyst.extended(board, line), is_sharp, wins, known)
+        extended = self._analyst.extended(board, line)
+        assessment = assess(board, extended, is_sharp, wins, known)
         plans = () if forced else advice.plans.of(board.turn)
         move = searched_move(
             consultation, plans, self._decision, merits, "" if merits else self._no_purpose()
         )
         if assessment.character != "decided":
-            move = replace(move, alternative=alternative_to(self._analyst, consultation, line))
+            alternative = alternative_to(self._analyst, consultation, line, self._purposes.dangers)
+            move = replace(move, alternative=alternative)
+        is_planned = any(draft.plan.route != (move.uci,) for draft in drafts)
+        looks_ahead = any(each.kind == "prepares" or each.weight >= TACTIC for each in merits[:2])
+        if (
+            consultation.applies
+            and assessment.size != "winning"
+            and not (is_planned or looks_ahead)
+        ):
+            sequel = sequel_of(PlayedLine(board, extended.moves))
+            move = replace(move, reason=f"{move.reason} {sequel}".strip())
         return replace(
             advice,
             assessment=assessment,

@@ -7,13 +7,14 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.advice import Assessment, Size, side_named
-from tabiya.advisor.diagnosis.edges import GRAVE, WEIGHTY, Edges
+from tabiya.advisor.diagnosis.edges import GRAVE, WEIGHTY, Edge, Edges, causes_of
 from tabiya.advisor.features.gains import gain_of
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.features.squares import passed_pawns
 from tabiya.common.english import listed, side
 from tabiya.common.geometry import after, rank_for
 from tabiya.common.material import in_pawns, lead_words, surplus
+from tabiya.common.notation import man_on
 
 #: In centipawns: from these a side is slightly better, clearly better, and winning.
 SLIGHT, CLEAR, WINNING = 45, 140, 320
@@ -23,6 +24,8 @@ OVERWHELMING = 8
 SOON = 7
 #: An edge must last for so many.
 LASTING = 4
+#: Where none is found, an attack is looked for so many plies on.
+COMING = 8
 
 _STANDINGS: dict[Size, str] = {
     "slight": "slightly better",
@@ -103,6 +106,17 @@ def _first_lull(line: PlayedLine) -> int:
     return len(line.moves)
 
 
+def _doomed(line: PlayedLine, plies: int) -> str:
+    """A sentence on the piece that the side to move has to leave to its fate."""
+    board = line.boards[0]
+    for ply in range(1, min(plies, 4), 2):
+        at = line.moves[ply].to_square
+        is_piece = (line.victims[ply] or 0) > chess.PAWN and not line.takes_back(ply)
+        if is_piece and board.color_at(at) == board.turn and not line.takes_back(ply + 1):
+            return f"The {man_on(board, at)} will fall. "
+    return ""
+
+
 class _Account:
     """Material is counted once the captures that are due have been made."""
 
@@ -118,12 +132,16 @@ class _Account:
             plies = min(
                 ends, key=lambda end: abs(in_pawns(surplus(played.boards[end], chess.WHITE)))
             )
-        self._board, self._wins, self._gain = board, wins, gain
+        if played.takes_back(1) and not played.victims[0]:
+            plies = 0  # What is put in the way of a capture is offered, and not lost.
+        self._board, self._wins, self._gain, self._line = board, wins, gain, played
         self._rest = after(board, line.moves[:plies])
         now, then = (in_pawns(surplus(each, board.turn)) for each in (board, self._rest))
         # A side that is well ahead already need not be told of all that it will pick up.
-        is_moot = abs(now) > 1 and (then - now) * now >= 0 and not played.victims[0]
+        is_small = not played.victims[0] or abs(now) >= 3 * abs(then - now)
+        is_moot = abs(now) > 1 and (then - now) * now >= 0 and is_small
         self._changes = then != now and not is_moot
+        self._doomed = _doomed(played, plies) if self._changes and then < now - 1 else ""
         self._edges = Edges(board, after(board, line.moves[: max(plies, LASTING)]))
         #: Small things do not matter while men hang.
         self._least = WEIGHTY if is_sharp and not played.victims[0] else 0
@@ -131,9 +149,9 @@ class _Account:
     def told(self, leader: chess.Color, score: int) -> str:
         size = size_of(score)
         if size == "level":
-            return self._level() + self._imbalance()
+            return self._doomed + self._level() + self._imbalance()
         lead = in_pawns(self._men(leader))
-        text = self._why(leader, _STANDINGS[size], lead, size) + self._imbalance()
+        text = self._doomed + self._why(leader, _STANDINGS[size], lead, size)
         return (
             f"{text} {self._way_on(leader, lead)}".strip()
             if size == "winning" and not self._wins
@@ -144,27 +162,45 @@ class _Account:
         name = side(leader)
         if lead >= OVERWHELMING and sum(map(bool, self._men(leader))) > 2:
             return f"{name} is {standing}, far ahead in material."
-        if lead > 0:
+        is_unlike = not lead and any(self._men(leader))
+        if lead > 0 or (is_unlike and self._has_the_pieces() == leader):
             edges = self._edges.of(leader, GRAVE if size == "winning" else WEIGHTY)
             also = f", helped by {edges[0].cause}" if edges and lead < OVERWHELMING else ""
             return f"{name} {self._lead(leader)} and is {standing}{also}."
-        # Unlike men of equal worth explain a clear lead better than a weak pawn does.
-        needs_more = size == "winning" or (size == "clear" and not lead and any(self._men(leader)))
+        # Unlike men of equal worth explain a lead better than a weak pawn does.
+        needs_more = size == "winning" or is_unlike
         least = (
             GRAVE if needs_more else max(self._least, WEIGHTY if lead < 0 or size == "clear" else 0)
         )
-        causes = [edge.cause for edge in self._edges.of(leader, least)[:2]]
+        edges = self._edges.of(leader, least)
         coming = self._gain.pawns * (1 if leader == self._board.turn else -1)
         if self._wins and leader == self._board.turn and not self._changes:
-            causes = ["a tactic"]
-        elif not causes and coming > 1 and size != "slight" and not self._changes:
+            edges = [Edge.plain("tactic", GRAVE, "a tactic")]
+        elif not edges and coming > 1 and size != "slight" and not self._changes:
             return f"{name} is {standing}: {side(not leader)} cannot avoid losing material."
-        elif not causes and not lead and not needs_more and not self._least:
-            causes = [
-                edge.cause for edge in self._edges.of(leader)[:2] or self._edges.faintest(leader)
-            ]
-        although = f", although {side(not leader)} {self._lead(not leader)}" if lead else ""
-        return f"{name} is {standing}{f', thanks to {listed(causes)}' * bool(causes)}{although}."
+        elif not edges and size != "slight" and (attack := self._coming_attack(leader)):
+            edges = attack
+        elif not edges and not lead and not needs_more and (size == "clear" or not self._least):
+            edges = self._edges.of(leader) or self._edges.faintest(leader)
+        thanks = f", thanks to {causes_of(edges[:2])}" if edges else ""
+        although = (
+            f", although {side(not leader)} {self._lead(not leader)}" if lead or is_unlike else ""
+        )
+        return f"{name} is {standing}{thanks}{although}."
+
+    def _coming_attack(self, colour: chess.Color) -> list[Edge]:
+        """One that shows only further down the line."""
+        later = self._line.boards[: COMING + 1][-3:]
+        king = chess.square_name(self._board.king(not colour) or 0)
+        edges = Edges(later[0], later[-1]).of(colour)
+        is_attack = any(edge.name in ("king_attack", "king_shelter") for edge in edges)
+        return [
+            Edge.plain("king_attack", GRAVE, f"attacking chances against the king on {king}")
+        ] * is_attack
+
+    def _has_the_pieces(self) -> chess.Color:
+        """Of unlike men, the side that has more of the lightest kind of piece that differs."""
+        return next((count > 0 for count in self._men(chess.WHITE)[1:] if count), chess.WHITE)
 
     def _men(self, colour: chess.Color) -> Sequence[int]:
         return surplus(self._rest if self._changes else self._board, colour)
@@ -179,7 +215,7 @@ class _Account:
         men = self._men(chess.WHITE)
         if in_pawns(men) or not any(men):
             return ""
-        colour = next(count for count in men[1:] if count) > 0
+        colour = self._has_the_pieces()
         return f" {side(colour)} {self._lead(colour)}."
 
     def _level(self) -> str:
@@ -208,7 +244,13 @@ class _Account:
             ]
             if hopes and lead < OVERWHELMING:
                 return f"{side(board.turn)}'s best chance is {hopes[0]}."
-            return f"{side(board.turn)} can only hope for a mistake."
+            if (
+                lead >= OVERWHELMING
+                or self._line.takes_back(1)
+                or not rest.pieces(chess.QUEEN, board.turn)
+            ):
+                return f"{side(board.turn)} can only hope for a mistake."
+            return f"{side(board.turn)}'s hope is to keep the queens on and complicate."
         if lead >= OVERWHELMING:
             return "Leave nothing loose, and the extra material will decide."
         if (

@@ -44,7 +44,7 @@ def defences(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterat
         is_other = (then.is_check() and not flees) or (flees and line.victims[0])
         if (
             is_other
-            or (not is_aimed and line.victims[0])
+            or (not is_aimed and (line.victims[0] or danger.pawns == 1))
             or not _is_met(here, danger, line, searched)
         ):
             continue
@@ -72,6 +72,9 @@ def _is_met(here: Situation, danger: Danger, line: PlayedLine, searched: engine.
     then = line.boards[1]
     if danger.kind == "mate":
         return searched.score.mate is None
+    has_fled = danger.kind == "loose piece" and danger.squares >> line.moves[0].from_square & 1
+    if has_fled and not any(line.victims[1:2]):
+        return True
     if gain_of(here.board, line.moves, here.board).pawns <= -danger.pawns:
         return False
     if not then.is_legal(danger.move):

@@ -1,7 +1,7 @@
 """What speaks for a side, apart from material: the features that a coach would point to."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import chess
@@ -10,7 +10,7 @@ from tabiya import engine
 from tabiya.advisor.advice import Point
 from tabiya.advisor.features.point_count import count_points, marks_of, with_article
 from tabiya.advisor.features.squares import scope, undeveloped
-from tabiya.common.english import side
+from tabiya.common.english import listed, side
 from tabiya.common.geometry import CENTRE_FILES, file_of, rank_for
 from tabiya.common.notation import man_on
 
@@ -67,6 +67,13 @@ class Edge(NamedTuple):
     @classmethod
     def against(cls, name: str, weight: int, owner: chess.Color, words: str) -> "Edge":
         return cls(name, weight, f"{side(owner)}'s {words}", f"play against the {words}")
+
+
+def causes_of(edges: Sequence[Edge]) -> str:
+    """Two weaknesses of one side share its name."""
+    first, *rest = (edge.cause for edge in edges)
+    owner = first.partition("'s ")[0] + "'s "
+    return listed([first, *(cause.removeprefix(owner) for cause in rest)])
 
 
 class Edges:

@@ -89,7 +89,8 @@ def preparations(
         san, squares = later.san(step), 1 << step.from_square | 1 << step.to_square
         if not board.is_legal(step):
             path = chess.between(step.from_square, step.to_square) | 1 << step.to_square
-            is_cause, does = bool(path >> move.from_square & 1), f"clears the way for {san}"
+            is_cause = bool(path >> move.from_square & 1)
+            does = f"clears the way for {san}, which {merits_of(later, step)[0].does}"
         else:
             hasty = here.analyst.line_of(board, step)
             is_cause = worth - hasty.score.centipawns >= FAILS and len(hasty.moves) > 1

@@ -6,6 +6,7 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.diagnosis.assessment import CLEAR
+from tabiya.advisor.diagnosis.foresight import WORTHWHILE
 from tabiya.advisor.diagnosis.tactics import NEED, QUOTED_PLIES, RECAPTURE
 from tabiya.advisor.diagnosis.threats import Situation
 from tabiya.advisor.features.gains import gain_of
@@ -38,7 +39,7 @@ def _journey(line: PlayedLine, onward: Sequence[int]) -> Iterator[Merit]:
         board, move = line.boards[ply], line.moves[ply]
         if (
             line.is_forcing(ply)
-            or line.boards[0].occupied_co[line.colour] >> move.to_square & 1
+            or line.boards[0].occupied >> move.to_square & 1
             or (count and line.boards[1].is_attacked_by(not line.colour, move.from_square))
             or line.boards[0].attacks_mask(start) >> move.to_square & 1
             or move.to_square == start
@@ -82,10 +83,11 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
     weight = RECAPTURE - 2 if here.dangers else 0
     if victim and (recapture := recapture_in(line)):
         if worth == VALUES[victim]:
-            yield from (
-                each._replace(weight=max(each.weight, weight))
-                for each in merits_of(board, move, recapture, is_worse)
-            )
+            is_hit = any(each.squares == 1 << move.from_square for each in here.dangers)
+            for each in merits_of(board, move, recapture, is_worse):
+                is_bare = is_hit and not is_pawn and each.weight < WORTHWHILE
+                does = f"meets the attack on the {name_on(board, move.from_square)} and " * is_bare
+                yield each._replace(weight=max(each.weight, weight), does=does + each.does)
             return
         if line.takes_back(1) and worth > VALUES[victim]:
             man, prize = name_on(board, move.from_square), man_on(board, move.to_square)
@@ -142,6 +144,8 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
         does = "".join(
             f" first, before meeting the threat of {each.line.san(0)}" for each in here.dangers[:1]
         )
+        if not does and line.moves[1:] and then.kings >> line.moves[1].from_square & 1:
+            does = f", and drives the king to {chess.square_name(line.moves[1].to_square)}"
         does = f"gives check{does}"
         if not here.dangers and any(line.victims[2:3]):
             does = f"gives check, and follows it with a capture: {line.written(0, 3)}"

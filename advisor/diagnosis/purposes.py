@@ -105,6 +105,8 @@ def _distinct(merits: Sequence[Merit], move: chess.Move) -> list[Merit]:
         others = merit.squares & ~(1 << move.to_square)
         if merit.kind == "takes" and any(each.squares == merit.squares for each in kept):
             continue
+        if merit.kind == "avoids_trade" and any(each.kind == "defends" for each in kept):
+            continue
         is_said = any(
             each.kind == merit.kind or (others and not others & ~each.squares) for each in kept
         )

@@ -41,7 +41,7 @@ def tactics_of(board: chess.Board, searched: engine.Line) -> list[Merit]:
     if _takes_back(board, line, gain):
         at = line.moves[0].to_square
         is_known = bool(board.move_stack) or board.is_en_passant(line.moves[0])
-        is_level = in_pawns(surplus(line.boards[1], board.turn)) == 0 and not line.takes_back(1)
+        is_level = in_pawns(surplus(line.boards[1], board.turn)) == 0 and not any(line.victims[1:2])
         taken = f"takes the {man_on(board, at)}{', restoring the balance of material' * is_level}"
         does = f"takes back on {chess.square_name(at)}" if is_known else taken
         return [Merit("recapture", RECAPTURE, 1 << at, does)]
@@ -94,7 +94,12 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
         VALUES[victim] - 1 <= gain.pawns <= VALUES[victim]
         or (victim > chess.PAWN and not gain.is_simple)
     )
-    if is_grabbed and is_simple and not line.takes_back(1):
+    # What is picked up at leisure after a quiet answer is no part of the capture.
+    is_done = victim and not (motifs or line.boards[1].is_check())
+    is_great = (
+        engine.exchange_gain(board, move) >= 100 * VALUES[chess.BISHOP] and victim == chess.QUEEN
+    )
+    if is_grabbed and (is_great or ((is_simple or is_done) and not line.takes_back(1))):
         # The capture is all there is to it, unless a pin is what makes it safe.
         motifs = [
             m for m in motifs if m.ply == 0 and m.kind in ("hanging_piece", "pin", "promotion")
@@ -132,11 +137,16 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
         if not line.is_forcing(ply) and all(each.ply != ply for each in motifs)
     ]
     is_decisive = gain.pawns > 1 and rise > 50 * gain.pawns
+    is_prize_hit = (
+        plies > 2
+        and (line.victims[2] or 0) > chess.PAWN
+        and line.boards[1].attacks_mask(move.to_square) >> line.moves[2].to_square & 1
+    )
     is_avoidable = gain.pawns == 1 and not victim and not motifs
     if (
         is_avoidable
         or len(quiet) > is_decisive
-        or (0 in quiet and plies > 3)
+        or (0 in quiet and plies > 3 and not is_prize_hit)
         or not (gain.is_plain or is_decisive)
     ):
         return

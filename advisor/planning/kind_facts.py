@@ -13,14 +13,13 @@ from tabiya.advisor.features.squares import (
     isolated_pawns,
     outposts_for,
     passed_pawns,
+    undeveloped,
 )
 from tabiya.common.english import listed
 from tabiya.common.geometry import KINGSIDE, QUEENSIDE, reach
 from tabiya.common.material import value_on
 from tabiya.common.notation import man_on, square_names
 from tabiya.common.preconditions import Need, Precondition
-
-_HOME = chess.BaseBoard()
 
 
 class Destination(NamedTuple):
@@ -173,9 +172,11 @@ FACTS: Mapping[str, Callable[[Destination], object]] = {
     "open_file": lambda goal: not goal.board.pawns & goal.file,
     "no_own_pawn": lambda goal: not goal.ours(chess.PAWN) & goal.file,
     "new_file": lambda goal: not goal.file & goal.ours(chess.ROOK),
+    "new_rank": lambda goal: chess.square_rank(goal.start) != chess.square_rank(goal.square),
     "doubles": lambda goal: goal.file & _partner_rooks(goal) and not goal.file >> goal.start & 1,
     "from_home": lambda goal: (
-        goal.start <= chess.H1 and _HOME.piece_type_at(goal.start) == goal.piece
+        undeveloped(goal.board, chess.WHITE) >> goal.start & 1
+        and goal.board.attacks_mask(goal.start) >> goal.square & 1
     ),
     "frees_bishop": lambda goal: (
         goal.ours(chess.BISHOP) & {chess.B3: chess.BB_C1, chess.G3: chess.BB_F1}.get(goal.square, 0)

@@ -13,10 +13,9 @@ import chess
 import numpy as np
 
 from tabiya.advisor.advice import Plan, PlanSource
-from tabiya.advisor.features.merits.merit import Merit
-from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.planning.drafts import FIRST, Draft
 from tabiya.advisor.planning.manoeuvres import LEAST_GAMES, Manoeuvre, manoeuvre_to
+from tabiya.advisor.planning.reasons import GOOD_REASON, merits_of_goal, reason_for
 from tabiya.advisor.planning.steps_of_plan import steps_of
 from tabiya.advisor.precedents.evidence import Evidence
 from tabiya.advisor.precedents.listing import are_close
@@ -26,8 +25,7 @@ from tabiya.advisor.precedents.track_record import model_games, score_of
 from tabiya.casebase.index.cases import positions_in
 from tabiya.casebase.index.metric import Reals
 from tabiya.common.geometry import with_turn
-from tabiya.common.hops import Hop, played_alone, spelled
-from tabiya.common.material import value_on
+from tabiya.common.hops import Hop, spelled
 from tabiya.common.preconditions import Need
 from tabiya.fuzzy_tables.patterns import swap_colours
 
@@ -53,13 +51,8 @@ STRATEGIC, CLASSIC = 1.35, 1.8
 USUAL, NOTABLE = 0.22, 1.1
 #: A plan of less interest than this is a routine move.
 WEIGHTY = 1
-#: A goal needs a merit of this weight, unless its kind or the structure speaks for it.
-GOOD_REASON = 33
 #: A source is named if this share of its games had the step.
 SOURCE_SHARE = 0.1
-#: These merits are of the moment, and no reason for a plan.
-_PASSING = ("gains_time", "supports", "unpins", "avoids_trade", "restrains")
-_WORTH_ADDING = ("pressure", "outpost", "blockade", "pin", "king_attack", "open_file", "diagonal")
 
 
 class Proposer:
@@ -122,8 +115,12 @@ class Proposer:
             hops, board = before + journey, with_turn(self._evidence.board, self._colour)
             if not (hops and board.is_legal(hops[0].move)):
                 continue
-            merits = _merits_of_goal(board, hops)
-            if not (reason := self._reason(lead, merits)):
+            merits, is_expected = (
+                merits_of_goal(board, hops),
+                self._is_wanted(lead) or self._is_usual(lead),
+            )
+            reason = self._said(lead.kind.words_for(lead.goal)[1])
+            if not (reason := reason or reason_for(lead.goal, merits, is_expected, self._colour)):
                 continue
             named = reduce(or_, (each.squares for each in merits if each.weight >= GOOD_REASON), 0)
             taken |= marks
@@ -158,33 +155,6 @@ class Proposer:
 
     def _is_wanted(self, lead: Manoeuvre) -> bool:
         return not set(lead.aims).isdisjoint(self._wanted)
-
-    def _reason(self, lead: Manoeuvre, merits: Sequence[Merit]) -> str:
-        """Why it fits this board. Empty if nothing there speaks for it."""
-        if why := lead.kind.words_for(lead.goal)[1]:
-            return self._said(why)
-        # Where pieces stand now says little of a step that is some moves off.
-        passing = _PASSING + ("trade",) * (
-            lead.aim.piece in (chess.KNIGHT, chess.ROOK) and not lead.goal.victim
-        )
-        lasting = [each for each in merits if each.kind not in passing]
-        if not lasting or (
-            lasting[0].weight < GOOD_REASON and not (self._is_wanted(lead) or self._is_usual(lead))
-        ):
-            return ""
-        first = lasting[0]
-        kicks = [each for each in merits if each.kind == "gains_time" and lead.goal.pieces_hit]
-        if kicks and first.kind in ("space", "centre"):
-            first, second = kicks[0], [first]
-        else:
-            second = [
-                each
-                for each in lasting[1:]
-                if each.weight >= GOOD_REASON
-                and each.kind in _WORTH_ADDING
-                and each.squares & ~first.squares | (first.kind == "development")
-            ]
-        return " ".join([f"This {first.does}.", *(f"It also {each.does}." for each in second[:1])])
 
     def _said(self, text: str) -> str:
         return text if self._colour == chess.WHITE else swap_colours(text)
@@ -247,20 +217,3 @@ class Proposer:
             or (("playouts",) if self._playouts else ("precedents",)),
             reason=reason,
         )
-
-
-def _merits_of_goal(board: chess.Board, hops: Sequence[Hop]) -> list[Merit]:
-    """Of the last step, once the others are made."""
-    *earlier, goal = hops
-    board = with_turn(played_alone(board, earlier) or board, goal.colour)
-    if not board.is_capture(goal.move):
-        return merits_of(board, goal.move)
-    then = played_alone(board, [goal]) or board
-    takers = then.generate_legal_moves(to_mask=1 << goal.target)
-    recapture = min(
-        takers,
-        key=lambda move: (value_on(then, move.from_square) != 3, value_on(then, move.from_square)),
-        default=None,
-    )
-    is_even = value_on(board, goal.source) == value_on(board, goal.target)
-    return merits_of(board, goal.move, recapture) if recapture and is_even else []

@@ -28,6 +28,8 @@ WORTH_ADDING = 30
 TELLING = 25
 #: In centipawns: a side that is so far behind has no use for a small merit.
 HOPELESS = 800
+#: And with such a score it is being mated.
+MATED = 10_000
 
 
 def unchecked_move(consultation: Consultation, plans: Sequence[Plan]) -> Move:
@@ -83,7 +85,8 @@ def _why(
 ) -> str:
     is_decided = size_of(score) == "winning"
     is_table = consultation.guidance and consultation.guidance.decided
-    if score <= -HOPELESS and merits and merits[0].weight < NEED and not is_table:
+    is_forced = bool(merits) and merits[0].weight >= NEED and merits[0].kind != "sacrifice"
+    if -MATED < score <= -HOPELESS and not (is_forced or is_table):
         return "Nothing saves the game, and this resists as well as any move."
     if guidance := consultation.guidance:
         remarks = guidance.assess(move)
@@ -129,10 +132,10 @@ def _evidence(consultation: Consultation, move: chess.Move) -> str:
 
 def _why_not_the_plan(plan: Plan) -> str:
     """One that has to be prepared says so itself."""
-    if not plan.verdict or plan.verdict.status != "playable":
+    verdict = plan.verdict
+    if not verdict or verdict.status != "playable" or (verdict.cost or 0) <= 2 * AS_GOOD:
         return ""
-    is_weaker = (plan.verdict.cost or 0) > 2 * AS_GOOD
-    return "To begin the plan at once is weaker." if is_weaker else "The plan can wait a move."
+    return f"That is stronger than {verdict.line.moves[0]} at once."
 
 
 def _plan_served(plans: Sequence[Plan], move: chess.Move) -> str:
@@ -140,12 +143,9 @@ def _plan_served(plans: Sequence[Plan], move: chess.Move) -> str:
         if plan.verdict and plan.verdict.status == "refuted":
             continue
         if how := service(plan.route, move):
-            is_its_own = plan.route[1:] or plan.curated
-            return (
-                f'It {how} the plan "{plan.name}".'
-                if is_its_own
-                else "That is the plan here." * (plan is plans[0])
-            )
+            if plan.route[1:] or plan.curated:
+                return f'It {how} the plan "{plan.name}".'
+            return "It is the usual idea in such positions." * (plan is plans[0])
     return ""
 
 

@@ -18,13 +18,15 @@ from tabiya.frontends.advice.details import trial_lines
 from tabiya.frontends.console.diagram import diagram
 from tabiya.frontends.console.layout import MARGIN, folded, hanging, show
 from tabiya.frontends.console.streams import printable
-from tabiya.frontends.wording import follows_the_move, game_title, plan_text, score, warning_text
+from tabiya.frontends.wording import game_title, plan_text, score, timing, warning_text
 
 #: The last line of the screen is the prompt's.
 ROWS = 23
 
 #: With less closeness, a structure is named only in an even game.
 _TYPICAL = 90
+#: In centipawns: a greater score says no more than the words do.
+_ROUT = 1000
 _BOARD_ROWS = 9
 _BESIDE_BOARD = 20
 
@@ -79,7 +81,11 @@ def _structure(advice: Advice, board: chess.Board) -> Iterator[tuple[str, str]]:
     """It is left out where tactics decide, where the position is not typical of it, and where
     none of its objectives holds."""
     structure, assessment = advice.structure, advice.assessment
-    is_sharp = assessment and assessment.character != "quiet" and len(advice.forced) != 2
+    is_sharp = (
+        assessment
+        and assessment.character != "quiet"
+        and (len(advice.forced) != 2 or assessment.size == "clear")
+    )
     if (
         not structure
         or is_sharp
@@ -137,7 +143,8 @@ def _rows(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
         if not is_mating and _is_news(threat, advice, move, board):
             yield _Row("Threat", threat.text)
     written = numbered(board, [move.san])
-    worth = f" ({score(board, move.line)})" if move.line and not is_mating else ""
+    is_telling = move.line and not is_mating and abs(move.line.centipawns) < _ROUT
+    worth = f" ({score(board, move.line)})" if move.line and is_telling else ""
     yield _Row("Move", f"{written}{worth}  {move.reason}", bold=written)
     if advice.trial:
         return
@@ -159,7 +166,9 @@ def _plans(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
     ours, theirs = advice.plans.of(board.turn), advice.plans.of(not board.turn)
     # A plan that is the move itself has been explained with it.
     to_come = [plan for plan in ours if plan.route != (move.uci,) or plan.curated or advice.forced]
-    for number, plan in enumerate(to_come[: 2 - (to_come[:1] != list(ours[:1]))]):
+    if to_come[:1] != list(ours[:1]):
+        to_come = [plan for plan in to_come[:1] if not timing(advice, plan)]
+    for number, plan in enumerate(to_come[:2]):
         text = plan_text(advice, plan)
         if (advice.forced[2:] or _reply_takes(board, advice.forced)) and not number:
             text = f"After {numbered(board, advice.forced)}. {text}"
@@ -167,7 +176,7 @@ def _plans(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
             "Also"
             if number
             else "Then"
-            if plan.route[0] != move.uci and (advice.forced or follows_the_move(advice, plan))
+            if move.uci not in plan.route and plan.verdict and not timing(advice, plan)
             else "Plan"
         )
         yield _Row(label, text, 3 * number, plan.moves)

@@ -131,3 +131,38 @@ def test_what_is_printed_as_a_plan_can_be_tried(ask, master_moves):
 def test_a_plan_that_comes_next_rests_on_no_unsaid_move(ask, fen, loses_a_piece):
     plans = ask(fen).plans.of(chess.Board(fen).turn)
     assert loses_a_piece not in [plan.route[0] for plan in plans]
+
+
+@pytest.mark.parametrize(
+    ("fen", "words"),
+    [
+        ("r1q5/pp3pk1/7p/1Q6/8/b3PP1P/1P3P2/3K2R1 b - - 1 23", "The bishop on a3 will fall."),
+        ("2r2b1r/3nkpp1/p6p/Q3p3/1P6/2P5/P4PPP/RN2K1NR w KQ - 3 18", "White is a queen up"),
+        ("r2q1rk1/pp1n1ppp/1bn1p1b1/1P1p4/3P2P1/P1N1BN1P/2PQBP2/2KR3R b - - 0 15", "king on c1"),
+        ("r1b2k1r/p3qP2/2p4b/1p1p1p1Q/1n6/2N5/PP2RPPP/3B1RK1 w - - 1 20", "takes the queen on e7"),
+        ("r6N/ppp1k2p/3p2pb/8/Nn2BP2/PP4P1/1B5P/4K3 b - - 0 27", "It saves the knight"),
+        ("q4rk1/p3bppp/3p4/1ppPp2b/2n1P3/5N1P/PPQB1PP1/R3R1K1 w - c6 0 18", "en passant"),
+        ("4r1k1/6pp/p1b3n1/2p2p2/P1N5/1P6/1Br2PPP/3RR1K1 w - - 1 28", "Rd8, which pins the bishop"),
+        ("r5k1/pp1q1ppp/1n6/1B1pPb2/8/1QP5/P2B1PPP/4R1K1 b - - 2 19", "weak pawn on c3"),
+        ("4k2r/3bb1p1/pB1ppP2/7p/2r1P2P/P1N2P2/1P6/1K1R3R b k - 0 23", "for the bishop pair"),
+        ("2R2b1r/4k1pp/1p2pp2/1q1p2B1/1r6/2K5/5PPP/2N1R3 w - - 0 28", "Nothing saves the game"),
+    ],
+)
+def test_the_point_of_the_position_is_said(ask, fen, words):
+    assert words in screen(ask(fen))
+
+
+@pytest.mark.parametrize(
+    ("fen", "words"),
+    [
+        ("r4k1r/pp3ppp/3bpn2/8/B1P2q2/2N2Q2/P4PPP/R4RK1 w - - 6 17", "tempting"),
+        ("1k1r3r/pp3p1p/2ppqn2/8/1QnNPR2/8/PPP5/2K2R2 b - - 12 23", "tempting"),
+        ("r2qr1k1/4bpp1/b1p1nn1p/pp1p4/3P3B/P1NBP2P/1PQ1NPP1/3R1R1K w - - 1 16", "pawn up"),
+        ("r2q1b1r/p1p2kp1/1p3p1p/1Q1npb2/1n2N3/4P3/PPPP2PP/RNB2RK1 w - - 0 19", "balance"),
+        ("rnb1k2r/p2p3p/2p5/1pN1pnp1/1P6/2PP1P2/P3Q1Pq/R1B1KB2 w Qkq - 0 16", "two pawns"),
+        ("3rr1k1/1p3ppp/p2q2b1/3p4/3Nn3/4P3/PP2NPPP/2RQ1RK1 b - - 2 20", "opens a diagonal"),
+        ("7r/4k3/ppBp1p1p/3P2pR/N3P3/6P1/PPP1Q1KP/8 w - - 0 30", "(+"),
+    ],
+)
+def test_what_misleads_or_adds_nothing_is_left_out(ask, fen, words):
+    assert words not in screen(ask(fen))

@@ -15,6 +15,8 @@ class Merit(NamedTuple):
     squares: chess.Bitboard
     #: To follow "It": "takes the open c-file".
     does: str
+    #: A sentence for a plan whose name already says what the move is: what comes of it.
+    gain: str = ""
 
 
 class MoveMade:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import chess
 
 from tabiya.advisor.features.merits.merit import Merit, MoveMade
+from tabiya.advisor.features.merits.trades import sure_result
 from tabiya.advisor.features.squares import (
     is_open,
     is_open_to,
@@ -13,7 +14,7 @@ from tabiya.advisor.features.squares import (
     pawn_cover,
     wing_pawns,
 )
-from tabiya.common.english import listed, number_word
+from tabiya.common.english import listed, number_word, side
 from tabiya.common.geometry import CENTRE_FILES, KINGSIDE, QUEENSIDE, beside, file_of, half_of
 from tabiya.common.notation import file_name, man_on, men_on, square_names, wing_name
 
@@ -43,22 +44,43 @@ def _break(m: MoveMade) -> Iterator[Merit]:
         & CENTRE_FILES
         & (board.pawns | board.knights)
     )
-    heavy = (board.rooks | board.queens) & m.ours & file_of(m.target)
     if is_cover and board.queens & m.ours:
         does = f"strikes at {pawns}, to open lines against the king"
     elif held:
         does = f"undermines {men_on(board, held)} by attacking {listed(square_names(hit))}"
         squares |= held
-    elif heavy & board.rooks:
-        does = f"challenges {pawns}, to open the {file_name(m.target)} for the rook"
     else:
-        does = f"challenges {pawns}{' in the centre' * bool(hit & chess.BB_CENTER)}"
+        does = f"challenges {pawns}{_aim_of_break(m, hit)}"
     yield Merit("pawn_break", 50, squares, does)
+
+
+def _aim_of_break(m: MoveMade, hit: chess.Bitboard) -> str:
+    board, file = m.after, file_of(m.target)
+    is_alone = board.pawns & m.ours & file == m.here
+    if is_alone and board.rooks & m.ours & file:
+        return f", to open the {file_name(m.target)} for the rook"
+    if m.rank < 7 and (result := sure_result(m, chess.lsb(hit & chess.BB_CENTER or hit))):
+        return f", since an exchange there {result}"
+    if (board.bishops & m.ours).bit_count() == 2 > (board.bishops & m.theirs).bit_count():
+        return ", to open the position for the bishop pair"
+    if hit & chess.BB_CENTER:
+        is_cramped = not board.pawns & m.ours & _MIDDLE & m.ranks(4, 6) & ~m.here
+        return (
+            ", to get a share of the centre"
+            if is_cramped
+            else f", to break up {side(not m.colour)}'s centre"
+        )
+    return (
+        f", to open lines on the {wing_name(m.target)}"
+        if not _MIDDLE & m.here
+        else ", to open the centre"
+    )
 
 
 def _passer(m: MoveMade) -> Iterator[Merit]:
     if passed_pawns(m.before, m.colour) >> m.source & 1:
-        yield Merit("passed_pawn", 12 + 6 * m.rank, m.here, f"pushes the passed pawn to {m.square}")
+        gain = f"The further it gets, the more it ties down {side(not m.colour)}'s pieces."
+        yield Merit("passed_pawn", 12 + 6 * m.rank, m.here, "advances the passed pawn", gain)
     elif passed_pawns(m.after, m.colour) & m.here and not m.after.has_legal_en_passant():
         yield Merit("passed_pawn", 52, m.here, f"makes a passed pawn on {m.square}")
 
@@ -86,12 +108,11 @@ def _advance(m: MoveMade) -> Iterator[Merit]:
         does = "sends a pawn forward against the king"
         yield Merit("king_attack", 44, m.here | 1 << m.their_king, does)
     elif ours > theirs > 0 and not is_fixed and _is_healthy(m):
-        does = (
-            f"advances the {wing} majority, {number_word(ours)} pawns against {number_word(theirs)}"
-        )
-        yield Merit("space", 33, m.here, does)
+        count = f"{number_word(ours)} pawns against {number_word(theirs)}"
+        gain = f"With {count} on that wing, {side(m.colour)} can work toward a passed pawn."
+        yield Merit("space", 33, m.here, f"advances the {wing} majority, {count}", gain)
     else:
-        yield Merit("space", 22, m.here, f"gains space on the {wing}")
+        yield Merit("space", 22, m.here, f"gains space on the {wing}{_denial(m)}")
     gained = outposts_for(board, m.colour) & ~outposts_for(m.before, m.colour) & ~board.occupied
     near = 0
     for knight in chess.scan_forward(board.knights & m.ours):
@@ -99,6 +120,23 @@ def _advance(m: MoveMade) -> Iterator[Merit]:
             near |= chess.BB_KNIGHT_ATTACKS[stop] | 1 << stop
     if gained := gained & near & ~chess.BB_FILE_A & ~chess.BB_FILE_H:
         yield Merit("outpost", 28, gained, f"secures {listed(square_names(gained))} for a knight")
+
+
+def _denial(m: MoveMade) -> str:
+    """A clause on the squares that it takes from their pieces, or on the pawn that it fixes."""
+    board, front = m.after, m.forward(m.here)
+    fresh = m.attacks & ~pawn_cover(m.before, m.colour) & ~board.occupied
+    used = [
+        square
+        for square in chess.scan_forward(fresh)
+        if chess.BB_CENTER >> square & 1
+        or board.attackers_mask(not m.colour, square) & (board.knights | board.bishops)
+    ]
+    if used:
+        return (
+            f", and takes {listed(map(chess.square_name, used))} from {side(not m.colour)}'s pieces"
+        )
+    return f", and fixes {men_on(board, front)}" if front & board.pawns & m.theirs else ""
 
 
 def _is_healthy(m: MoveMade) -> bool:

@@ -53,10 +53,12 @@ def _post(m: MoveMade) -> Iterator[Merit]:
             break
     if m.here & outposts_for(board, m.colour) & ~_RIM:
         does = f"puts the {m.name} on the outpost {m.square}, where no {enemy} pawn can attack it"
-        yield Merit("outpost", 48 if m.piece == chess.KNIGHT else 34, m.here, does)
+        gain = f"No {enemy} pawn can drive it from that outpost."
+        yield Merit("outpost", 48 if m.piece == chess.KNIGHT else 34, m.here, does, gain)
     elif m.piece == chess.KNIGHT and m.here & holes_for(board, m.colour) & ~_RIM:
         does = f"brings the knight to {m.square}, where no {enemy} pawn can attack it"
-        yield Merit("improves_piece", 40, m.here, does)
+        gain = f"No {enemy} pawn can drive it from there."
+        yield Merit("improves_piece", 40, m.here, does, gain)
 
 
 def _file(m: MoveMade) -> Iterator[Merit]:
@@ -72,20 +74,40 @@ def _file(m: MoveMade) -> Iterator[Merit]:
     if not is_open_to(board, m.colour, m.target):
         return
     kind = "open" if is_open(board, m.target) else "half-open"
-    targets = along & board.pawns & m.theirs & ~pawn_cover(board, not m.colour)
+    facing = reach(chess.ROOK, m.target, board.pawns) & file & board.pawns
+    targets = facing & (along & ~pawn_cover(board, not m.colour) | weak_pawns(board, not m.colour))
     against = f", against {men_on(board, targets)}" if targets else ""
     if partner := along & m.ours & board.rooks:
         men = "the rooks" if m.piece == chess.ROOK else "queen and rook"
-        yield Merit("open_file", 43, m.here | partner, f"doubles {men} on the {kind} {name}")
+        does = f"doubles {men} on the {kind} {name}{against}"
+        yield Merit("open_file", 43, m.here | partner, does)
     elif m.piece == chess.ROOK and kind == "open" and (rival := file & m.theirs & board.rooks):
-        yield Merit("open_file", 40, m.here | rival, f"contests the open {name}")
+        gain = f"{side(not m.colour)}'s rook should not have the open {name} to itself."
+        yield Merit("open_file", 40, m.here | rival, f"contests the open {name}", gain)
     elif m.piece == chess.ROOK:
         if queen := file & m.theirs & board.queens & ~along:
             against = f", opposite the {man_on(board, chess.lsb(queen))}"
         does = f"puts the rook on the {kind} {name}{against}"
-        yield Merit("open_file", 42 if kind == "open" else 37, m.here | targets, does)
+        gain = _use_of_file(m, facing)
+        yield Merit("open_file", 42 if kind == "open" else 37, m.here | targets, does, gain)
     elif kind == "open" and along.bit_count() >= 5:
         yield Merit("open_file", 26, m.here, f"puts the queen on the open {name}")
+
+
+def _use_of_file(m: MoveMade, pawn: chess.Bitboard) -> str:
+    """Given the pawn that a half-open file ends in."""
+    board, file, name = m.after, file_of(m.target), file_name(m.target)
+    if queen := file & m.theirs & board.queens:
+        return f"There the rook faces {men_on(board, queen)}."
+    if pawn:
+        weak = "weak " * bool(pawn & weak_pawns(board, not m.colour))
+        return f"The rook's target is the {weak}{man_on(board, chess.lsb(pawn))}."
+    is_only = sum(is_open(board, square) for square in range(8)) == 1
+    start = f"The {name} is {'the only open one' if is_only else 'open'}"
+    for entry in chess.scan_forward(m.attacks & file & m.ranks(7, 7) & ~board.occupied):
+        if not board.is_attacked_by(not m.colour, entry):
+            return f"{start}, and leads to {chess.square_name(entry)}."
+    return f"{start}, and the rook gets there first."
 
 
 def _seventh_rank(m: MoveMade) -> Iterator[Merit]:
@@ -97,7 +119,9 @@ def _seventh_rank(m: MoveMade) -> Iterator[Merit]:
         does = f"brings the {m.name} to the {name}"
         if rank & m.ours & (board.rooks | board.queens) & m.attacks:
             does = f"doubles on the {name}"
-        yield Merit("seventh_rank", 49, m.here | m.attacks & rank & m.theirs, does)
+        pawns = m.attacks & rank & m.theirs & board.pawns
+        gain = f"From there it attacks {men_on(board, pawns)} from the side." if pawns else ""
+        yield Merit("seventh_rank", 49, m.here | m.attacks & rank & m.theirs, does, gain)
 
 
 def _diagonal(m: MoveMade) -> Iterator[Merit]:
@@ -132,6 +156,7 @@ def _diagonal(m: MoveMade) -> Iterator[Merit]:
                 35 if is_useful else 24,
                 m.here | targets,
                 f"puts the {m.name} on the {name}{aim}",
+                f"From {m.square} it works on the {name}{aim}.",
             )
         return
 
@@ -196,26 +221,33 @@ def _activity(m: MoveMade) -> Iterator[Merit]:
         return  # That it has a post says more.
     if is_central and (m.piece == chess.KNIGHT or (m.piece == chess.QUEEN and new >= old)):
         weight = 34 if m.piece == chess.KNIGHT else 27
-        yield Merit("improves_piece", weight, m.here, f"centralises the {m.name}{_bearing(m)}")
+        yield _placement(m, weight, f"centralises the {m.name}")
     elif (
         m.piece == chess.KNIGHT
         and m.rank >= 5 > rank_for(m.colour, m.source)
         and m.here & CENTRE_FILES
     ):
-        yield Merit("improves_piece", 33, m.here, f"gives the knight an advanced post{_bearing(m)}")
+        yield _placement(m, 33, "gives the knight an advanced post")
     elif m.piece == chess.KNIGHT and _RIM >> m.source & 1 and not _RIM & m.here:
         yield Merit("improves_piece", 30, m.here, "brings the knight back into play from the edge")
     elif new - old >= MORE_SCOPE[m.piece] and not undeveloped(m.before, m.colour) >> m.source & 1:
         yield Merit("improves_piece", 25, m.here, f"makes the {m.name} more active")
 
 
-def _bearing(m: MoveMade) -> str:
-    """A clause on the pieces and weak pawns that a knight attacks."""
-    board = m.after
-    hit = m.attacks & m.theirs & ~board.knights & ~board.kings
-    hit &= ~board.pawns | weak_pawns(board, not m.colour)
-    is_told = m.piece == chess.KNIGHT and 0 < hit.bit_count() <= 2
-    if is_told:
-        return f", where it bears on {men_on(board, hit)}"
-    pawns = board.attackers_mask(m.colour, m.target) & board.pawns
-    return f" on {m.square}, backed by {men_on(board, pawns)}" if pawns else ""
+def _placement(m: MoveMade, weight: int, does: str) -> Merit:
+    """A knight's comes with what it attacks: bishops and loose pawns, or else squares."""
+    board, loose = m.after, ~pawn_cover(m.after, not m.colour)
+    hit = m.attacks & m.theirs & (board.bishops | board.pawns & loose)
+    beyond = m.attacks & m.ranks(m.rank + 1, 7) & CENTRE_FILES & loose & ~board.occupied
+    view = listed(square_names(hit or beyond)) if m.piece == chess.KNIGHT else ""
+    is_backed = board.attackers_mask(m.colour, m.target) & board.pawns
+    if not view:
+        return Merit("improves_piece", weight, m.here, does)
+    post = "A pawn supports the knight there, and it" if is_backed else "From there it"
+    return Merit(
+        "improves_piece",
+        weight,
+        m.here | hit,
+        f"{does}, where it eyes {view}",
+        f"{post} eyes {view}.",
+    )

@@ -15,13 +15,15 @@ from tabiya.advisor.features.squares import (
     scope,
     weak_pawns,
 )
-from tabiya.common.english import side
-from tabiya.common.geometry import after, file_of, rank_for
+from tabiya.common.english import listed, side
+from tabiya.common.geometry import after, file_of, rank_for, with_turn
 from tabiya.common.material import in_pawns, surplus, value_on
-from tabiya.common.notation import file_name, man_on, name_on
+from tabiya.common.notation import file_name, man_on, name_on, square_names
 
 #: One piece is more active than another if it has so many more squares.
 MORE_SQUARES = 3
+#: A bishop with so many is worth a knight's trouble.
+FINE_BISHOP = 6
 
 _FIANCHETTOS = chess.BB_B2 | chess.BB_G2 | chess.BB_B7 | chess.BB_G7
 
@@ -31,10 +33,21 @@ def trade_merits(m: MoveMade, recapture: chess.Move | None) -> Iterator[Merit]:
     end, victim = after(m.after, [recapture] if recapture else []), m.target
     if m.piece == chess.PAWN:
         result = _new_pawns(m, end) or _opened(m, end)
-        yield Merit("pawn_break", 50, m.here, f"exchanges pawns on {m.square}{result}")
+        how = "en passant" if m.before.is_en_passant(m.move) else f"on {m.square}"
+        does = f"exchanges pawns {how}{f', and {result}' * bool(result)}"
+        yield Merit("pawn_break", 50, m.here, does)
     else:
-        why = _new_pawns(m, end) or _why(m, victim)
+        why = f", and {result}" if (result := _new_pawns(m, end)) else _why(m, victim)
         yield Merit("trade", 52 if why else 29, m.here, f"trades {pair_of(m, victim)}{why}")
+
+
+def sure_result(m: MoveMade, pawn: chess.Square) -> str:
+    """What it would do to the pawns if a pawn that has just moved took one that it attacks, and
+    were taken back. Nothing if that depends on the man that takes back."""
+    capture = MoveMade(with_turn(m.after, m.colour), chess.Move(m.target, pawn))
+    takers = capture.after.generate_pseudo_legal_moves(to_mask=capture.here)
+    results = {_new_pawns(capture, after(capture.after, [each])) for each in takers}
+    return results.pop() if len(results) == 1 else ""
 
 
 def offer_merits(m: MoveMade) -> Iterator[Merit]:
@@ -51,9 +64,19 @@ def offer_merits(m: MoveMade) -> Iterator[Merit]:
                 m.here | 1 << rival,
                 f"offers to trade {pair_of(m, rival)}{why}",
             )
+    elif m.piece == chess.KNIGHT and (prey := _prey(m)):
+        does = f"goes after the {man_on(board, chess.lsb(prey))}"
+        yield Merit("gains_time", 39, m.here | prey, does)
     elif m.piece in (chess.BISHOP, chess.QUEEN) and (rivals := _rivals(m.before, m.source)):
         does = f"avoids a trade for the {man_on(board, chess.lsb(rivals))}"
         yield Merit("avoids_trade", 34, m.here | rivals, does)
+
+
+def _prey(m: MoveMade) -> chess.Bitboard:
+    """The well placed bishops that a knight newly attacks."""
+    bishops = chess.scan_forward(m.new_attacks & m.theirs & m.after.bishops)
+    fine = sum(1 << each for each in bishops if scope(m.after, each) >= FINE_BISHOP)
+    return fine | m.new_attacks & m.after.bishops & king_attackers(m.after, not m.colour)
 
 
 def _rivals(board: chess.Board, square: chess.Square) -> chess.Bitboard:
@@ -120,7 +143,7 @@ def _why(m: MoveMade, rival: chess.Square) -> str:
 
 
 def _new_pawns(m: MoveMade, end: chess.Board) -> str:
-    """A clause on what the exchange does to the pawns, or none."""
+    """What the exchange does to the pawns, if anything."""
     enemy = not m.colour
 
     def gained(now: chess.Bitboard, before: chess.Bitboard) -> chess.Bitboard:
@@ -128,23 +151,22 @@ def _new_pawns(m: MoveMade, end: chess.Board) -> str:
         return now & ~files if now.bit_count() > before.bit_count() else 0
 
     if new := gained(passed_pawns(end, m.colour), passed_pawns(m.before, m.colour)):
-        return f", and gets a passed {man_on(end, chess.lsb(new))}"
+        return f"makes a passed {man_on(end, chess.lsb(new))}"
     counts = [
         (b.pieces_mask(chess.PAWN, enemy) & file_of(m.target)).bit_count() for b in (m.before, end)
     ]
     if counts[1] > max(counts[0], 1):
-        return f", and doubles {side(enemy)}'s pawns on the {file_name(m.target)}"
+        return f"doubles {side(enemy)}'s pawns on the {file_name(m.target)}"
     if new := gained(isolated_pawns(end, enemy), isolated_pawns(m.before, enemy)):
-        return f", and leaves {side(enemy)} an isolated {man_on(end, chess.lsb(new))}"
+        pawns = "isolated pawns" if new.bit_count() > 1 else "an isolated pawn"
+        return f"leaves {side(enemy)} {pawns} on {listed(square_names(new))}"
     return ""
 
 
 def _opened(m: MoveMade, end: chess.Board) -> str:
     for square in (m.source, m.target):
         if is_open(end, square):
-            return f", and opens the {file_name(square)}"
+            return f"opens the {file_name(square)}"
     has_rook = end.pieces_mask(chess.ROOK, m.colour) & file_of(m.source)
     is_clear = not end.pieces_mask(chess.PAWN, m.colour) & file_of(m.source)
-    return (
-        f", and half-opens the {file_name(m.source)} for the rook" if has_rook and is_clear else ""
-    )
+    return f"half-opens the {file_name(m.source)} for the rook" if has_rook and is_clear else ""
