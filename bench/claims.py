@@ -30,6 +30,7 @@ WINS = (
     "removes_defender",
     "promotion",
     "wins_material",
+    "combination",
 )
 
 

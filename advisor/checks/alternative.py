@@ -6,7 +6,7 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.consultation import Consultation
-from tabiya.advisor.diagnosis.assessment import standing_of
+from tabiya.advisor.diagnosis.assessment import WINNING, standing_of
 from tabiya.advisor.diagnosis.harm import harm_of
 from tabiya.advisor.diagnosis.settle import IN_DANGER
 from tabiya.advisor.diagnosis.threats import Danger
@@ -18,14 +18,16 @@ from tabiya.engine.static import exchange_gains
 
 #: In centipawns: a move is worth a warning if it is so much worse.
 WORSE = 90
+#: Less will do where the choice is only that of the man to take with.
+WORSE_RECAPTURE = 55
 EFFORT = 4
 
 
 def alternative_to(
     analyst: Analyst, consultation: Consultation, best: engine.Line, dangers: Sequence[Danger]
 ) -> str | None:
-    """A capture that seems to win something, or else the first of the candidates. Nobody is
-    tempted by one that leaves a mate in one or the queen on offer."""
+    """A capture that seems to win something, another way to take, or the first of the candidates.
+    Nobody is tempted by one that leaves a mate in one or the queen on offer."""
     board = consultation.board
     if best.score.mate is not None:
         return None
@@ -37,20 +39,28 @@ def alternative_to(
         if gains[move] >= 0 and loot(after(board, [move]), not board.turn).most < IN_DANGER
     ]
     is_tempting = gains[grab] > 0 and gains[grab] >= gains[best.moves[0]] and not grab.promotion
-    for move in dict.fromkeys(
-        [grab] * is_tempting + first * (consultation.has_precedent or not consultation.applies)
-    ):
-        if move == best.moves[0]:
+    own = best.moves[0]
+    twins = [move for move in gains if move.to_square == own.to_square and gains[move] > 0]
+    usual = first * (consultation.has_precedent or not consultation.applies)
+    for move in dict.fromkeys([grab] * is_tempting + twins[:2] + usual):
+        if move == own:
             continue
         line = analyst.line_of(board, move, EFFORT)
-        if best.score.centipawns - line.score.centipawns < WORSE or len(line.moves) < 2:
+        least = WORSE_RECAPTURE if move in twins else WORSE
+        if best.score.centipawns - line.score.centipawns < least or len(line.moves) < 2:
             continue
         if any(each.move == line.moves[1] and _is_glaring(board, each) for each in dangers):
             continue
         played = PlayedLine(board, line.moves)
-        start = f"{played.written(0, 1)} looks {'tempting' if gains[move] > 0 else 'natural'}, but"
+        looks = "tempting" if gains[move] > 0 and move not in twins else "natural"
+        start = f"{played.written(0, 1)} looks {looks}, but"
         if harm := harm_of(board, line, best):
-            return f"{start} {harm[0]}: {played.written(1, harm[1])}."
+            is_fatal = (
+                line.score.mate is None
+                and line.score.centipawns <= -WINNING < best.score.centipawns - WINNING // 2
+            )
+            how = "loses to" if is_fatal else f"{harm[0]}:"
+            return f"{start} {how} {played.written(1, harm[1])}."
         now, then = (each.score.centipawns * (1 if board.turn else -1) for each in (line, best))
         if gains[move] > 0 and standing_of(now) != standing_of(then):
             return f"{start} after {played.written(1, 4)} {standing_of(now)}."

@@ -13,6 +13,7 @@ from tabiya.advisor.checks.outposts import settled
 from tabiya.advisor.checks.plans import ONE_SIDED, Drafts, Planner, as_plans
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.diagnosis.assessment import WINNING, assess
+from tabiya.advisor.diagnosis.offers import why_not_taken
 from tabiya.advisor.diagnosis.purposes import Purposes, as_purposes
 from tabiya.advisor.diagnosis.sequel import sequel_of
 from tabiya.advisor.diagnosis.settle import forced_plies
@@ -82,20 +83,22 @@ class Revision:
         assessment = assess(board, extended, is_sharp, wins, known)
         plans = () if forced else advice.plans.of(board.turn)
         move = searched_move(
-            consultation, plans, self._decision, merits, "" if merits else self._no_purpose()
+            consultation,
+            plans,
+            self._decision,
+            merits,
+            self._no_purpose() if not merits or (line.score.mate or 0) < 0 else "",
         )
         if assessment.character != "decided":
             alternative = alternative_to(self._analyst, consultation, line, self._purposes.dangers)
             move = replace(move, alternative=alternative)
+        played = PlayedLine(board, extended.moves)
+        more = "" if known else why_not_taken(self._analyst, played, line.score)
         is_planned = any(draft.plan.route != (move.uci,) for draft in drafts)
         looks_ahead = any(each.kind == "prepares" or each.weight >= TACTIC for each in merits[:2])
-        if (
-            consultation.applies
-            and assessment.size != "winning"
-            and not (is_planned or looks_ahead)
-        ):
-            sequel = sequel_of(PlayedLine(board, extended.moves))
-            move = replace(move, reason=f"{move.reason} {sequel}".strip())
+        if not (more or is_planned or looks_ahead or known or assessment.size == "winning"):
+            more = sequel_of(played) if advice.phase != "opening" else ""
+        move = replace(move, reason=f"{move.reason} {more}".strip())
         return replace(
             advice,
             assessment=assessment,
@@ -182,10 +185,13 @@ class Revision:
     def _no_purpose(self) -> str:
         line = self._decision.line
         others = [move for move in self._board.legal_moves if move != line.moves[0]]
+        if (line.score.mate or 0) < 0:
+            played = PlayedLine(self._board, line.moves)
+            is_short = played.boards[-1].is_checkmate() and len(line.moves) <= SHOWN + 1
+            end = f": {played.written()}" if is_short else ", and this holds out longest"
+            return f"Nothing stops the mate{end}."
         if not others:
             return "It is the only legal move."
-        if (line.score.mate or 0) < 0:
-            return "It holds out longest."
         rival = self._analyst.lines(self._board, RIVAL_SHARE, among=others)[0]
         if line.score.centipawns - rival.score.centipawns <= AS_GOOD:
             return "It is one of several moves that are about equally good."

@@ -15,6 +15,7 @@ from tabiya.common.english import listed, side
 from tabiya.common.geometry import after, rank_for
 from tabiya.common.material import in_pawns, lead_words, surplus
 from tabiya.common.notation import man_on
+from tabiya.engine.consequences import loot
 
 #: In centipawns: from these a side is slightly better, clearly better, and winning.
 SLIGHT, CLEAR, WINNING = 45, 140, 320
@@ -106,6 +107,18 @@ def _first_lull(line: PlayedLine) -> int:
     return len(line.moves)
 
 
+def _borne_out(line: PlayedLine, plies: int, score: int) -> int:
+    """A lead in material that is far more than the score is counted once it is given back."""
+
+    def excess(end: int) -> int:
+        lead = 100 * in_pawns(surplus(line.boards[end], line.colour))
+        return abs(lead) - (score if lead > 0 else -score)
+
+    later = (end for end in range(plies, min(SOON, len(line.moves))) if not line.victims[end])
+    is_doubtful = excess(plies) > WINNING and abs(score) < WINNING
+    return next((end for end in later if excess(end) <= WINNING), plies) if is_doubtful else plies
+
+
 def _doomed(line: PlayedLine, plies: int) -> str:
     """A sentence on the piece that the side to move has to leave to its fate."""
     board = line.boards[0]
@@ -134,6 +147,7 @@ class _Account:
             )
         if played.takes_back(1) and not played.victims[0]:
             plies = 0  # What is put in the way of a capture is offered, and not lost.
+        plies = _borne_out(played, plies, line.score.centipawns)
         self._board, self._wins, self._gain, self._line = board, wins, gain, played
         self._rest = after(board, line.moves[:plies])
         now, then = (in_pawns(surplus(each, board.turn)) for each in (board, self._rest))
@@ -141,6 +155,16 @@ class _Account:
         is_small = not played.victims[0] or abs(now) >= 3 * abs(then - now)
         is_moot = abs(now) > 1 and (then - now) * now >= 0 and is_small
         self._changes = then != now and not is_moot
+        # A single pawn is not worth a word if it is about to come and go.
+        self._is_passing = (
+            self._changes
+            and abs(then) == 1
+            and not any(surplus(self._rest, board.turn)[1:])
+            and (
+                size_of(line.score.centipawns) == "level"
+                or loot(self._rest, board.turn == (then < 0)).most >= 100
+            )
+        )
         self._doomed = _doomed(played, plies) if self._changes and then < now - 1 else ""
         self._edges = Edges(board, after(board, line.moves[: max(plies, LASTING)]))
         #: Small things do not matter while men hang.
@@ -203,6 +227,8 @@ class _Account:
         return next((count > 0 for count in self._men(chess.WHITE)[1:] if count), chess.WHITE)
 
     def _men(self, colour: chess.Color) -> Sequence[int]:
+        if self._is_passing:
+            return 0, 0, 0, 0
         return surplus(self._rest if self._changes else self._board, colour)
 
     def _lead(self, colour: chess.Color) -> str:
@@ -227,7 +253,8 @@ class _Account:
                     return f"The game is about level, although {lead}."
                 return f"The game is about level: {lead}, but {side(not colour)} has {play}."
         white, black = (self._edges.of(colour, self._least)[:1] for colour in chess.COLORS)
-        start = f"The game is about level{' once the captures are made' * self._changes}"
+        is_exchanging = self._changes and bool(self._line.victims[0] or not self._is_passing)
+        start = f"The game is about level{' once the captures are made' * is_exchanging}"
         if white and black and white[0].name != black[0].name:
             return f"{start}: White has {white[0].asset}, and Black has {black[0].asset}."
         return f"{start}."

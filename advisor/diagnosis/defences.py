@@ -41,7 +41,8 @@ def defences(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterat
             or danger.kind == "mate"
             or move in counters(board, danger.move, chess.lsb(danger.squares))
         )
-        is_other = (then.is_check() and not flees) or (flees and line.victims[0])
+        is_offered = flees and line.takes_back(1) and not board.queens >> move.from_square & 1
+        is_other = is_offered or (then.is_check() and not flees) or (flees and line.victims[0])
         if (
             is_other
             or (not is_aimed and (line.victims[0] or danger.pawns == 1))
@@ -72,8 +73,10 @@ def _is_met(here: Situation, danger: Danger, line: PlayedLine, searched: engine.
     then = line.boards[1]
     if danger.kind == "mate":
         return searched.score.mate is None
+    if line.moves[1:2] == (danger.move,) and danger.kind != "loose piece":
+        return False
     has_fled = danger.kind == "loose piece" and danger.squares >> line.moves[0].from_square & 1
-    if has_fled and not any(line.victims[1:2]):
+    if has_fled and not any(line.victims[1:2]) and danger.pawns > 1:
         return True
     if gain_of(here.board, line.moves, here.board).pawns <= -danger.pawns:
         return False

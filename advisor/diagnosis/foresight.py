@@ -19,6 +19,8 @@ from tabiya.common.notation import men_on
 
 #: A step is worth preparing or preventing if it has a merit of this weight.
 WORTHWHILE = 38
+#: The weight of a threat to win more than a pawn.
+GRAVE_THREAT = 45
 #: In centipawns: a step fails if it is so much worse than the best move, and works if within this.
 FAILS, WORKS = 55, 30
 #: The share of the time for finding what a move threatens.
@@ -54,7 +56,14 @@ def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> It
         is_trifle = danger.pawns == 1 and (
             any(line.victims[:2]) or abs(searched.score.centipawns) >= WINNING
         )
-        if not is_own or is_mutual or is_trifle or _was_there(here, danger.move):
+        is_taken = danger.move.from_square in (each.to_square for each in line.moves[1:2])
+        if (
+            not is_own
+            or (is_taken and line.victims[0])
+            or is_mutual
+            or is_trifle
+            or _was_there(here, danger.move)
+        ):
             continue
         if tactic := winning_threat(here.board, searched, danger.line):
             yield tactic
@@ -62,7 +71,7 @@ def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> It
             does = f"attacks {men_on(then, danger.squares)}"
         else:
             does = f"threatens {danger.words}"
-        weight = NEED - 2 if danger.kind == "mate" else 45 if danger.pawns > 1 else 34
+        weight = NEED - 2 if danger.kind == "mate" else GRAVE_THREAT if danger.pawns > 1 else 34
         yield Merit("threatens", weight, danger.squares, does)
 
 

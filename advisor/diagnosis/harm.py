@@ -26,7 +26,11 @@ def harm_of(
     played = PlayedLine(board, line.moves[: gain.plies])
     plies = played.last_change()
     is_direct = sum(not played.is_forcing(ply) for ply in range(1, plies, 2)) <= (gain.pawns < -1)
-    if gain.pawns < min(anyway, 0) and is_direct and plies < LONGEST:
+    # A capture that seems to be an even one needs more of the line to show why it is not.
+    is_shown = (
+        plies % 2 or engine.exchange_gain(played.boards[plies - 1], played.moves[plies - 1]) > 0
+    )
+    if gain.pawns < min(anyway, 0) and is_direct and is_shown and plies < LONGEST:
         is_queening = any(move.promotion for move in played.moves[1::2])
         return "lets a pawn promote" if is_queening else f"loses {gain}", plies
     return None

@@ -39,6 +39,7 @@ def _journey(line: PlayedLine, onward: Sequence[int]) -> Iterator[Merit]:
         board, move = line.boards[ply], line.moves[ply]
         if (
             line.is_forcing(ply)
+            or ply > 3 * LASTING
             or line.boards[0].occupied >> move.to_square & 1
             or (count and line.boards[1].is_attacked_by(not line.colour, move.from_square))
             or line.boards[0].attacks_mask(start) >> move.to_square & 1

@@ -13,13 +13,20 @@ from tabiya import engine
 from tabiya.advisor.advice import Purpose
 from tabiya.advisor.diagnosis.assessment import WINNING
 from tabiya.advisor.diagnosis.defences import defences, escapes
-from tabiya.advisor.diagnosis.foresight import WORTHWHILE, preparations, preventions, threats_made
+from tabiya.advisor.diagnosis.foresight import (
+    GRAVE_THREAT,
+    WORTHWHILE,
+    preparations,
+    preventions,
+    threats_made,
+)
 from tabiya.advisor.diagnosis.lasting import is_apt, lasting_merits
 from tabiya.advisor.diagnosis.tactics import (
     NEED,
     RECAPTURE,
     TACTIC,
     if_taken,
+    onslaught,
     tactics_of,
 )
 from tabiya.advisor.diagnosis.threats import Situation, dangers_in, free_moves
@@ -76,7 +83,14 @@ class Purposes:
         if found and found[0].kind == "mate":
             return found
         found = if_taken(here, line, searched, found) or found
+        found = found or list(onslaught(line, searched))
         found += escapes(line)
+        if found and found[0].kind == "recapture" and not line.takes_back(1):
+            found += (
+                each
+                for each in islice(threats_made(here, line, searched), 1)
+                if each.weight >= GRAVE_THREAT
+            )
         if not found or found[0].weight < RECAPTURE:
             found += islice(defences(here, line, searched), 1)
             found += (

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 import chess
 
 from tabiya import engine
-from tabiya.advisor.diagnosis.assessment import CLEAR
+from tabiya.advisor.diagnosis.assessment import CLEAR, WINNING
 from tabiya.advisor.diagnosis.threats import Situation
 from tabiya.advisor.features.gains import Gain, before_the_exchange, gain_of
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.motifs import Motif, motifs_in
+from tabiya.advisor.features.pins import alignments
 from tabiya.advisor.features.played_line import PlayedLine, recapture_in
 from tabiya.advisor.search.lines import preceded
 from tabiya.common.material import VALUES, in_pawns, surplus
@@ -45,7 +46,35 @@ def tactics_of(board: chess.Board, searched: engine.Line) -> list[Merit]:
         taken = f"takes the {man_on(board, at)}{', restoring the balance of material' * is_level}"
         does = f"takes back on {chess.square_name(at)}" if is_known else taken
         return [Merit("recapture", RECAPTURE, 1 << at, does)]
-    return list(_winnings(board, searched, gain)) if gain.pawns > 0 else []
+    return list(_fatal_pin(line, searched)) or (
+        list(_winnings(board, searched, gain)) if gain.pawns > 0 else []
+    )
+
+
+def _fatal_pin(line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
+    """A queen that is pinned to her king is lost, however long the line puts off taking her."""
+    then, move = line.boards[1], line.moves[0]
+    is_safe = engine.exchange_gain(line.boards[0], move) >= 0 and not line.victims[0]
+    if is_safe and searched.score.centipawns >= WINNING and not then.queens >> move.to_square & 1:
+        for pin in alignments(then, move.to_square):
+            is_met = (
+                line.moves[1:]
+                and chess.between(pin.attacker, pin.front) >> line.moves[1].to_square & 1
+            )
+            if then.queens >> pin.front & 1 and then.kings >> pin.behind & 1 and not is_met:
+                does = f"wins the {man_on(then, pin.front)} by pinning it to the king"
+                yield Merit("pin", TACTIC, sum(1 << square for square in pin), does)
+
+
+def onslaught(line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
+    """A forcing line that is worth far more than the material, where no motif accounts for it."""
+    beyond = searched.score.centipawns - 100 * max(
+        in_pawns(surplus(line.boards[0], line.colour)), 0
+    )
+    is_forcing = len(line.moves) >= QUOTED_CHECKS and all(map(line.is_forcing, (2, 4)))
+    if beyond >= 2 * WINNING and is_forcing and searched.score.mate is None:
+        does = f"decides the game by force: {line.written(0, QUOTED_CHECKS)}"
+        yield Merit("combination", TACTIC, 1 << line.moves[0].to_square, does)
 
 
 def _their_king(line: PlayedLine) -> chess.Bitboard:
@@ -129,7 +158,8 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
     motifs = [
         each
         for each in motifs
-        if all(map(line.is_forcing, range(0, each.ply, 2))) and each.ply <= 4
+        if all(map(line.is_forcing, range(0, each.ply, 2)))
+        and each.ply <= (2 if gain.pawns <= 2 and victim else 4)
     ]
     quiet = [
         ply

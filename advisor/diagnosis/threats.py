@@ -111,6 +111,7 @@ def danger_of(board: chess.Board, searched: engine.Line) -> Danger | None:
         if taken < value_on(board, move.to_square) - 0.5:
             is_simple = value_on(board, move.from_square) < value_on(board, move.to_square)
             prize = f"{prize} for a {name_on(board, move.from_square)}" if is_simple else str(gain)
+            prize = "material" if gain.pawns > value_on(board, move.to_square) else prize
         first = PlayedLine(board, [move])
         return Danger(
             "loose piece", first, 1 << move.to_square, gain.pawns, f"{san}, winning {prize}"
@@ -137,8 +138,12 @@ def danger_of(board: chess.Board, searched: engine.Line) -> Danger | None:
         for ply in range(1, plies, 2)
         if not (line.takes_back(ply) or line.boards[ply].is_check())
     )
-    moves = " ".join(map(line.san, range(next(free, plies))))
-    return Danger("combination", line, squares, gain.pawns, f"{moves}, winning {gain}")
+    quoted = next(free, plies)
+    moves, prize = (
+        " ".join(map(line.san, range(quoted))),
+        str(gain) if quoted == plies or gain.pawns == 1 else "material",
+    )
+    return Danger("combination", line, squares, gain.pawns, f"{moves}, winning {prize}")
 
 
 def kind_of(motif: Motif | None) -> ThreatKind:

@@ -21,7 +21,8 @@ _CUE = re.compile(
     r"|(?P<target>besiege|press(?:ure)?\b|(?<!minority )attack (?=\w\d)|strike at|surround"
     r"|undermine|against|weak pawn on|or at|, or (?=\w\d with))"
     r"|(?P<other>hold|restrain|exchang|guard|support|out of|behind|beside|\bkeep"
-    r"|contest|stands on|before|rid of|way of|prepared by|that\b|bishop)"
+    r"|contest|stands on|before|rid of|way of|that\b|bishop)"
+    r"|(?P<prelude>prepared by)"
     r"|(?P<push>break|minority attack|space for|\bwith\b|\bby\b(?! way)|prepare\b"
     r"|aiming for|until|, or\b|choice of)"
 )
@@ -82,7 +83,7 @@ def steps_for(text: str, board: chess.Board) -> Iterator[tuple[chess.PieceType, 
     for meaning, square in _meanings(text):
         if meaning == "post" and not board.pawns >> square & 1:
             yield chess.KNIGHT, square
-        elif meaning == "push":
+        elif meaning in ("push", "prelude"):
             yield PAWN, square
     for files in re.findall(
         r"(?:with|by|advance|or) the ((?:[a-h]-(?:, | and | or )?)+)pawn", text
@@ -124,6 +125,8 @@ def _can_push(board: chess.Board, square: chess.Square) -> bool:
 
 
 def _fits(board: chess.Board, meaning: str, square: chess.Square, text: str) -> bool:
+    if meaning == "prelude":
+        return bool(board.pieces_mask(PAWN, WHITE) & (1 << square | behind(1 << square)))
     if meaning == "target":
         return bool(board.pieces_mask(PAWN, BLACK) >> square & 1)
     if meaning != "post" or board.pawns >> square & 1:

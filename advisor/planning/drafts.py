@@ -34,6 +34,8 @@ class Draft:
     is_strategic: bool = False
     #: The other side's pawns that its reason speaks of.
     targets: chess.Bitboard = 0
+    #: Whether its goal is to take a man.
+    is_exchange: bool = False
 
 
 def service(route: Sequence[str], move: chess.Move) -> Service | None:

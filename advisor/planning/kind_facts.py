@@ -11,6 +11,7 @@ import chess
 from tabiya.advisor.features.squares import (
     is_bad_bishop,
     isolated_pawns,
+    king_attackers,
     outposts_for,
     passed_pawns,
     undeveloped,
@@ -187,6 +188,7 @@ FACTS: Mapping[str, Callable[[Destination], object]] = {
     "their_kings_wing": _is_on_their_kings_wing,
     "opposite_kings": lambda goal: QUEENSIDE & goal.board.kings and KINGSIDE & goal.board.kings,
     "queen_on": lambda goal: goal.ours(chess.QUEEN),
+    "joins_attack": lambda goal: king_attackers(goal.board, chess.WHITE) & ~(1 << goal.start),
     "battery": _backs_bishop,
     "meets_twin": lambda goal: (
         goal.guards & goal.theirs(goal.piece)

@@ -136,6 +136,7 @@ class Proposer:
                 self._is_usual(lead),
                 self._is_strategic(lead),
                 named & board.pieces_mask(chess.PAWN, not self._colour),
+                bool(lead.goal.victim),
             )
 
     def _worth(self, lead: Manoeuvre) -> float:

@@ -60,7 +60,7 @@ def reason_for(
         and each.squares & ~first.squares | (first.kind == "development")
     ]
     kicks = [each for each in merits if each.kind == "gains_time" and goal.pieces_hit]
-    if kicks and first.kind in ("space", "centre"):
+    if kicks and first.kind in ("space", "centre", "diagonal"):
         first, second = kicks[0], [first]
     more = (f"It also {each.does}." for each in second[:1])
     return " ".join([*_left_behind(goal, colour), first.gain or f"This {first.does}.", *more])

@@ -18,6 +18,10 @@ ROUTINE = 1.3
 CERTAIN = 2.2
 #: In centipawns: a plan that fails by more than this is not merely waiting for its moment.
 BLUNDER = 150
+#: And a second plan that costs more than this is not worth a word.
+DEAR = 35
+#: A plan of the other side has at most so many moves.
+FORESEEN = 3
 
 
 def fails(draft: Draft) -> bool:
@@ -38,7 +42,11 @@ def selected(
     A plan that works comes before one that has to wait, unless that is all but certain to come.
     """
     curated = [each for each in drafts if each.plan.curated and not _is_blunder(each)]
-    mined = [each for each in drafts if not each.plan.curated and (is_mover or each.is_weighty)]
+    mined = [
+        each
+        for each in drafts
+        if not each.plan.curated and (is_mover or (each.is_weighty and not _is_remote(each)))
+    ]
     working = [each for each in mined if not fails(each)]
     likely = [
         each
@@ -51,6 +59,7 @@ def selected(
         if is_mover
         and each.odds >= SECOND * (1 if each.is_weighty else ROUTINE)
         and not _waits(each)
+        and not _is_dear(each)
     ]
     # A usual plan is also kept for the other side, with no search, or if it is the move itself.
     usual = [
@@ -102,6 +111,16 @@ def _waits(draft: Draft) -> bool:
     """For more than its own first moves, or one other."""
     verdict = draft.plan.verdict
     return verdict is not None and len(verdict.preparation) > max(len(draft.preparations), 1)
+
+
+def _is_dear(draft: Draft) -> bool:
+    verdict = draft.plan.verdict
+    return verdict is not None and verdict.status == "playable" and (verdict.cost or 0) > DEAR
+
+
+def _is_remote(draft: Draft) -> bool:
+    """A long tour, or an exchange that may be avoided, is no plan to reckon with."""
+    return (len(draft.plan.route) > FORESEEN or draft.is_exchange) and not draft.is_strategic
 
 
 def _is_blunder(draft: Draft) -> bool:

@@ -7,7 +7,7 @@ import chess
 from tabiya import engine
 from tabiya.advisor.advice import Move, Plan
 from tabiya.advisor.consultation import Consultation
-from tabiya.advisor.diagnosis.assessment import size_of
+from tabiya.advisor.diagnosis.assessment import WINNING, size_of
 from tabiya.advisor.diagnosis.foresight import WORTHWHILE
 from tabiya.advisor.diagnosis.purposes import as_purposes, plain_purposes
 from tabiya.advisor.diagnosis.tactics import NEED, RECAPTURE
@@ -86,7 +86,12 @@ def _why(
     is_decided = size_of(score) == "winning"
     is_table = consultation.guidance and consultation.guidance.decided
     is_forced = bool(merits) and merits[0].weight >= NEED and merits[0].kind != "sacrifice"
-    if -MATED < score <= -HOPELESS and not (is_forced or is_table):
+    if score <= -MATED and otherwise and not is_table:
+        return f"{told(merits[:1]) * is_forced} {otherwise}".strip()
+    has_point = bool(merits) and merits[0].weight >= WORTHWHILE
+    if -MATED < score <= -(HOPELESS if has_point else 1.5 * WINNING) and not (
+        is_forced or is_table
+    ):
         return "Nothing saves the game, and this resists as well as any move."
     if guidance := consultation.guidance:
         remarks = guidance.assess(move)
@@ -133,7 +138,7 @@ def _evidence(consultation: Consultation, move: chess.Move) -> str:
 def _why_not_the_plan(plan: Plan) -> str:
     """One that has to be prepared says so itself."""
     verdict = plan.verdict
-    if not verdict or verdict.status != "playable" or (verdict.cost or 0) <= 2 * AS_GOOD:
+    if not verdict or verdict.status != "playable" or (verdict.cost or 0) <= 3 * AS_GOOD:
         return ""
     return f"That is stronger than {verdict.line.moves[0]} at once."
 
@@ -161,5 +166,5 @@ def told(merits: Sequence[Merit]) -> str:
         return ""
     first, *rest = merits
     least = WORTHWHILE if first.kind == "escapes_check" else WORTH_ADDING
-    second = [each for each in rest[:1] if each.weight >= least and first.weight < RECAPTURE]
+    second = [each for each in rest[:1] if each.weight >= least and first.weight <= RECAPTURE]
     return " ".join([f"It {first.does}.", *(f"It also {each.does}." for each in second)])

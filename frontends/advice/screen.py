@@ -8,7 +8,7 @@ import chess
 from rich.console import Console
 from rich.text import Text
 
-from tabiya.advisor.advice import Advice, Move, Precedent, Threat
+from tabiya.advisor.advice import Advice, Move, Plan, Precedent, Threat
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.common.english import side
 from tabiya.common.geometry import after
@@ -91,6 +91,7 @@ def _structure(advice: Advice, board: chess.Board) -> Iterator[tuple[str, str]]:
         or is_sharp
         or advice.phase == "endgame"
         or _changes_pawns(board, advice.forced)
+        or _exchanges_pawns(board, advice.move)
     ):
         return
     is_even = not in_pawns(surplus(board, chess.WHITE)) and not (
@@ -109,6 +110,10 @@ def _structure(advice: Advice, board: chess.Board) -> Iterator[tuple[str, str]]:
         if len(aims) > 1 and aims[0][1] == aims[1][1]:
             aims = [("Each side", aims[0][1])]
         yield from ((f"{name} wants {printable(aim)}.", name) for name, aim in aims)
+
+
+def _exchanges_pawns(board: chess.Board, move: Move | None) -> bool:
+    return move is not None and bool(board.pawns >> chess.Move.from_uci(move.uci).to_square & 1)
 
 
 def _changes_pawns(board: chess.Board, sans: Sequence[str]) -> bool:
@@ -159,16 +164,27 @@ def _rows(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
         moves = ", ".join(candidate.san for candidate in advice.candidates)
         yield _Row("Moves", f"The principles allow {moves}.", most_lines=2)
     yield from _plans(advice, move, board)
-    yield from _games(advice, board)
+    yield from _games(advice, _shown(advice, move, board))
+
+
+def _shown(advice: Advice, move: Move, board: chess.Board) -> list[Plan]:
+    """Of the side to move. A second one that has to wait must be the structure's own."""
+    return [
+        plan
+        for number, plan in enumerate(advice.plans.of(board.turn)[:2])
+        if not (number and timing(advice, plan)) or plan.curated or "structure" in plan.sources
+    ]
 
 
 def _plans(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
-    ours, theirs = advice.plans.of(board.turn), advice.plans.of(not board.turn)
+    theirs = advice.plans.of(not board.turn)
     # A plan that is the move itself has been explained with it.
-    to_come = [plan for plan in ours if plan.route != (move.uci,) or plan.curated or advice.forced]
-    if to_come[:1] != list(ours[:1]):
-        to_come = [plan for plan in to_come[:1] if not timing(advice, plan)]
-    for number, plan in enumerate(to_come[:2]):
+    to_come = [
+        plan
+        for plan in _shown(advice, move, board)
+        if plan.route != (move.uci,) or plan.curated or advice.forced
+    ]
+    for number, plan in enumerate(to_come):
         text = plan_text(advice, plan)
         if (advice.forced[2:] or _reply_takes(board, advice.forced)) and not number:
             text = f"After {numbered(board, advice.forced)}. {text}"
@@ -186,10 +202,9 @@ def _plans(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
         yield _Row(side(not board.turn), plan_text(advice, plan), 1, plan.moves)
 
 
-def _games(advice: Advice, board: chess.Board) -> Iterator[_Row]:
+def _games(advice: Advice, ours: Sequence[Plan]) -> Iterator[_Row]:
     """A coach's or an annotator's words, and a game that shows a plan."""
     games: dict[str, Precedent] = {game.id: game for game in advice.precedents}
-    ours = advice.plans.of(board.turn)
     noted = [
         game for game in games.values() if game.curated or (game.comment and advice.has_precedent)
     ]
@@ -200,10 +215,8 @@ def _games(advice: Advice, board: chess.Board) -> Iterator[_Row]:
         )
     for plan in [plan for plan in ours if plan.models][:1]:
         game = games[plan.models[0].id]
-        turned = ", colours reversed" * game.reversed
-        yield _Row(
-            "Game", f"{game_title(game)}{turned}, shows {plan.moves}: {plan.models[0].moves}.", 2
-        )
+        shown = "the same idea with colours reversed" if game.reversed else plan.moves
+        yield _Row("Game", f"{game_title(game)}, shows {shown}: {plan.models[0].moves}.", 2)
     if ours and not advice.has_precedent and not any(plan.models for plan in ours):
         whose = (
             "the plans are the engine's" if advice.assessment else "take these plans as hints only"

@@ -9,9 +9,9 @@ from tabiya.advisor.features.merits.merit import Merit, MoveMade
 from tabiya.advisor.features.merits.pawns import pawn_merits
 from tabiya.advisor.features.merits.pieces import piece_merits
 from tabiya.advisor.features.merits.trades import offer_merits, trade_merits
-from tabiya.advisor.features.squares import outposts_for, passed_pawns, scope
+from tabiya.advisor.features.squares import outposts_for, passed_pawns, pawn_cover, scope
 from tabiya.common.material import value_on
-from tabiya.common.notation import man_on
+from tabiya.common.notation import man_on, men_on
 
 #: A move frees another piece if that gains so many squares.
 FREED = 3
@@ -47,11 +47,13 @@ def _for_others(m: MoveMade) -> Iterator[Merit]:
     for square in chess.scan_forward(m.ours & board.bishops & ~m.here):
         opened = board.attacks_mask(square) & ~m.before.attacks_mask(square)
         if scope(board, square) - scope(m.before, square) >= FREED and opened & m.ranks(3, 8):
+            targets = opened & m.theirs & ~board.kings & ~pawn_cover(board, not m.colour)
+            against = f", against {men_on(board, targets)}" if targets else ""
             yield Merit(
                 "diagonal",
                 33 if opened & m.ranks(4, 8) else 24,
                 1 << square,
-                f"opens a diagonal for the {man_on(board, square)}",
+                f"opens a diagonal for the {man_on(board, square)}{against}",
             )
     for square in chess.scan_forward(m.new_attacks & m.ours & ~board.kings):
         attackers = board.attackers(not m.colour, square)

@@ -44,7 +44,11 @@ def piece_merits(m: MoveMade) -> Iterator[Merit]:
 def _post(m: MoveMade) -> Iterator[Merit]:
     board, enemy = m.after, side(not m.colour).lower()
     if undeveloped(m.before, m.colour) >> m.source & 1 and board.fullmove_number <= DEVELOPING:
-        yield Merit("development", 41, m.here, f"develops the {m.name}")
+        is_last = not undeveloped(board, m.colour)
+        gain = (
+            "It is the last minor piece at home." if is_last else "The pieces must come out first."
+        )
+        yield Merit("development", 41, m.here, f"develops the {m.name}", gain)
     front = m.forward(m.here)
     for name, pawns in (("passed", passed_pawns), ("isolated", isolated_pawns)):
         if front & pawns(board, not m.colour) and not front & _RIM:
@@ -102,6 +106,8 @@ def _use_of_file(m: MoveMade, pawn: chess.Bitboard) -> str:
     if pawn:
         weak = "weak " * bool(pawn & weak_pawns(board, not m.colour))
         return f"The rook's target is the {weak}{man_on(board, chess.lsb(pawn))}."
+    if m.attacks & file & m.ours & m.ranks(m.rank + 1, 8):
+        return f"The {name} has no pawns, so the rook will work there once the way is clear."
     is_only = sum(is_open(board, square) for square in range(8)) == 1
     start = f"The {name} is {'the only open one' if is_only else 'open'}"
     for entry in chess.scan_forward(m.attacks & file & m.ranks(7, 7) & ~board.occupied):
@@ -163,10 +169,13 @@ def _diagonal(m: MoveMade) -> Iterator[Merit]:
 
 def _pins(m: MoveMade) -> Iterator[Merit]:
     board = m.after
-    for pin in alignments(board, m.target):
+    is_offered = any(
+        board.piece_type_at(each) == m.piece for each in chess.scan_forward(m.attacks & m.theirs)
+    )
+    for pin in () if is_offered else alignments(board, m.target):
         is_dear = (board.kings | board.queens | board.rooks) >> pin.behind & 1
         is_new = m.new_attacks >> pin.front & 1 and not board.pawns >> pin.front & 1
-        if is_new and is_dear and is_pin(board, pin) and board.piece_type_at(pin.front) != m.piece:
+        if is_new and is_dear and is_pin(board, pin):
             does = f"pins the {man_on(board, pin.front)} to the {name_on(board, pin.behind)}"
             yield Merit("pin", 39, sum(1 << square for square in pin), does)
     still = {pin.front for pin in pins_by(board, not m.colour)}

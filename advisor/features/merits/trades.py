@@ -6,6 +6,7 @@ import chess
 
 from tabiya.advisor.features.merits.merit import Merit, MoveMade
 from tabiya.advisor.features.squares import (
+    backward_pawns,
     is_bad_bishop,
     is_open,
     isolated_pawns,
@@ -60,7 +61,7 @@ def offer_merits(m: MoveMade) -> Iterator[Merit]:
             why = _why(m, rival)
             yield Merit(
                 "trade",
-                47 if why else 36,
+                47 if why else 41 if m.piece == chess.QUEEN else 36,
                 m.here | 1 << rival,
                 f"offers to trade {pair_of(m, rival)}{why}",
             )
@@ -157,7 +158,13 @@ def _new_pawns(m: MoveMade, end: chess.Board) -> str:
     ]
     if counts[1] > max(counts[0], 1):
         return f"doubles {side(enemy)}'s pawns on the {file_name(m.target)}"
-    if new := gained(isolated_pawns(end, enemy), isolated_pawns(m.before, enemy)):
+    is_exposed = not end.pieces_mask(chess.PAWN, m.colour) & file_of(m.target)
+    was_weak = weak_pawns(m.before, enemy) & file_of(m.target)
+    if is_exposed and not was_weak and backward_pawns(end, enemy) & m.here:
+        return f"leaves {side(enemy)} a backward pawn on {m.square}"
+    # One that is far advanced is no weakness, and one on the edge hardly a reason.
+    new = gained(isolated_pawns(end, enemy), isolated_pawns(m.before, enemy))
+    if new := new & m.ranks(4, 7) & ~(chess.BB_FILE_A | chess.BB_FILE_H):
         pawns = "isolated pawns" if new.bit_count() > 1 else "an isolated pawn"
         return f"leaves {side(enemy)} {pawns} on {listed(square_names(new))}"
     return ""

@@ -41,7 +41,7 @@ def purposes(fen, san):
         ("3qk3/pp3ppp/8/8/2B5/8/PP3PPP/3Q2K1 w - -", "Bxf7+", "deflection", "d8 e8"),
         ("6k1/pp1b1ppp/5n2/6B1/8/8/PP3PPP/3R2K1 w - -", "Bxf6", "removes_defender", "d7 f6"),
         ("3rrk2/1p3ppp/p7/2pP4/2PbN3/1P6/P1B3PP/4RRK1 w - -", "Kh1", "escapes_check", "d4"),
-        ("r3k2r/1pp5/2nbP2p/p4pp1/8/P2BB2N/1PP2PPP/R3K2R b KQkq -", "f4", "defends", "f5"),
+        ("r3k2r/1pp5/2nbP2p/p4pp1/8/P2BB2N/1PP2PPP/R3K2R b KQkq -", "f4", "threatens", "e3"),
         ("r3r1k1/1p3ppp/2p2n2/p3p3/2PqP3/6P1/PP2QPBP/3RR1K1 b - -", "Qc5", "defends", "d4"),
         ("r1b2rk1/pp2ppbp/6p1/2nN4/2q1P3/P3B3/1P2NPPP/R1Q2RK1 b - -", "Qxc1", "trade", "c1"),
         ("r2q1rk1/4bppp/p2p4/1p2p3/4P3/2N5/PPP2PPP/R2Q1RK1 w - -", "Nd5", "outpost", "d5"),
