@@ -65,8 +65,9 @@ def timing(advice: Advice, plan: Plan) -> str:
         is_unready = verdict.status == "refuted" or plan.steps[0].piece == plan.main_step.piece
         return "It needs preparing." * is_unready
     if verdict.status == "prepare" and advice.forced:
-        is_unready = len(verdict.preparation) > len(advice.forced[::2])
-        return "It needs preparing." * (is_unready and plan.steps[0].piece == plan.main_step.piece)
+        first = verdict.preparation[len(advice.forced[::2]) :]
+        is_unready = bool(first) and plan.steps[0].piece == plan.main_step.piece
+        return f"First comes {' and then '.join(first)}." * is_unready
     if verdict.status == "prepare" and (
         _follows_the_move(advice, plan)
         or board.parse_san(verdict.line.moves[0]).uci() == plan.route[0]

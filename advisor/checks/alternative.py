@@ -20,7 +20,8 @@ from tabiya.engine.static import exchange_gains
 WORSE = 90
 #: Less will do where the choice is only that of the man to take with.
 WORSE_RECAPTURE = 55
-EFFORT = 4
+#: A move that seems worse is searched again before it is warned of.
+EFFORT, SECOND_LOOK = 3, 16
 
 
 def alternative_to(
@@ -47,6 +48,8 @@ def alternative_to(
             continue
         line = analyst.line_of(board, move, EFFORT)
         least = WORSE_RECAPTURE if move in twins else WORSE
+        if best.score.centipawns - line.score.centipawns >= least:
+            line = analyst.line_of(board, move, SECOND_LOOK)
         if best.score.centipawns - line.score.centipawns < least or len(line.moves) < 2:
             continue
         if any(each.move == line.moves[1] and _is_glaring(board, each) for each in dangers):
@@ -60,10 +63,11 @@ def alternative_to(
                 and line.score.centipawns <= -WINNING < best.score.centipawns - WINNING // 2
             )
             how = "loses to" if is_fatal else f"{harm[0]}:"
-            return f"{start} {how} {played.written(1, harm[1])}."
+            return f"{start} {how} {played.written(1, harm[1] - harm[1] % 2 * is_fatal)}."
         now, then = (each.score.centipawns * (1 if board.turn else -1) for each in (line, best))
         if gains[move] > 0 and standing_of(now) != standing_of(then):
-            return f"{start} after {played.written(1, 4)} {standing_of(now)}."
+            end = 4 if played.is_forcing(1) and played.takes_back(2) else 2
+            return f"{start} after {played.written(1, end)} {standing_of(now)}."
     return None
 
 

@@ -76,8 +76,9 @@ class Examiner(StepTester):
         line = PlayedLine(self._board, self._recommended.moves[: 2 * LONGEST_PREPARATION + 1])
         ours = [Hop.of(line.boards[ply], line.moves[ply]) for ply in range(0, len(line.moves), 2)]
         before = ours[: ours.index(step)] if step in ours else []
-        # Moves that need the other side to offer a capture prepare nothing.
-        return [] if any(line.victims[2 : 2 * len(before)]) else before
+        # Moves that need the other side to offer a capture prepare nothing, nor do a man's rounds.
+        is_detour = {hop.source for hop in before} & {hop.target for hop in before}
+        return [] if is_detour or any(line.victims[2 : 2 * len(before)]) else before
 
     def _remedies(self, direct: Attempt) -> Iterator[Hop]:
         """Sound moves against the answer that refuted the steps."""

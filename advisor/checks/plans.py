@@ -9,18 +9,21 @@ from tabiya import engine
 from tabiya.advisor.advice import Line, Plans, Verdict
 from tabiya.advisor.checks.examiner import Examiner
 from tabiya.advisor.consultation import Consultation, Playouts
+from tabiya.advisor.diagnosis.assessment import CLEAR
 from tabiya.advisor.diagnosis.settle import IN_DANGER
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.planning.drafts import Draft, service
 from tabiya.advisor.planning.forecast import Forecast
 from tabiya.advisor.planning.selection import (
     around,
+    fails,
     is_worth_judging,
     selected,
     warning_among,
 )
 from tabiya.advisor.planning.steps_of_plan import MAX_STEPS
 from tabiya.advisor.search.analyst import Analyst
+from tabiya.advisor.search.lines import written
 from tabiya.common.english import listed
 from tabiya.common.geometry import after
 from tabiya.common.hops import Hop, played_alone, spelled
@@ -32,6 +35,8 @@ FIRST_PLAN_EFFORT = 2
 #: In centipawns: with such a lead, a routine plan after a forced move would only distract, and
 #: after a combination any plan would.
 ONE_SIDED = 200
+#: A plan is looked for in so many plies of the main line, which can vouch for it within so many.
+MAIN_LINE, SOON = 9, 6
 
 Drafts = dict[chess.Color, list[Draft]]
 
@@ -73,10 +78,11 @@ class Planner:
         examiner = Examiner(
             analyst, board, replace(line, moves=line.moves[plies:]), is_threatened and not plies
         )
-        next_moves = PlayedLine(board, line.moves[plies : plies + 2])
+        main = PlayedLine(board, line.moves[plies : plies + MAIN_LINE])
         move = line.moves[0]
         ours, theirs = (
-            self._judged(examiner, colour, next_moves) for colour in (board.turn, not board.turn)
+            self._judged(examiner, colour, main, line.score)
+            for colour in (board.turn, not board.turn)
         )
         mine, other = selected(ours, True, move), selected(theirs, False)
         warning = (
@@ -87,28 +93,46 @@ class Planner:
         if plies and abs(line.score.centipawns) >= ONE_SIDED:
             mine = [each for each in mine if each.is_weighty]
         if plies > 2:  # So far ahead, only the main idea is worth a word.
-            mine = [each for each in mine if each.odds >= 1 and each.is_weighty][:1]
-        is_pressed = is_threatened or any(next_moves.victims)
+            mine = [
+                each for each in mine if each.odds >= 1 and (each.is_weighty or each.is_in_line)
+            ][:1]
+        if line.score.centipawns <= -CLEAR:  # A side in trouble has no time for what must wait.
+            mine = [each for each in mine if each.plan.curated or not fails(each)]
+        is_pressed = is_threatened or any(main.victims[:2])
         if plies > 2 or (plies and not mine) or (is_pressed and not plies):
             other = []
         told = {board.turn: around(mine, move), not board.turn: other}
         return told, {board.turn: [warning] if warning else []}
 
     def _judged(
-        self, examiner: Examiner, colour: chess.Color, next_moves: PlayedLine
+        self, examiner: Examiner, colour: chess.Color, main: PlayedLine, score: engine.Score
     ) -> list[Draft]:
-        board, move = next_moves.boards[0], next_moves.moves[0]
+        board, move = main.boards[0], main.moves[0]
         judged: list[Draft] = []
-        for draft in self.proposals[colour]:
-            if not is_worth_judging(draft, judged, move) or _is_overtaken(draft, next_moves):
+        for proposal in self.proposals[colour]:
+            ply = _ply_of(proposal, main) if colour == board.turn else None
+            draft = (
+                replace(proposal, is_in_line=ply is not None) if colour == board.turn else proposal
+            )
+            if not is_worth_judging(draft, judged, move) or _is_overtaken(draft, main, ply):
                 continue
             effort = FIRST_PLAN_EFFORT if colour == board.turn and not judged else 1
             verdict = examiner.judge(draft.lead, draft.preparations, effort)
-            is_kept_anyway = verdict.status == "refuted" or draft.is_strategic or draft.plan.curated
-            if is_kept_anyway or (
-                _fits(examiner, draft, verdict, board, move)
-                and self._works_as_told(draft, verdict, move)
-            ):
+            is_kept = (
+                draft.is_strategic
+                or draft.plan.curated
+                or (
+                    verdict.status != "refuted"
+                    and _fits(examiner, draft, verdict, board, move)
+                    and self._works_as_told(draft, verdict, move)
+                )
+            )
+            is_ready = is_kept and (
+                verdict.status == "playable" or (ply != 2 and verdict.status == "prepare")
+            )
+            if ply and not is_ready and _leads_there(draft, main, ply):
+                verdict, is_kept = _as_in_the_line(verdict, main, ply, score), True
+            if is_kept or verdict.status == "refuted":
                 plan = replace(draft.plan, verdict=self._from_the_start(verdict, colour))
                 judged.append(replace(draft, plan=plan))
         return judged
@@ -219,10 +243,41 @@ class Planner:
         )
 
 
-def _is_overtaken(draft: Draft, next_moves: PlayedLine) -> bool:
-    """Whether the recommended move and its answer take away a pawn that the plan is aimed at."""
-    is_gone = draft.targets & ~next_moves.boards[-1].pieces_mask(chess.PAWN, not draft.goal.colour)
-    return bool(is_gone) and not service(draft.plan.route, next_moves.moves[0])
+def _ply_of(draft: Draft, main: PlayedLine) -> int | None:
+    """When the main line makes a plan's main step."""
+    own = range(0, len(main.moves), 2)
+    steps = (
+        ply for ply in own if Hop.of(main.boards[ply], main.moves[ply]).step == draft.plan.main_step
+    )
+    return next(steps, None)
+
+
+def _leads_there(draft: Draft, main: PlayedLine, ply: int) -> bool:
+    """Whether the main line gets to a plan soon, by moves that need no help from the other side."""
+    is_quiet = all(main.takes_back(each) or not main.victims[each] for each in range(2, ply, 2))
+    return ply <= SOON and is_quiet and main.moves[ply].uci() in draft.plan.route
+
+
+def _as_in_the_line(verdict: Verdict, main: PlayedLine, ply: int, score: engine.Score) -> Verdict:
+    """The deepest search of all has made the step, whatever a shorter one thinks of it."""
+    first = tuple(map(main.san, range(0, ply, 2)))
+    return replace(
+        verdict,
+        status="prepare",
+        text=f"Playable after {listed(first)}, as in the main line.",
+        line=written(main.boards[0], engine.Line(main.moves, score)),
+        preparation=first,
+        unprepared=verdict.unprepared or (verdict.line if verdict.cost is not None else None),
+        label=f"after {first[0]}",
+    )
+
+
+def _is_overtaken(draft: Draft, main: PlayedLine, ply: int | None) -> bool:
+    """Whether a man that the plan is aimed at is gone after the recommended move and its answer,
+    or by the time that the main line gets to it."""
+    then = main.boards[: max(ply or 0, 2) + 1][-1]
+    is_gone = draft.targets & ~then.occupied_co[not draft.goal.colour]
+    return bool(is_gone) and not service(draft.plan.route, main.moves[0])
 
 
 def _fits(

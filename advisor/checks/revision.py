@@ -28,7 +28,7 @@ from tabiya.advisor.search.playouts import playouts
 from tabiya.advisor.tell.move import searched_move
 from tabiya.advisor.tell.priority import AS_GOOD, priority_of
 from tabiya.common.hops import Hop
-from tabiya.common.notation import in_san
+from tabiya.common.notation import in_san, men_on
 from tabiya.engine.consequences import loot
 
 #: The share of the time for choosing the move: in a calm middlegame, where plans take the rest;
@@ -192,9 +192,12 @@ class Revision:
             return f"Nothing stops the mate{end}."
         if not others:
             return "It is the only legal move."
+        played = PlayedLine(self._board, line.moves[:SHOWN])
+        for danger in self._purposes.dangers[:1]:
+            if danger.kind == "loose piece" and line.moves[1:2] == (danger.move,):
+                man = men_on(self._board, danger.squares)
+                return f"It lets {man} go, since to hold on to it is no better."
         rival = self._analyst.lines(self._board, RIVAL_SHARE, among=others)[0]
         if line.score.centipawns - rival.score.centipawns <= AS_GOOD:
             return "It is one of several moves that are about equally good."
-        return (
-            f"Its point shows in the line {PlayedLine(self._board, line.moves[:SHOWN]).written()}."
-        )
+        return f"The search finds it best for no simple reason, and expects {played.written()}."

@@ -7,7 +7,7 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.advice import Assessment, Size, side_named
-from tabiya.advisor.diagnosis.edges import GRAVE, WEIGHTY, Edge, Edges, causes_of
+from tabiya.advisor.diagnosis.edges import GRAVE, KING_EDGES, WEIGHTY, Edge, Edges, causes_of
 from tabiya.advisor.features.gains import gain_of
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.features.squares import passed_pawns
@@ -18,7 +18,7 @@ from tabiya.common.notation import man_on
 from tabiya.engine.consequences import loot
 
 #: In centipawns: from these a side is slightly better, clearly better, and winning.
-SLIGHT, CLEAR, WINNING = 45, 140, 320
+SLIGHT, CLEAR, WINNING = 45, 120, 320
 #: In pawns: with so much more material a win needs no technique.
 OVERWHELMING = 8
 #: In plies: what a tactic wins later than this is not counted yet.
@@ -27,6 +27,8 @@ SOON = 7
 LASTING = 4
 #: Where none is found, an attack is looked for so many plies on.
 COMING = 8
+#: In centipawns: a lead in material that exceeds the score by so much may not last.
+DOUBTFUL = 200
 
 _STANDINGS: dict[Size, str] = {
     "slight": "slightly better",
@@ -114,9 +116,12 @@ def _borne_out(line: PlayedLine, plies: int, score: int) -> int:
         lead = 100 * in_pawns(surplus(line.boards[end], line.colour))
         return abs(lead) - (score if lead > 0 else -score)
 
-    later = (end for end in range(plies, min(SOON, len(line.moves))) if not line.victims[end])
-    is_doubtful = excess(plies) > WINNING and abs(score) < WINNING
-    return next((end for end in later if excess(end) <= WINNING), plies) if is_doubtful else plies
+    later = (
+        end
+        for end in range(plies, min(COMING + 1, len(line.moves)))
+        if not line.takes_back(end) and excess(end) <= min(DOUBTFUL, excess(plies) - DOUBTFUL)
+    )
+    return next(later, plies) if abs(score) < WINNING else plies
 
 
 def _doomed(line: PlayedLine, plies: int) -> str:
@@ -159,13 +164,16 @@ class _Account:
         self._is_passing = (
             self._changes
             and abs(then) == 1
+            and then * now <= 0
             and not any(surplus(self._rest, board.turn)[1:])
             and (
                 size_of(line.score.centipawns) == "level"
                 or loot(self._rest, board.turn == (then < 0)).most >= 100
             )
         )
-        self._doomed = _doomed(played, plies) if self._changes and then < now - 1 else ""
+        self._doomed = (
+            _doomed(played, plies) if self._changes and then < now - 1 and not wins else ""
+        )
         self._edges = Edges(board, after(board, line.moves[: max(plies, LASTING)]))
         #: Small things do not matter while men hang.
         self._least = WEIGHTY if is_sharp and not played.victims[0] else 0
@@ -217,7 +225,7 @@ class _Account:
         later = self._line.boards[: COMING + 1][-3:]
         king = chess.square_name(self._board.king(not colour) or 0)
         edges = Edges(later[0], later[-1]).of(colour)
-        is_attack = any(edge.name in ("king_attack", "king_shelter") for edge in edges)
+        is_attack = any(edge.name in KING_EDGES for edge in edges)
         return [
             Edge.plain("king_attack", GRAVE, f"attacking chances against the king on {king}")
         ] * is_attack
@@ -264,15 +272,13 @@ class _Account:
         board, rest = self._board, self._rest
         edges = {edge.name: edge for edge in self._edges.of(board.turn)}
         if leader != board.turn:
-            hopes = [
-                edges[each].asset
-                for each in ("king_attack", "king_shelter", "passed_pawn")
-                if each in edges
-            ]
+            hopes = [edges[each].asset for each in (*KING_EDGES, "passed_pawn") if each in edges]
             if hopes and lead < OVERWHELMING:
                 return f"{side(board.turn)}'s best chance is {hopes[0]}."
+            is_hunted = any(edge.name in KING_EDGES for edge in self._edges.of(leader))
             if (
-                lead >= OVERWHELMING
+                is_hunted
+                or lead >= OVERWHELMING
                 or self._line.takes_back(1)
                 or not rest.pieces(chess.QUEEN, board.turn)
             ):
@@ -280,11 +286,7 @@ class _Account:
             return f"{side(board.turn)}'s hope is to keep the queens on and complicate."
         if lead >= OVERWHELMING:
             return "Leave nothing loose, and the extra material will decide."
-        if (
-            lead < 2
-            and rest.pieces(chess.QUEEN, leader)
-            and edges.keys() & {"king_attack", "king_shelter"}
-        ):
+        if lead < 2 and rest.pieces(chess.QUEEN, leader) and edges.keys() & KING_EDGES:
             return "Keep up the attack."
         passers = chess.scan_forward(passed_pawns(rest, leader) & passed_pawns(board, leader))
         best = max(passers, key=lambda pawn: rank_for(leader, pawn), default=None)

@@ -34,39 +34,54 @@ def escapes(line: PlayedLine) -> Iterator[Merit]:
 def defences(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
     board, move, then = here.board, line.moves[0], line.boards[1]
     for danger in here.dangers:
-        saved, threat = danger.squares & ~board.kings, danger.line.san(0)
-        flees = saved >> move.from_square & 1
+        flees = (danger.squares & ~board.kings) >> move.from_square & 1
         is_aimed = (
             flees
             or danger.kind == "mate"
+            or _takes_the_attacker(danger, line)
             or move in counters(board, danger.move, chess.lsb(danger.squares))
         )
         is_offered = flees and line.takes_back(1) and not board.queens >> move.from_square & 1
         is_other = is_offered or (then.is_check() and not flees) or (flees and line.victims[0])
-        if (
-            is_other
-            or (not is_aimed and (line.victims[0] or danger.pawns == 1))
-            or not _is_met(here, danger, line, searched)
-        ):
-            continue
-        if danger.kind == "mate":
-            does = f"stops the threat of {danger.words}"
-        elif flees and danger.kind == "loose piece":
-            attacker = man_on(board, danger.move.from_square)
-            does = f"saves the {name_on(board, move.from_square)} from the {attacker}"
-        elif (
-            danger.kind == "loose piece"
-            and then.attacks_mask(move.to_square) & saved
-            and not line.victims[0]
-        ):
-            does = f"defends {men_on(board, saved)} against {threat}"
-        else:
-            does = (
-                f"{'meets' if is_aimed else 'takes the sting out of'} the threat of {danger.words}"
+        is_beside_it = not is_aimed and (line.victims[0] or danger.pawns == 1)
+        if not (is_other or is_beside_it) and _is_met(here, danger, line, searched):
+            weight = NEED + min(danger.pawns, 9) if is_aimed else INDIRECT
+            yield Merit("defends", weight, danger.squares, _how(danger, line, bool(is_aimed)))
+
+
+def rescues(here: Situation, line: PlayedLine) -> Iterator[Merit]:
+    """Beside a tactic, only the saving of a piece is worth a word."""
+    source = line.moves[0].from_square
+    for danger in here.dangers:
+        flees = danger.squares >> source & 1 and not line.victims[0]
+        is_saved = (flees or _takes_the_attacker(danger, line)) and not line.takes_back(1)
+        if danger.kind == "loose piece" and danger.pawns > 1 and is_saved:
+            yield Merit("defends", NEED, danger.squares, _how(danger, line, True))
+
+
+def _takes_the_attacker(danger: Danger, line: PlayedLine) -> bool:
+    return line.boards[1].color_at(danger.move.from_square) != (not line.colour)
+
+
+def _how(danger: Danger, line: PlayedLine, is_aimed: bool) -> str:
+    board, move, then = line.boards[0], line.moves[0], line.boards[1]
+    saved = danger.squares & ~board.kings
+    if danger.kind == "mate":
+        return f"stops the threat of {danger.words}"
+    if danger.kind == "loose piece":
+        if _takes_the_attacker(danger, line):
+            return f"removes the attacker of {men_on(board, saved)}"
+        if saved >> move.from_square & 1:
+            attackers = board.attackers(not board.turn, move.from_square)
+            attacker = min(attackers, key=lambda square: board.piece_type_at(square) or 0)
+            if board.queens >> attacker & board.queens >> move.from_square & 1:
+                return "takes the loose queen out of attack, and keeps the queens on"
+            return (
+                f"saves the {name_on(board, move.from_square)} from the {man_on(board, attacker)}"
             )
-        yield Merit(
-            "defends", NEED + min(danger.pawns, 9) if is_aimed else INDIRECT, danger.squares, does
-        )
+        if then.attacks_mask(move.to_square) & saved and not line.victims[0]:
+            return f"defends {men_on(board, saved)} against {danger.line.san(0)}"
+    return f"{'meets' if is_aimed else 'takes the sting out of'} the threat of {danger.words}"
 
 
 def _is_met(here: Situation, danger: Danger, line: PlayedLine, searched: engine.Line) -> bool:

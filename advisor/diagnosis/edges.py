@@ -41,7 +41,7 @@ _WEIGHTS = {
     "doubled_pawn": 2,
     "outpost_in_reach": 2,
 }
-_KING = ("king_attack", "king_shelter")
+KING_EDGES = ("king_attack", "king_shelter")
 _WEAK_PAWNS = ("isolated_pawn", "doubled_pawn", "backward_pawn")
 _GROUPS = {
     **dict.fromkeys(
@@ -95,7 +95,7 @@ class Edges:
             if edge.weight >= least and self._is_felt(colour, edge.name)
         )
         edges = sorted(found, key=lambda edge: -edge.weight)
-        again = [edge for edge in edges if edge.name in _KING][1:]
+        again = [edge for edge in edges if edge.name in KING_EDGES][1:]
         return [edge for edge in edges if edge not in again]
 
     def faintest(self, colour: chess.Color) -> list[Edge]:
@@ -113,7 +113,7 @@ class Edges:
     def _is_felt(self, colour: chess.Color, name: str) -> bool:
         """A weak king counts only if the attack on it is the stronger one, and weak pawns only if
         the other side's are no worse and no king is stuck in the centre."""
-        if name in _KING:
+        if name in KING_EDGES:
             return (
                 self._lead(colour, "king_attack") + self._lead(colour, "king_shelter")
                 >= REAL_ATTACK
@@ -163,7 +163,7 @@ class Edges:
             yield Edge.plain("activity", WEIGHTY, "more active pieces")
         if all(_ground(b, colour) - _ground(b, enemy) >= MORE_RANKS for b in boards):
             yield Edge.plain("space", 3, "more space")
-        if any(edge.name in _KING for edge in self._points(colour)):
+        if any(edge.name in KING_EDGES for edge in self._points(colour)):
             return
         king = chess.square_name(boards[0].king(enemy) or 0)
         if all(_is_stranded(b, enemy) and not _is_stranded(b, colour) for b in boards):

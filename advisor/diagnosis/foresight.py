@@ -13,7 +13,7 @@ from tabiya.advisor.features.counters import counters
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.played_line import PlayedLine
-from tabiya.common.geometry import with_turn
+from tabiya.common.geometry import after, with_turn
 from tabiya.common.material import value_on
 from tabiya.common.notation import men_on
 
@@ -23,6 +23,8 @@ WORTHWHILE = 38
 GRAVE_THREAT = 45
 #: In centipawns: a step fails if it is so much worse than the best move, and works if within this.
 FAILS, WORKS = 55, 30
+#: A move of the other side is strong if it would gain so much.
+SWING = 80
 #: The share of the time for finding what a move threatens.
 THREAT_SHARE = 0.025
 #: So many steps are tried as what a move prepares, and as what it prevents.
@@ -141,3 +143,24 @@ def preventions(
                 continue
             does += f", which would now be met by {answer.san(1)}"
         yield Merit("prevents", 40, 1 << step.from_square | 1 << step.to_square, does)
+
+
+def parries(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
+    """The other side's best move, if that would gain much without winning anything at once."""
+    if not here.free or any(danger.pawns > 1 for danger in here.dangers):
+        return
+    board, move, then, best = here.board, line.moves[0], line.boards[1], here.free[0]
+    step, passed = best.moves[0], with_turn(board, not board.turn)
+    would_hit = after(passed, [step]).attacks_mask(step.to_square) >> move.from_square & 1
+    if (
+        best.score.centipawns + searched.score.centipawns < SWING
+        or passed.is_capture(step)
+        or step.to_square == move.to_square
+        or not (would_hit or move in counters(board, step))
+    ):
+        return
+    squares, idea = 1 << step.from_square | 1 << step.to_square, passed.san(step)
+    if not then.is_legal(step):
+        yield Merit("prevents", 43, squares, f"stops {idea}, which would be strong")
+    elif -searched.score.centipawns - here.analyst.line_of(then, step, 2).score.centipawns >= FAILS:
+        yield Merit("prevents", 43, squares, f"guards against {idea}, which would be strong")

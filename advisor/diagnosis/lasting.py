@@ -6,7 +6,6 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.diagnosis.assessment import CLEAR
-from tabiya.advisor.diagnosis.foresight import WORTHWHILE
 from tabiya.advisor.diagnosis.tactics import NEED, QUOTED_PLIES, RECAPTURE
 from tabiya.advisor.diagnosis.threats import Situation
 from tabiya.advisor.features.gains import gain_of
@@ -86,9 +85,9 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
         if worth == VALUES[victim]:
             is_hit = any(each.squares == 1 << move.from_square for each in here.dangers)
             for each in merits_of(board, move, recapture, is_worse):
-                is_bare = is_hit and not is_pawn and each.weight < WORTHWHILE
-                does = f"meets the attack on the {name_on(board, move.from_square)} and " * is_bare
-                yield each._replace(weight=max(each.weight, weight), does=does + each.does)
+                rescue = f"meets the attack on the {name_on(board, move.from_square)} and "
+                does = rescue * (is_hit and not is_pawn) + each.does
+                yield each._replace(weight=max(each.weight, weight), does=does)
             return
         if line.takes_back(1) and worth > VALUES[victim]:
             man, prize = name_on(board, move.from_square), man_on(board, move.to_square)
@@ -129,6 +128,8 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
         and line.boards[2].attacks_mask(line.moves[1].to_square) >> move.to_square & 1
     )
     for merit in merits_of(board, move, is_worse=is_worse):
+        if merit.kind in _POSTS and line.takes_back(1) and not is_pawn:
+            continue
         if (
             merit.kind == "pawn_break"
             or (merit.kind == "trade" and gain.pawns >= -1)
@@ -143,7 +144,9 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
         yield Merit("threatens", NEED - 1, dearer, f"counterattacks {men_on(then, dearer)}")
     if line.boards[1].is_check() and not victim:
         does = "".join(
-            f" first, before meeting the threat of {each.line.san(0)}" for each in here.dangers[:1]
+            f" first, before meeting the threat of {each.line.san(0)}"
+            for each in here.dangers[:1]
+            if not each.squares >> move.from_square & 1
         )
         if not does and line.moves[1:] and then.kings >> line.moves[1].from_square & 1:
             does = f", and drives the king to {chess.square_name(line.moves[1].to_square)}"

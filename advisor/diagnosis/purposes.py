@@ -5,17 +5,18 @@ step that failed before it and works after it, and a merit on the board by its l
 """
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import chess
 
 from tabiya import engine
 from tabiya.advisor.advice import Purpose
 from tabiya.advisor.diagnosis.assessment import WINNING
-from tabiya.advisor.diagnosis.defences import defences, escapes
+from tabiya.advisor.diagnosis.defences import defences, escapes, rescues
 from tabiya.advisor.diagnosis.foresight import (
     GRAVE_THREAT,
     WORTHWHILE,
+    parries,
     preparations,
     preventions,
     threats_made,
@@ -91,7 +92,9 @@ class Purposes:
                 for each in islice(threats_made(here, line, searched), 1)
                 if each.weight >= GRAVE_THREAT
             )
-        if not found or found[0].weight < RECAPTURE:
+        if found and found[0].weight >= RECAPTURE:
+            found += islice(rescues(here, line), 1)
+        else:
             found += islice(defences(here, line, searched), 1)
             found += (
                 each
@@ -101,7 +104,10 @@ class Purposes:
             found += islice(threats_made(here, line, searched), 1)
             if not line.is_forcing(0) and not here.board.is_check():
                 found += islice(preparations(here, line, searched, planned), 1)
-                found += islice(preventions(here, line, searched, feared), 1)
+                stops = chain(
+                    preventions(here, line, searched, feared), parries(here, line, searched)
+                )
+                found += islice(stops, 1)
         if abs(searched.score.centipawns) >= WINNING:  # Small things no longer count.
             found.sort(key=lambda merit: -merit.weight)
             found[1:] = [

@@ -181,6 +181,9 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
     ):
         return
     quoted = plies if plies <= QUOTED_PLIES else max([5, *(each.ply + 1 for each in motifs[:1])])
+    quoted = QUOTED_PLIES if line.takes_back(quoted) else quoted
+    behind = -in_pawns(surplus(board, board.turn))
+    wins = "wins back" if behind >= gain.pawns > 1 and is_grabbed else "wins"
     proof = f": {line.written(0, quoted)}" if quoted > 1 else ""
     prize = "material" if any(each.promotion for each in line.moves) else str(gain)
     for number, motif in enumerate(motifs):
@@ -190,7 +193,7 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
             does = (
                 f"works {_by(line, motif)}"
                 if number
-                else f"wins {prize}{',' * bool(motif.ply)} {_by(line, motif)}{proof}"
+                else f"{wins} {prize}{',' * bool(motif.ply)} {_by(line, motif)}{proof}"
             )
         yield Merit(motif.kind, TACTIC + len(motifs) - number, motif.squares, does)
     if not motifs and victim and plies == 1:
@@ -201,7 +204,9 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
             f"takes the {man_on(board, move.to_square)}",
         )
     elif not motifs:
-        yield Merit("wins_material", TACTIC, 1 << line.moves[-1].to_square, f"wins {prize}{proof}")
+        yield Merit(
+            "wins_material", TACTIC, 1 << line.moves[-1].to_square, f"{wins} {prize}{proof}"
+        )
 
 
 def _by(line: PlayedLine, motif: Motif) -> str:

@@ -32,10 +32,12 @@ class Draft:
     is_usual: bool = False
     #: Whether it is what the structure is played for, and so worth telling while it has to wait.
     is_strategic: bool = False
-    #: The other side's pawns that its reason speaks of.
+    #: The other side's men that its reason speaks of.
     targets: chess.Bitboard = 0
     #: Whether its goal is to take a man.
     is_exchange: bool = False
+    #: Whether the search's main line makes its main step. None if there was no search.
+    is_in_line: bool | None = None
 
 
 def service(route: Sequence[str], move: chess.Move) -> Service | None:

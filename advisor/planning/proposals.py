@@ -122,7 +122,10 @@ class Proposer:
             reason = self._said(lead.kind.words_for(lead.goal)[1])
             if not (reason := reason or reason_for(lead.goal, merits, is_expected, self._colour)):
                 continue
-            named = reduce(or_, (each.squares for each in merits if each.weight >= GOOD_REASON), 0)
+            told = (
+                each for each in merits if each.weight >= GOOD_REASON or each.kind == "gains_time"
+            )
+            named = reduce(or_, (each.squares for each in told), 0)
             taken |= marks
             to_main = journey[: lead.aims.index(lead.aim) + 1]
             plan = self._plan(lead, hops, to_main[-1], reason)
@@ -135,7 +138,7 @@ class Proposer:
                 odds,
                 self._is_usual(lead),
                 self._is_strategic(lead),
-                named & board.pieces_mask(chess.PAWN, not self._colour),
+                named & board.occupied_co[not self._colour] & ~board.kings,
                 bool(lead.goal.victim),
             )
 

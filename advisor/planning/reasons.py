@@ -44,6 +44,7 @@ def reason_for(
     """Empty if nothing speaks for it. One that masters or the structure ask for needs less."""
     # Where pieces stand now says little of a step that is some moves off.
     passing = _PASSING + ("trade",) * (goal.piece in (chess.KNIGHT, chess.ROOK) and not goal.victim)
+    passing += ("pin",) * (goal.piece == chess.PAWN)
     lasting = [each for each in merits if each.kind not in passing]
     # A piece does not go on a journey just to get out of a bishop's way.
     there = 1 << seen_by(colour, goal.square)

@@ -10,6 +10,8 @@ from tabiya.advisor.planning.drafts import FIRST, Draft, service
 WEIGHED = 6, 3
 #: At most so many are told, the last only if it is a usual plan.
 TOLD = 3, 2
+#: The odds that a first plan needs if the main line does not make its step.
+UNCONFIRMED = 1.3
 #: The odds that a second plan needs. See `Draft.odds`.
 SECOND = 1.45
 #: A routine one needs so many times that.
@@ -30,7 +32,9 @@ def fails(draft: Draft) -> bool:
 
 def is_worth_judging(draft: Draft, judged: Sequence[Draft], move: chess.Move) -> bool:
     """Whether it could still be told or warned of, given the better ones."""
-    is_first = not any(_is_more_than(move, each) and not fails(each) for each in judged)
+    is_first = draft.odds >= _least_odds(draft, True) and not any(
+        _is_more_than(move, each) and not fails(each) for each in judged
+    )
     return is_first or draft.odds >= SECOND or draft.is_usual or draft.plan.curated
 
 
@@ -51,7 +55,7 @@ def selected(
     likely = [
         each
         for each in working
-        if each.odds >= (FIRST if is_mover else 1) and _is_more_than(move, each)
+        if each.odds >= _least_odds(each, is_mover) and _is_more_than(move, each)
     ]
     second = [
         each
@@ -72,6 +76,11 @@ def selected(
     kept = [each for each in mined if each in likely[:1] + second[:1] + usual + strategic]
     kept.sort(key=lambda each: is_mover and _yields(each))
     return curated + kept[: max(TOLD[not is_mover] - len(curated), 1)]
+
+
+def _least_odds(draft: Draft, is_mover: bool) -> float:
+    is_doubtful = draft.is_in_line is False and not draft.is_strategic
+    return 1 if not is_mover else UNCONFIRMED if is_doubtful else FIRST
 
 
 def _is_more_than(move: chess.Move | None, draft: Draft) -> bool:

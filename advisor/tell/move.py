@@ -115,7 +115,12 @@ def _why(
     if plan:
         merits = [each for each in merits if each.weight >= WORTH_ADDING]
     sentences = [told(merits), plan] if merits or plan else [otherwise]
-    if plans and not (plan or is_concrete or any(each.kind == "prepares" for each in merits[:2])):
+    is_even = size_of(score) in ("level", "slight")
+    if (
+        plans
+        and is_even
+        and not (plan or is_concrete or any(each.kind == "prepares" for each in merits[:2]))
+    ):
         sentences.append(_why_not_the_plan(plans[0]))
     if move in consultation.coached_moves:
         sentences.append("A curated case recommends it.")
@@ -166,5 +171,9 @@ def told(merits: Sequence[Merit]) -> str:
         return ""
     first, *rest = merits
     least = WORTHWHILE if first.kind == "escapes_check" else WORTH_ADDING
-    second = [each for each in rest[:1] if each.weight >= least and first.weight <= RECAPTURE]
+    second = [
+        each
+        for each in rest[:1]
+        if each.weight >= least and (first.weight <= RECAPTURE or each.kind == "defends")
+    ]
     return " ".join([f"It {first.does}.", *(f"It also {each.does}." for each in second)])

@@ -97,8 +97,13 @@ def _structure(advice: Advice, board: chess.Board) -> Iterator[tuple[str, str]]:
     is_even = not in_pawns(surplus(board, chess.WHITE)) and not (
         assessment and assessment.size == "clear"
     )
+    is_played = (
+        not assessment
+        or assessment.size != "clear"
+        or any("structure" in plan.sources for plan in advice.plans.of(board.turn)[:1])
+    )
     if advice.phase == "middlegame" and not (
-        advice.has_precedent and (is_even or structure.closeness >= _TYPICAL)
+        advice.has_precedent and (is_even or (structure.closeness >= _TYPICAL and is_played))
     ):
         return
     outlooks = (

@@ -24,7 +24,7 @@ def king_merits(m: MoveMade) -> Iterator[Merit]:
         )
         return
     pieces = sum(value_on(board, square) for square in chess.scan_forward(m.theirs & ~board.pawns))
-    if pieces <= FEW_PIECES or not board.queens & m.theirs:
+    if pieces <= FEW_PIECES:
         pawns = board.pawns & m.theirs
         if off_centre(m.target) < off_centre(m.source):
             yield Merit("king_activity", 44, m.here, "brings the king toward the centre")

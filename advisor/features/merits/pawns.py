@@ -6,6 +6,7 @@ import chess
 
 from tabiya.advisor.features.merits.merit import Merit, MoveMade
 from tabiya.advisor.features.merits.trades import sure_result
+from tabiya.advisor.features.pins import pins_by
 from tabiya.advisor.features.squares import (
     is_open,
     is_open_to,
@@ -16,7 +17,7 @@ from tabiya.advisor.features.squares import (
 )
 from tabiya.common.english import listed, number_word, side
 from tabiya.common.geometry import CENTRE_FILES, KINGSIDE, QUEENSIDE, beside, file_of, half_of
-from tabiya.common.notation import file_name, man_on, men_on, square_names, wing_name
+from tabiya.common.notation import file_name, man_on, men_on, name_on, square_names, wing_name
 
 _MIDDLE = chess.BB_FILE_D | chess.BB_FILE_E
 
@@ -26,6 +27,11 @@ def pawn_merits(m: MoveMade) -> Iterator[Merit]:
         yield from finder(m)
     if hit := m.attacks & m.theirs & ~m.after.pawns & ~m.after.kings:
         yield Merit("gains_time", 32, hit, f"attacks {men_on(m.after, hit)}")
+    for pin in pins_by(m.after, m.colour):
+        if hit >> pin.front & 1:
+            man, behind = man_on(m.after, pin.front), name_on(m.after, pin.behind)
+            does = f"attacks the {man}, which is pinned to the {behind}"
+            yield Merit("pin", 55, sum(1 << square for square in pin), does)
 
 
 def _break(m: MoveMade) -> Iterator[Merit]:

@@ -69,7 +69,8 @@ def offer_merits(m: MoveMade) -> Iterator[Merit]:
         does = f"goes after the {man_on(board, chess.lsb(prey))}"
         yield Merit("gains_time", 39, m.here | prey, does)
     elif m.piece in (chess.BISHOP, chess.QUEEN) and (rivals := _rivals(m.before, m.source)):
-        does = f"avoids a trade for the {man_on(board, chess.lsb(rivals))}"
+        does = f"keeps the bishop from being traded for the {man_on(board, chess.lsb(rivals))}"
+        does = "keeps the queens on" if m.piece == chess.QUEEN else does
         yield Merit("avoids_trade", 34, m.here | rivals, does)
 
 
