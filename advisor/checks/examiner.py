@@ -67,6 +67,8 @@ class Examiner(StepTester):
             return
         if own:
             yield own
+        if may_wait and direct.answer and best.move in counters(self._board, direct.answer):
+            yield [best]
         if direct.cost is not None:
             yield from ([hop] for hop in self._remedies(direct) if [hop] != list(own))
         if may_wait:

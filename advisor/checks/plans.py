@@ -8,6 +8,7 @@ import chess
 from tabiya import engine
 from tabiya.advisor.advice import Line, Plans, Verdict
 from tabiya.advisor.checks.examiner import Examiner
+from tabiya.advisor.checks.main_line import MainLine
 from tabiya.advisor.consultation import Consultation, Playouts
 from tabiya.advisor.diagnosis.assessment import CLEAR
 from tabiya.advisor.diagnosis.settle import IN_DANGER
@@ -23,7 +24,6 @@ from tabiya.advisor.planning.selection import (
 )
 from tabiya.advisor.planning.steps_of_plan import MAX_STEPS
 from tabiya.advisor.search.analyst import Analyst
-from tabiya.advisor.search.lines import written
 from tabiya.common.english import listed
 from tabiya.common.geometry import after
 from tabiya.common.hops import Hop, played_alone, spelled
@@ -35,8 +35,8 @@ FIRST_PLAN_EFFORT = 2
 #: In centipawns: with such a lead, a routine plan after a forced move would only distract, and
 #: after a combination any plan would.
 ONE_SIDED = 200
-#: A plan is looked for in so many plies of the main line, which can vouch for it within so many.
-MAIN_LINE, SOON = 9, 6
+#: The main line vouches for a plan within so many plies, or so many after forced moves.
+SOON, SOON_AFTER = 4, 2
 
 Drafts = dict[chess.Color, list[Draft]]
 
@@ -75,15 +75,10 @@ class Planner:
     ) -> tuple[Drafts, Drafts]:
         """The plans to tell and the warnings, given the line of the recommended move."""
         board, plies = self.consultation.board, len(self._forced.moves)
-        examiner = Examiner(
-            analyst, board, replace(line, moves=line.moves[plies:]), is_threatened and not plies
-        )
-        main = PlayedLine(board, line.moves[plies : plies + MAIN_LINE])
-        move = line.moves[0]
-        ours, theirs = (
-            self._judged(examiner, colour, main, line.score)
-            for colour in (board.turn, not board.turn)
-        )
+        rest = replace(line, moves=line.moves[plies:])
+        examiner = Examiner(analyst, board, rest, is_threatened and not plies)
+        main, move = MainLine(board, rest), line.moves[0]
+        ours, theirs = (self._judged(examiner, c, main) for c in (board.turn, not board.turn))
         mine, other = selected(ours, True, move), selected(theirs, False)
         warning = (
             None
@@ -104,38 +99,52 @@ class Planner:
         told = {board.turn: around(mine, move), not board.turn: other}
         return told, {board.turn: [warning] if warning else []}
 
-    def _judged(
-        self, examiner: Examiner, colour: chess.Color, main: PlayedLine, score: engine.Score
-    ) -> list[Draft]:
-        board, move = main.boards[0], main.moves[0]
-        judged: list[Draft] = []
+    def _judged(self, examiner: Examiner, colour: chess.Color, main: MainLine) -> list[Draft]:
+        is_ours, judged = colour == main.colour, list[Draft]()
         for proposal in self.proposals[colour]:
-            ply = _ply_of(proposal, main) if colour == board.turn else None
-            draft = (
-                replace(proposal, is_in_line=ply is not None) if colour == board.turn else proposal
+            draft = replace(
+                proposal, is_in_line=main.ply_of(proposal) is not None if is_ours else None
             )
-            if not is_worth_judging(draft, judged, move) or _is_overtaken(draft, main, ply):
+            if not is_worth_judging(draft, judged, main.moves[0]) or main.overtakes(draft):
                 continue
-            effort = FIRST_PLAN_EFFORT if colour == board.turn and not judged else 1
-            verdict = examiner.judge(draft.lead, draft.preparations, effort)
-            is_kept = (
-                draft.is_strategic
-                or draft.plan.curated
-                or (
-                    verdict.status != "refuted"
-                    and _fits(examiner, draft, verdict, board, move)
-                    and self._works_as_told(draft, verdict, move)
-                )
-            )
-            is_ready = is_kept and (
-                verdict.status == "playable" or (ply != 2 and verdict.status == "prepare")
-            )
-            if ply and not is_ready and _leads_there(draft, main, ply):
-                verdict, is_kept = _as_in_the_line(verdict, main, ply, score), True
-            if is_kept or verdict.status == "refuted":
+            effort = FIRST_PLAN_EFFORT if is_ours and not judged else 1
+            if verdict := self._verdict(examiner, draft, main, effort):
                 plan = replace(draft.plan, verdict=self._from_the_start(verdict, colour))
                 judged.append(replace(draft, plan=plan))
         return judged
+
+    def _verdict(
+        self, examiner: Examiner, draft: Draft, main: MainLine, effort: float
+    ) -> Verdict | None:
+        """None for a plan that works, but does not go with the recommended move."""
+        board, move = main.boards[0], main.moves[0]
+        verdict = examiner.judge(draft.lead, draft.preparations, effort)
+        is_kept = (
+            verdict.status == "refuted"
+            or draft.is_strategic
+            or draft.plan.curated
+            or (
+                _fits(examiner, draft, verdict, board, move)
+                and self._works_as_told(draft, verdict, move)
+            )
+        )
+        needs_help = (
+            not is_kept
+            or verdict.status == "refuted"
+            or (
+                verdict.status == "prepare"
+                and not draft.preparations
+                and verdict.preparation != (main.san(0),)
+            )
+        )
+        within = SOON_AFTER if self._forced.moves else SOON
+        if (
+            draft.is_in_line
+            and needs_help
+            and (better := main.vouching_for(draft, verdict, within))
+        ):
+            return better
+        return verdict if is_kept else None
 
     def _works_as_told(self, draft: Draft, verdict: Verdict, move: chess.Move) -> bool:
         """A plan that is said to come next must not rest on moves that go unsaid."""
@@ -241,43 +250,6 @@ class Planner:
             preparation=first,
             label=f"after {first[0]}",
         )
-
-
-def _ply_of(draft: Draft, main: PlayedLine) -> int | None:
-    """When the main line makes a plan's main step."""
-    own = range(0, len(main.moves), 2)
-    steps = (
-        ply for ply in own if Hop.of(main.boards[ply], main.moves[ply]).step == draft.plan.main_step
-    )
-    return next(steps, None)
-
-
-def _leads_there(draft: Draft, main: PlayedLine, ply: int) -> bool:
-    """Whether the main line gets to a plan soon, by moves that need no help from the other side."""
-    is_quiet = all(main.takes_back(each) or not main.victims[each] for each in range(2, ply, 2))
-    return ply <= SOON and is_quiet and main.moves[ply].uci() in draft.plan.route
-
-
-def _as_in_the_line(verdict: Verdict, main: PlayedLine, ply: int, score: engine.Score) -> Verdict:
-    """The deepest search of all has made the step, whatever a shorter one thinks of it."""
-    first = tuple(map(main.san, range(0, ply, 2)))
-    return replace(
-        verdict,
-        status="prepare",
-        text=f"Playable after {listed(first)}, as in the main line.",
-        line=written(main.boards[0], engine.Line(main.moves, score)),
-        preparation=first,
-        unprepared=verdict.unprepared or (verdict.line if verdict.cost is not None else None),
-        label=f"after {first[0]}",
-    )
-
-
-def _is_overtaken(draft: Draft, main: PlayedLine, ply: int | None) -> bool:
-    """Whether a man that the plan is aimed at is gone after the recommended move and its answer,
-    or by the time that the main line gets to it."""
-    then = main.boards[: max(ply or 0, 2) + 1][-1]
-    is_gone = draft.targets & ~then.occupied_co[not draft.goal.colour]
-    return bool(is_gone) and not service(draft.plan.route, main.moves[0])
 
 
 def _fits(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import chess
 
 from tabiya import engine
-from tabiya.advisor.advice import Advice, Purpose, Verdict
+from tabiya.advisor.advice import Advice, Assessment, Purpose, Verdict
 from tabiya.advisor.checks.alternative import alternative_to
 from tabiya.advisor.checks.examiner import Examiner
 from tabiya.advisor.checks.outposts import settled
@@ -82,23 +82,19 @@ class Revision:
         extended = self._analyst.extended(board, line)
         assessment = assess(board, extended, is_sharp, wins, known)
         plans = () if forced else advice.plans.of(board.turn)
+        more = "" if known else self._afterthought(extended, merits, assessment, advice.phase)
+        needs_words = not merits or (line.score.mate or 0) < 0
         move = searched_move(
             consultation,
             plans,
             self._decision,
             merits,
-            self._no_purpose() if not merits or (line.score.mate or 0) < 0 else "",
+            self._no_purpose() if needs_words else "",
+            more,
         )
         if assessment.character != "decided":
             alternative = alternative_to(self._analyst, consultation, line, self._purposes.dangers)
             move = replace(move, alternative=alternative)
-        played = PlayedLine(board, extended.moves)
-        more = "" if known else why_not_taken(self._analyst, played, line.score)
-        is_planned = any(draft.plan.route != (move.uci,) for draft in drafts)
-        looks_ahead = any(each.kind == "prepares" or each.weight >= TACTIC for each in merits[:2])
-        if not (more or is_planned or looks_ahead or known or assessment.size == "winning"):
-            more = sequel_of(played) if advice.phase != "opening" else ""
-        move = replace(move, reason=f"{move.reason} {more}".strip())
         return replace(
             advice,
             assessment=assessment,
@@ -182,6 +178,20 @@ class Revision:
         is_pressing = bool(self._purposes.dangers) or forced_plies(self._board, line.moves) != 0
         return Examiner(self._analyst, self._board, line, is_pressing)
 
+    def _afterthought(
+        self, line: engine.Line, merits: Sequence[Merit], assessment: Assessment, phase: str
+    ) -> str:
+        """Why the man that moves is safe, or else what comes next if nothing else says so."""
+        played, drafts = PlayedLine(self._board, line.moves), self._told[self._board.turn]
+        is_planned = any(draft.plan.route != (line.moves[0].uci(),) for draft in drafts)
+        looks_ahead = any(each.kind == "prepares" or each.weight >= TACTIC for each in merits[:2])
+        is_open = not (
+            is_planned or looks_ahead or assessment.size == "winning" or phase == "opening"
+        )
+        return why_not_taken(self._analyst, played, line.score) or (
+            sequel_of(played) if is_open else ""
+        )
+
     def _no_purpose(self) -> str:
         line = self._decision.line
         others = [move for move in self._board.legal_moves if move != line.moves[0]]
@@ -200,4 +210,4 @@ class Revision:
         rival = self._analyst.lines(self._board, RIVAL_SHARE, among=others)[0]
         if line.score.centipawns - rival.score.centipawns <= AS_GOOD:
             return "It is one of several moves that are about equally good."
-        return f"The search finds it best for no simple reason, and expects {played.written()}."
+        return f"It has no simple point, but the search finds it best: {played.written()}."

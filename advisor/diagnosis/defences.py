@@ -54,7 +54,9 @@ def rescues(here: Situation, line: PlayedLine) -> Iterator[Merit]:
     source = line.moves[0].from_square
     for danger in here.dangers:
         flees = danger.squares >> source & 1 and not line.victims[0]
-        is_saved = (flees or _takes_the_attacker(danger, line)) and not line.takes_back(1)
+        # That a piece is taken needs no second reason.
+        takes = line.victims[0] == chess.PAWN and _takes_the_attacker(danger, line)
+        is_saved = (flees or takes) and not line.takes_back(1)
         if danger.kind == "loose piece" and danger.pawns > 1 and is_saved:
             yield Merit("defends", NEED, danger.squares, _how(danger, line, True))
 

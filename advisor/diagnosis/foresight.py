@@ -19,6 +19,8 @@ from tabiya.common.notation import men_on
 
 #: A step is worth preparing or preventing if it has a merit of this weight.
 WORTHWHILE = 38
+#: These merits make a later move worth naming.
+IDEAS = ("outpost", "blockade", "open_file", "seventh_rank", "pawn_break", "pin", "king_attack")
 #: The weight of a threat to win more than a pawn.
 GRAVE_THREAT = 45
 #: In centipawns: a step fails if it is so much worse than the best move, and works if within this.
@@ -101,7 +103,8 @@ def preparations(
         if not board.is_legal(step):
             path = chess.between(step.from_square, step.to_square) | 1 << step.to_square
             is_cause = bool(path >> move.from_square & 1)
-            does = f"clears the way for {san}, which {merits_of(later, step)[0].does}"
+            aims = [f", which {m.does}" for m in merits_of(later, step)[:1] if m.kind in IDEAS]
+            does = f"clears the way for {san}{''.join(aims)}"
         else:
             hasty = here.analyst.line_of(board, step)
             is_cause = worth - hasty.score.centipawns >= FAILS and len(hasty.moves) > 1

@@ -1,13 +1,11 @@
 """What a move leads to in its own line, for a position that has no plan to show."""
 
-from tabiya.advisor.diagnosis.foresight import WORTHWHILE
+from tabiya.advisor.diagnosis.foresight import IDEAS, WORTHWHILE
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.common.geometry import with_turn
 from tabiya.common.hops import Hop, played_alone
-
-_IDEAS = ("outpost", "blockade", "open_file", "seventh_rank", "pawn_break", "pin", "king_attack")
 
 
 def sequel_of(line: PlayedLine) -> str:
@@ -32,5 +30,5 @@ def sequel_of(line: PlayedLine) -> str:
 
 
 def _idea_among(merits: list[Merit], unopposed: list[Merit]) -> Merit | None:
-    ideas = (each for each in merits if each.kind in _IDEAS and each.weight >= WORTHWHILE)
+    ideas = (each for each in merits if each.kind in IDEAS and each.weight >= WORTHWHILE)
     return next((each for each in ideas if each in unopposed), None)

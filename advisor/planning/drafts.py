@@ -36,6 +36,8 @@ class Draft:
     targets: chess.Bitboard = 0
     #: Whether its goal is to take a man.
     is_exchange: bool = False
+    #: Whether it is one of the great slow plans, which is told even beside one that is ready.
+    is_classic: bool = False
     #: Whether the search's main line makes its main step. None if there was no search.
     is_in_line: bool | None = None
 

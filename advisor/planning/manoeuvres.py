@@ -114,6 +114,7 @@ def _onward(
         route = (*route, onward.square)
         if (
             not (is_usual or (onward in wanted and games[onward.square]))
+            or (aim.piece == chess.KNIGHT and aim.square >= chess.A6)
             or not is_passable(board, route)
             or board.occupied >> onward.square & 1
             or not _makes_sense(board, onward)

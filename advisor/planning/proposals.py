@@ -139,7 +139,8 @@ class Proposer:
                 self._is_usual(lead),
                 self._is_strategic(lead),
                 named & board.occupied_co[not self._colour] & ~board.kings,
-                bool(lead.goal.victim),
+                is_exchange=bool(lead.goal.victim),
+                is_classic=self._precedence(lead) == CLASSIC,
             )
 
     def _worth(self, lead: Manoeuvre) -> float:

@@ -72,7 +72,13 @@ def selected(
         if each.is_usual
         and (not is_mover or (each.odds >= SECOND and not (move and _is_more_than(move, each))))
     ]
-    strategic = [each for each in mined if each.is_strategic and not _is_blunder(each)]
+    strategic = [
+        each
+        for each in mined
+        if each.is_strategic
+        and not _is_blunder(each)
+        and (each.is_classic or not (fails(each) and likely))
+    ]
     kept = [each for each in mined if each in likely[:1] + second[:1] + usual + strategic]
     kept.sort(key=lambda each: is_mover and _yields(each))
     return curated + kept[: max(TOLD[not is_mover] - len(curated), 1)]

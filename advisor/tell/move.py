@@ -52,21 +52,19 @@ def searched_move(
     decision: Decision,
     merits: Sequence[Merit] = (),
     otherwise: str = "",
+    more: str = "",
 ) -> Move:
-    """Given the plans of the side to move, and what to say if there is nothing else."""
+    """Given the plans of the side to move, what to say if the move has no merits, and a sentence
+    to end with."""
     board, move = consultation.board, decision.line.moves[0]
+    why = _why(
+        consultation, plans, move, merits, otherwise, decision.line.score.centipawns, bool(more)
+    )
     return Move(
         move.uci(),
         board.san(move),
         consultation.source_of(move),
-        _why(
-            consultation,
-            plans,
-            move,
-            merits,
-            otherwise,
-            decision.line.score.centipawns,
-        ),
+        f"{why} {more}".strip(),
         checked=True,
         depth=decision.depth,
         line=written(board, decision.line),
@@ -82,6 +80,7 @@ def _why(
     merits: Sequence[Merit],
     otherwise: str = "",
     score: int = 0,
+    is_continued: bool = False,
 ) -> str:
     is_decided = size_of(score) == "winning"
     is_table = consultation.guidance and consultation.guidance.decided
@@ -113,7 +112,7 @@ def _why(
             if each.squares >> move.to_square & 1 or each.kind != "improves_piece"
         ]
     if plan:
-        merits = [each for each in merits if each.weight >= WORTH_ADDING]
+        merits = [each for each in merits[:1] if each.weight >= WORTH_ADDING]
     sentences = [told(merits), plan] if merits or plan else [otherwise]
     is_even = size_of(score) in ("level", "slight")
     if (
@@ -124,7 +123,7 @@ def _why(
         sentences.append(_why_not_the_plan(plans[0]))
     if move in consultation.coached_moves:
         sentences.append("A curated case recommends it.")
-    elif consultation.has_precedent and not (is_concrete or is_decided or plans):
+    elif consultation.has_precedent and not (is_concrete or is_decided or plans or is_continued):
         sentences.append(_evidence(consultation, move))
     return " ".join(filter(None, sentences))
 

@@ -9,7 +9,8 @@ from tabiya.common.geometry import nearest, off_centre, rank_for, reach
 from tabiya.common.material import value_on
 from tabiya.common.notation import man_on
 
-#: In pawns: against pieces that are worth no more than this, the king is a fighting piece.
+#: In pawns: against pieces that are worth no more than this, the king is a fighting piece. One that
+#: is checked has to be surer of that.
 FEW_PIECES = 19
 
 
@@ -24,7 +25,7 @@ def king_merits(m: MoveMade) -> Iterator[Merit]:
         )
         return
     pieces = sum(value_on(board, square) for square in chess.scan_forward(m.theirs & ~board.pawns))
-    if pieces <= FEW_PIECES:
+    if pieces <= (FEW_PIECES // 2 if m.before.is_check() else FEW_PIECES):
         pawns = board.pawns & m.theirs
         if off_centre(m.target) < off_centre(m.source):
             yield Merit("king_activity", 44, m.here, "brings the king toward the centre")

@@ -57,11 +57,11 @@ def _post(m: MoveMade) -> Iterator[Merit]:
             break
     if m.here & outposts_for(board, m.colour) & ~_RIM:
         does = f"puts the {m.name} on the outpost {m.square}, where no {enemy} pawn can attack it"
-        gain = f"No {enemy} pawn can drive it from that outpost."
+        gain = f"No {enemy} pawn can drive the {m.name} from that outpost."
         yield Merit("outpost", 48 if m.piece == chess.KNIGHT else 34, m.here, does, gain)
     elif m.piece == chess.KNIGHT and m.here & holes_for(board, m.colour) & ~_RIM:
         does = f"brings the knight to {m.square}, where no {enemy} pawn can attack it"
-        gain = f"No {enemy} pawn can drive it from there."
+        gain = f"No {enemy} pawn can drive the knight from there."
         yield Merit("improves_piece", 40, m.here, does, gain)
 
 
@@ -252,7 +252,7 @@ def _placement(m: MoveMade, weight: int, does: str) -> Merit:
     is_backed = board.attackers_mask(m.colour, m.target) & board.pawns
     if not view:
         return Merit("improves_piece", weight, m.here, does)
-    post = "A pawn supports the knight there, and it" if is_backed else "From there it"
+    post = "Backed there by a pawn, the knight" if is_backed else "From there the knight"
     return Merit(
         "improves_piece",
         weight,
