@@ -23,25 +23,27 @@ class MainLine(PlayedLine):
         self._score = line.score
 
     def ply_of(self, draft: Draft) -> int | None:
-        """When it makes the main step of a plan for the side to move."""
-        for ply in range(0, len(self.moves), 2):
-            if Hop.of(self.boards[ply], self.moves[ply]).step == draft.plan.main_step:
+        """When it makes the main step of a plan."""
+        for ply in range(draft.goal.colour != self.colour, len(self.moves), 2):
+            is_step = Hop.of(self.boards[ply], self.moves[ply]).step == draft.plan.main_step
+            if is_step and (draft.is_exchange or not self.victims[ply]):
                 return ply
         return None
 
     def overtakes(self, draft: Draft) -> bool:
-        """Whether a man that a plan is aimed at is gone after the first move and its answer, or by
-        the time that the line gets to the plan."""
+        """Whether the first move takes a plan's square, or a man that the plan is aimed at is gone
+        after the answer, or by the time that the line gets to the plan."""
         ply = self.ply_of(draft) if draft.goal.colour == self.colour else None
         then = self.boards[: max(ply or 0, 2) + 1][-1]
         is_gone = draft.targets & ~then.occupied_co[not draft.goal.colour]
-        return bool(is_gone) and not service(draft.plan.route, self.moves[0])
+        is_taken = draft.goal.colour != self.colour and draft.goal.target == self.moves[0].to_square
+        return bool(is_gone or is_taken) and not service(draft.plan.route, self.moves[0])
 
     def vouching_for(self, draft: Draft, verdict: Verdict, within: int) -> Verdict | None:
         """A better verdict, if it gets to the plan within so many plies, by moves that need no help
         from the other side."""
         ply = self.ply_of(draft)
-        if not ply or ply > within or self.moves[ply].uci() not in draft.plan.route:
+        if not ply or ply % 2 or ply > within or self.moves[ply].uci() not in draft.plan.route:
             return None
         if any(self.victims[each] and not self.takes_back(each) for each in range(2, ply, 2)):
             return None

@@ -102,9 +102,7 @@ class Planner:
     def _judged(self, examiner: Examiner, colour: chess.Color, main: MainLine) -> list[Draft]:
         is_ours, judged = colour == main.colour, list[Draft]()
         for proposal in self.proposals[colour]:
-            draft = replace(
-                proposal, is_in_line=main.ply_of(proposal) is not None if is_ours else None
-            )
+            draft = replace(proposal, is_in_line=main.ply_of(proposal) is not None)
             if not is_worth_judging(draft, judged, main.moves[0]) or main.overtakes(draft):
                 continue
             effort = FIRST_PLAN_EFFORT if is_ours and not judged else 1

@@ -119,9 +119,9 @@ def _borne_out(line: PlayedLine, plies: int, score: int) -> int:
     later = (
         end
         for end in range(plies, min(COMING + 1, len(line.moves)))
-        if not line.takes_back(end) and excess(end) <= min(DOUBTFUL, excess(plies) - DOUBTFUL)
+        if not line.takes_back(end) and excess(end) <= DOUBTFUL and excess(end) < excess(plies)
     )
-    return next(later, plies) if abs(score) < WINNING else plies
+    return next(later, plies) if abs(score) < WINNING and excess(plies) >= DOUBTFUL else plies
 
 
 def _doomed(line: PlayedLine, plies: int) -> str:
@@ -157,14 +157,14 @@ class _Account:
         self._rest = after(board, line.moves[:plies])
         now, then = (in_pawns(surplus(each, board.turn)) for each in (board, self._rest))
         # A side that is well ahead already need not be told of all that it will pick up.
-        is_small = not played.victims[0] or abs(now) >= 3 * abs(then - now)
+        is_small = not (wins and played.victims[0]) or abs(now) >= 3 * abs(then - now)
         is_moot = abs(now) > 1 and (then - now) * now >= 0 and is_small
         self._changes = then != now and not is_moot
         # A single pawn is not worth a word if it is about to come and go.
         self._is_passing = (
             self._changes
             and abs(then) == 1
-            and then * now <= 0
+            and (then * now <= 0 or size_of(line.score.centipawns) == "level")
             and not any(surplus(self._rest, board.turn)[1:])
             and (
                 size_of(line.score.centipawns) == "level"
@@ -193,7 +193,7 @@ class _Account:
     def _why(self, leader: chess.Color, standing: str, lead: int, size: Size) -> str:
         name = side(leader)
         if lead >= OVERWHELMING and sum(map(bool, self._men(leader))) > 2:
-            return f"{name} is {standing}, far ahead in material."
+            return f"{name} is {standing}, {'and will be ' * self._changes}far ahead in material."
         is_unlike = not lead and any(self._men(leader))
         if lead > 0 or (is_unlike and self._has_the_pieces() == leader):
             edges = self._edges.of(leader, GRAVE if size == "winning" else WEIGHTY)

@@ -56,6 +56,7 @@ def rescues(here: Situation, line: PlayedLine) -> Iterator[Merit]:
         flees = danger.squares >> source & 1 and not line.victims[0]
         # That a piece is taken needs no second reason.
         takes = line.victims[0] == chess.PAWN and _takes_the_attacker(danger, line)
+        takes = takes and not danger.squares >> source & 1
         is_saved = (flees or takes) and not line.takes_back(1)
         if danger.kind == "loose piece" and danger.pawns > 1 and is_saved:
             yield Merit("defends", NEED, danger.squares, _how(danger, line, True))
@@ -76,10 +77,15 @@ def _how(danger: Danger, line: PlayedLine, is_aimed: bool) -> str:
         if saved >> move.from_square & 1:
             attackers = board.attackers(not board.turn, move.from_square)
             attacker = min(attackers, key=lambda square: board.piece_type_at(square) or 0)
-            if board.queens >> attacker & board.queens >> move.from_square & 1:
-                return "takes the loose queen out of attack, and keeps the queens on"
+            man = name_on(board, move.from_square)
+            if man == name_on(board, attacker) == "pawn":
+                return "moves the attacked pawn out of danger"
+            if man == name_on(board, attacker):
+                return f"takes the loose {man} out of attack, and avoids a trade"
+            return f"saves the {man} from the {man_on(board, attacker)}"
+        if chess.between(danger.move.from_square, danger.move.to_square) >> move.to_square & 1:
             return (
-                f"saves the {name_on(board, move.from_square)} from the {man_on(board, attacker)}"
+                f"shields {men_on(board, saved)} from the {man_on(board, danger.move.from_square)}"
             )
         if then.attacks_mask(move.to_square) & saved and not line.victims[0]:
             return f"defends {men_on(board, saved)} against {danger.line.san(0)}"

@@ -52,6 +52,7 @@ def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> It
         is_own = (
             move.to_square != then.king(line.colour)
             or then.attacks_mask(move.to_square) & danger.squares
+            or chess.between(danger.move.from_square, danger.move.to_square) >> move.from_square & 1
         )
         is_mutual = (
             value_on(then, danger.move.to_square) == value_on(then, move.to_square)

@@ -93,7 +93,7 @@ class Purposes:
                 if each.weight >= GRAVE_THREAT
             )
         if found and found[0].weight >= RECAPTURE:
-            found += islice(rescues(here, line), 1)
+            found += islice(rescues(here, line), found[0].kind != "recapture")
         else:
             found += islice(defences(here, line, searched), 1)
             found += (

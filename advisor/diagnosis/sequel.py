@@ -17,6 +17,10 @@ def sequel_of(line: PlayedLine) -> str:
     for ply in range(2, min(len(line.moves) - 1, 5), 2):
         if any(map(line.is_forcing, range(start, ply + 2))) or line.boards[ply].is_check():
             break
+        is_again = steps and line.moves[ply].from_square == line.moves[steps[0]].to_square
+        is_roundabout = is_again and not line.boards[ply].pawns >> line.moves[ply].from_square & 1
+        if is_roundabout or line.moves[ply].to_square == line.moves[0].from_square:
+            break
         hops = [Hop.of(line.boards[each], line.moves[each]) for each in steps]
         steps.append(ply)
         alone, move = played_alone(line.boards[start], hops), line.moves[ply]

@@ -67,12 +67,14 @@ def _fatal_pin(line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
 
 
 def onslaught(line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
-    """A forcing line that is worth far more than the material, where no motif accounts for it."""
-    beyond = searched.score.centipawns - 100 * max(
-        in_pawns(surplus(line.boards[0], line.colour)), 0
+    """A forced line that is worth far more than the material, where no motif accounts for it."""
+    lead = max(in_pawns(surplus(line.boards[0], line.colour)), 0)
+    is_forced = len(line.moves) >= QUOTED_CHECKS and all(
+        line.is_forcing(ply + 1) and (line.takes_back(ply) or line.boards[ply].is_check())
+        for ply in (1, 3)
     )
-    is_forcing = len(line.moves) >= QUOTED_CHECKS and all(map(line.is_forcing, (2, 4)))
-    if beyond >= 2 * WINNING and is_forcing and searched.score.mate is None:
+    is_decisive = searched.score.centipawns - 100 * lead >= 2 * WINNING and not searched.score.mate
+    if is_forced and is_decisive:
         does = f"decides the game by force: {line.written(0, QUOTED_CHECKS)}"
         yield Merit("combination", TACTIC, 1 << line.moves[0].to_square, does)
 
@@ -219,6 +221,9 @@ def winning_threat(board: chess.Board, searched: engine.Line, threat: PlayedLine
         searched.score.centipawns - engine.evaluate(board) < DECISIVE_RISE
         or searched.score.centipawns < DECISIVE_RISE
     ):
+        return None
+    is_won_already = in_pawns(surplus(board, board.turn)) >= WINNING // 100
+    if is_won_already and gain_of(board, searched.moves, board).pawns < 2:
         return None
     line = PlayedLine(board, (searched.moves[0], chess.Move.null(), *threat.moves))
     for motif in motifs_in(line):

@@ -126,6 +126,8 @@ class Proposer:
                 each for each in merits if each.weight >= GOOD_REASON or each.kind == "gains_time"
             )
             named = reduce(or_, (each.squares for each in told), 0)
+            # A piece's reason names no other pieces, since those will not wait for it.
+            men = ~board.kings if lead.aim.piece == chess.PAWN else board.pawns
             taken |= marks
             to_main = journey[: lead.aims.index(lead.aim) + 1]
             plan = self._plan(lead, hops, to_main[-1], reason)
@@ -138,7 +140,7 @@ class Proposer:
                 odds,
                 self._is_usual(lead),
                 self._is_strategic(lead),
-                named & board.occupied_co[not self._colour] & ~board.kings,
+                named & board.occupied_co[not self._colour] & men,
                 is_exchange=bool(lead.goal.victim),
                 is_classic=self._precedence(lead) == CLASSIC,
             )

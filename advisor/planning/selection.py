@@ -10,7 +10,7 @@ from tabiya.advisor.planning.drafts import FIRST, Draft, service
 WEIGHED = 6, 3
 #: At most so many are told, the last only if it is a usual plan.
 TOLD = 3, 2
-#: The odds that a first plan needs if the main line does not make its step.
+#: The odds that a first plan needs if neither the main line nor the structure asks for it.
 UNCONFIRMED = 1.3
 #: The odds that a second plan needs. See `Draft.odds`.
 SECOND = 1.45
@@ -64,6 +64,7 @@ def selected(
         and each.odds >= SECOND * (1 if each.is_weighty else ROUTINE)
         and not _waits(each)
         and not _is_dear(each)
+        and (each.is_in_line is not False or each.is_strategic)
     ]
     # A usual plan is also kept for the other side, with no search, or if it is the move itself.
     usual = [
@@ -72,12 +73,13 @@ def selected(
         if each.is_usual
         and (not is_mover or (each.odds >= SECOND and not (move and _is_more_than(move, each))))
     ]
+    best = likely[0].odds if likely else 0
     strategic = [
         each
         for each in mined
         if each.is_strategic
         and not _is_blunder(each)
-        and (each.is_classic or not (fails(each) and likely))
+        and (each.is_classic or not fails(each) or each.odds > best)
     ]
     kept = [each for each in mined if each in likely[:1] + second[:1] + usual + strategic]
     kept.sort(key=lambda each: is_mover and _yields(each))
@@ -85,8 +87,10 @@ def selected(
 
 
 def _least_odds(draft: Draft, is_mover: bool) -> float:
-    is_doubtful = draft.is_in_line is False and not draft.is_strategic
-    return 1 if not is_mover else UNCONFIRMED if is_doubtful else FIRST
+    is_doubtful = draft.is_in_line is False and not (
+        draft.is_strategic or "structure" in draft.plan.sources
+    )
+    return UNCONFIRMED if is_doubtful else FIRST if is_mover else 1
 
 
 def _is_more_than(move: chess.Move | None, draft: Draft) -> bool:

@@ -112,7 +112,7 @@ def _why(
             if each.squares >> move.to_square & 1 or each.kind != "improves_piece"
         ]
     if plan:
-        merits = [each for each in merits[:1] if each.weight >= WORTH_ADDING]
+        merits = [m for m in merits[:1] if m.weight >= WORTH_ADDING or not plans[0].route[1:]]
     sentences = [told(merits), plan] if merits or plan else [otherwise]
     is_even = size_of(score) in ("level", "slight")
     if (
@@ -169,7 +169,7 @@ def told(merits: Sequence[Merit]) -> str:
     if not merits:
         return ""
     first, *rest = merits
-    least = WORTHWHILE if first.kind == "escapes_check" else WORTH_ADDING
+    least = WORTHWHILE if first.kind in ("escapes_check", "takes", "sacrifice") else WORTH_ADDING
     second = [
         each
         for each in rest[:1]

@@ -144,7 +144,10 @@ def test_a_plan_that_comes_next_rests_on_no_unsaid_move(ask, fen, loses_a_piece)
         ("q4rk1/p3bppp/3p4/1ppPp2b/2n1P3/5N1P/PPQB1PP1/R3R1K1 w - c6 0 18", "en passant"),
         ("4r1k1/6pp/p1b3n1/2p2p2/P1N5/1P6/1Br2PPP/3RR1K1 w - - 1 28", "Rd8, which pins the bishop"),
         ("r5k1/pp1q1ppp/1n6/1B1pPb2/8/1QP5/P2B1PPP/4R1K1 b - - 2 19", "weak pawn on c3"),
-        ("4k2r/3bb1p1/pB1ppP2/7p/2r1P2P/P1N2P2/1P6/1K1R3R b k - 0 23", "for the bishop pair"),
+        (
+            "r1bqr1k1/1p3pp1/1p3nnp/2ppp3/P3P3/2PPBN1P/1PB2PP1/R2QR1K1 w - - 0 16",
+            "for the bishop pair",
+        ),
         ("2R2b1r/4k1pp/1p2pp2/1q1p2B1/1r6/2K5/5PPP/2N1R3 w - - 0 28", "Nothing saves the game"),
     ],
 )
@@ -165,4 +168,47 @@ def test_the_point_of_the_position_is_said(ask, fen, words):
     ],
 )
 def test_what_misleads_or_adds_nothing_is_left_out(ask, fen, words):
+    assert words not in screen(ask(fen))
+
+
+@pytest.mark.parametrize(
+    ("fen", "words"),
+    [
+        ("n3kbnr/p3qppp/2P5/8/5B2/1P4P1/P6P/R2Q1RK1 w k - 0 20", "wins the queen on e7 by pinning"),
+        ("r3k2r/p1qnbp2/1p2p3/1Ppp2p1/3P4/P1N1QPP1/2P3BP/3RR1K1 w kq - 0 18", "exd5 19.Qxe7#"),
+        ("r1b2rk1/ppp2p1p/6p1/4b3/7q/N1PBP1P1/PP5K/R1BQ1R2 w - - 1 14", "15.Kh1 Qh2#"),
+        ("r1b2rk1/1p3pp1/1qnpp2p/8/p2Pn3/2PB1N2/PP2QPPP/1R3RK1 w - - 0 14", "mate by Qh7"),
+        ("4r1k1/1p3p1p/2p3p1/p1Pp4/6nP/P1NP1NPq/5P2/R3R1K1 b - - 0 27", "by force: 27...Re3"),
+        ("r2qr1k1/1p3p2/2p1nnp1/pP1p3p/P2P4/2NQP2P/4NPP1/1RR3K1 w - - 5 21", "backward pawn on c6"),
+        (
+            "r1b2rk1/2p1qpp1/p2p1n1p/4n3/Pp3B2/1B1P4/1PP2PPP/R2QR1K1 w - - 0 16",
+            "pinned to the queen",
+        ),
+        ("B1b1k2r/5p2/pp1p3p/3Pq1pR/N3P3/5QP1/PPP1p2P/R5K1 w k - 0 24", "guards against Qd4+"),
+        ("2b5/p3r2k/1pp1Pp2/3pR2p/3P2p1/8/PP5P/5RK1 w - - 0 30", "attacker of the rook on e5"),
+        ("2r2rk1/2pqn1b1/p7/1p3pp1/N2Pp3/4P1P1/PP1B1PB1/1QR2bK1 w - - 0 24", "the exchange up"),
+        ("rnb1kbn1/ppp5/4p1p1/3pp3/3PN1q1/8/PPP5/R1B1K2Q w q - 0 16", "from the pawn on d5"),
+    ],
+)
+def test_the_tactic_behind_a_move_is_shown(ask, fen, words):
+    assert words in screen(ask(fen))
+
+
+@pytest.mark.parametrize(
+    ("fen", "words"),
+    [
+        ("1rr3k1/3n1ppp/pp2p3/8/2PPQ3/B5RP/3q1PP1/2R3K1 w - - 3 29", "Rc2 looks natural"),
+        ("2r5/1pP2Bk1/5qn1/p7/P4p2/2P2N2/1PQ2b2/2K4R w - - 0 30", "Bxg6"),
+        ("r1b3k1/p1p3pp/1p2p3/2N2r2/3Q4/P2P4/1PP3P1/RNB1KB2 w Q - 0 16", "by force"),
+        ("B1b1kb1r/3p1ppp/pp6/4P3/4P1q1/3Pp1P1/PPP1N2P/R2QK2R w KQk - 1 15", "wins material"),
+        ("r1bqrbk1/5pp1/ppp2n1p/2np4/P3PP1N/2N2Q1P/1PP2BP1/3RRBK1 b - - 1 17", "a piece for"),
+        ("r4b1r/5kpp/pqnp1n2/8/3NbP2/6Q1/PBP3PP/1R3R1K b - - 4 16", "three pieces"),
+        ("1rbq1rk1/5ppp/p2p4/n2Np3/Pp2P3/8/BPPQ1PPP/R4RK1 b - - 0 17", "prepared by b5"),
+        ("r1b2rk1/1p2qpbp/p1np2p1/P2B4/3pPP2/1Q1P4/1PNB2PP/R3R1K1 b - - 0 18", "Nb4"),
+        ("r4r2/4npkp/pqbNp1p1/1p1nP3/3N4/7P/1PPQBPP1/R3R1K1 w - - 2 22", "Ne4"),
+        ("r2qr1k1/pp2bpp1/2ppbnnp/8/P2BP3/2N2NPP/1PP2PB1/R2QR1K1 b - - 2 14", "passed pawn"),
+        ("r1r3k1/ppp1npp1/3q3p/3p1b2/1Q1P4/2PBP3/P4PPP/3RNRK1 w - - 13 17", "Qb1"),
+    ],
+)
+def test_what_the_board_does_not_bear_out_is_not_claimed(ask, fen, words):
     assert words not in screen(ask(fen))

@@ -9,8 +9,8 @@ from tabiya.common.geometry import nearest, off_centre, rank_for, reach
 from tabiya.common.material import value_on
 from tabiya.common.notation import man_on
 
-#: In pawns: against pieces that are worth no more than this, the king is a fighting piece. One that
-#: is checked has to be surer of that.
+#: In pawns: against pieces that are worth no more than this, the king is a fighting piece. Against half of
+#: it, he may also answer a check by advancing, and hunt pawns.
 FEW_PIECES = 19
 
 
@@ -29,7 +29,7 @@ def king_merits(m: MoveMade) -> Iterator[Merit]:
         pawns = board.pawns & m.theirs
         if off_centre(m.target) < off_centre(m.source):
             yield Merit("king_activity", 44, m.here, "brings the king toward the centre")
-        elif nearest(m.target, pawns) < nearest(m.source, pawns):
+        elif pieces <= FEW_PIECES // 2 and nearest(m.target, pawns) < nearest(m.source, pawns):
             yield Merit("king_activity", 44, m.here, "brings the king nearer to the enemy pawns")
         elif m.rank > rank_for(m.colour, m.source):
             yield Merit("king_activity", 36, m.here, "brings the king up the board")

@@ -113,7 +113,7 @@ def _advance(m: MoveMade) -> Iterator[Merit]:
     elif is_storm and board.queens & m.ours and is_free:
         does = "sends a pawn forward against the king"
         yield Merit("king_attack", 44, m.here | 1 << m.their_king, does)
-    elif ours > theirs > 0 and not is_fixed and _is_healthy(m):
+    elif ours > theirs > 0 and not is_fixed and _is_healthy(m) and not _is_cover(m):
         count = f"{number_word(ours)} pawns against {number_word(theirs)}"
         gain = f"With {count} on that wing, {side(m.colour)} can work toward a passed pawn."
         yield Merit("space", 33, m.here, f"advances the {wing} majority, {count}", gain)
@@ -143,6 +143,11 @@ def _denial(m: MoveMade) -> str:
             f", and takes {listed(map(chess.square_name, used))} from {side(not m.colour)}'s pieces"
         )
     return f", and fixes {men_on(board, front)}" if front & board.pawns & m.theirs else ""
+
+
+def _is_cover(m: MoveMade) -> bool:
+    """With queens on, the pawns on a king's side of the board have other work than to queen."""
+    return bool(m.after.queens and m.after.kings & half_of(m.target))
 
 
 def _is_healthy(m: MoveMade) -> bool:

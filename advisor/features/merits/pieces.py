@@ -103,6 +103,8 @@ def _use_of_file(m: MoveMade, pawn: chess.Bitboard) -> str:
     board, file, name = m.after, file_of(m.target), file_name(m.target)
     if queen := file & m.theirs & board.queens:
         return f"There the rook faces {men_on(board, queen)}."
+    if pawn & pawn_cover(board, not m.colour):
+        return f"The rook has more room on the {name}, where {side(m.colour)} has no pawn."
     if pawn:
         weak = "weak " * bool(pawn & weak_pawns(board, not m.colour))
         return f"The rook's target is the {weak}{man_on(board, chess.lsb(pawn))}."

@@ -25,6 +25,8 @@ from tabiya.common.notation import file_name, man_on, name_on, square_names
 MORE_SQUARES = 3
 #: A bishop with so many is worth a knight's trouble.
 FINE_BISHOP = 6
+#: In pawns: with a greater lead than this, weak pawns no longer matter.
+LOPSIDED = 3
 
 _FIANCHETTOS = chess.BB_B2 | chess.BB_G2 | chess.BB_B7 | chess.BB_G7
 
@@ -44,9 +46,11 @@ def trade_merits(m: MoveMade, recapture: chess.Move | None) -> Iterator[Merit]:
 
 def sure_result(m: MoveMade, pawn: chess.Square) -> str:
     """What it would do to the pawns if a pawn that has just moved took one that it attacks, and
-    were taken back. Nothing if that depends on the man that takes back."""
+    were taken back. Nothing if a piece could take back, or if it depends on which pawn does."""
     capture = MoveMade(with_turn(m.after, m.colour), chess.Move(m.target, pawn))
-    takers = capture.after.generate_pseudo_legal_moves(to_mask=capture.here)
+    takers = list(capture.after.generate_pseudo_legal_moves(to_mask=capture.here))
+    if not all(capture.after.pawns >> each.from_square & 1 for each in takers):
+        return ""
     results = {_new_pawns(capture, after(capture.after, [each])) for each in takers}
     return results.pop() if len(results) == 1 else ""
 
@@ -147,6 +151,8 @@ def _why(m: MoveMade, rival: chess.Square) -> str:
 def _new_pawns(m: MoveMade, end: chess.Board) -> str:
     """What the exchange does to the pawns, if anything."""
     enemy = not m.colour
+    if abs(in_pawns(surplus(m.before, enemy))) > LOPSIDED:
+        return ""
 
     def gained(now: chess.Bitboard, before: chess.Bitboard) -> chess.Bitboard:
         files = sum(file for file in chess.BB_FILES if file & before)
