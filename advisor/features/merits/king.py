@@ -9,8 +9,8 @@ from tabiya.common.geometry import nearest, off_centre, rank_for, reach
 from tabiya.common.material import value_on
 from tabiya.common.notation import man_on
 
-#: In pawns: against pieces that are worth no more than this, the king is a fighting piece. Against half of
-#: it, he may also answer a check by advancing, and hunt pawns.
+#: In pawns: against pieces that are worth no more than this, the king is a fighting piece.
+#: Against half of that, he may also answer a check by advancing, and hunt pawns.
 FEW_PIECES = 19
 
 

@@ -1,0 +1,111 @@
+"""The material that an assessment speaks of: counted once the captures that are due are made."""
+
+from collections.abc import Sequence
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.advice import Size
+from tabiya.advisor.features.gains import HORIZON, gain_of
+from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.common.material import in_pawns, surplus
+from tabiya.engine.consequences import loot
+
+#: In plies: what a tactic wins later than this is not counted yet.
+SOON = 7
+#: In centipawns: a lead in material that exceeds the score by so much may not last.
+DOUBTFUL = 200
+
+
+class MaterialCount:
+    """Given the best line, whether that `wins` material by a tactic, and the size of its score."""
+
+    def __init__(self, line: PlayedLine, score: int, wins: bool, size: Size) -> None:
+        board = self._board = line.boards[0]
+        self.gain = gain_of(board, line.moves, board)
+        #: How much of the line is played before the count.
+        self.plies = _captures_due(line, self.gain.plies, wins)
+        if size != "winning":
+            self.plies = _borne_out(line, self.plies, score)
+        self.rest = line.boards[self.plies]
+        now, then = (in_pawns(surplus(each, board.turn)) for each in (board, self.rest))
+        # A side that is well ahead already need not be told of all that it will pick up.
+        is_small = not (wins and line.victims[0]) or abs(now) >= 3 * abs(then - now)
+        is_moot = abs(now) > 1 and (then - now) * now >= 0 and is_small
+        #: Whether the count is not that of the board.
+        self.changes = then != now and not is_moot
+        is_one_pawn = abs(then) == 1 and not any(surplus(self.rest, board.turn)[1:])
+        #: Whether it is a single pawn that is about to come and go, and so not worth a word.
+        self.is_passing = (
+            self.changes
+            and is_one_pawn
+            and (
+                size == "level"
+                or (then * now <= 0 and loot(self.rest, board.turn == (then < 0)).most >= 100)
+            )
+        )
+        #: The piece that the side to move has to leave to its fate.
+        self.doomed = (
+            _doomed(line, self.plies) if self.changes and then < now - 1 and not wins else None
+        )
+
+    def men(self, colour: chess.Color) -> Sequence[int]:
+        """A `surplus`."""
+        if self.is_passing:
+            return 0, 0, 0, 0
+        return surplus(self.rest if self.changes else self._board, colour)
+
+
+def _captures_due(line: PlayedLine, gained_by: int, wins: bool) -> int:
+    board = line.boards[0]
+    if line.takes_back(1) and not line.victims[0]:
+        return 0  # What is put in the way of a capture is offered, and not lost.
+    plies = PlayedLine(board, line.moves[:gained_by]).last_change()
+    is_sacrifice = bool(line.victims[0]) and engine.exchange_gain(board, line.moves[0]) < 0
+    if (wins or is_sacrifice) and plies <= SOON:
+        return plies
+    lull = PlayedLine(board, line.moves[: _first_lull(line)]).last_change()
+    # A lull may only put off a recapture, so the more modest count is the safer.
+    ends = (lull, plies) if plies <= SOON else (lull,)
+    return min(ends, key=lambda end: abs(in_pawns(surplus(line.boards[end], chess.WHITE))))
+
+
+def _first_lull(line: PlayedLine) -> int:
+    """The first ply, after the move itself, that neither takes what is on offer nor meets a check.
+
+    A sacrifice in the line is the search's choice, and nothing that the position forces.
+    """
+    for ply, move in enumerate(line.moves[1:], 1):
+        board = line.boards[ply]
+        is_due = line.victims[ply] and (
+            line.takes_back(ply) or engine.exchange_gain(board, move) > 0
+        )
+        if not (
+            is_due or board.is_check() or (line.victims[0] and line.boards[ply + 1].is_check())
+        ):
+            return ply
+    return len(line.moves)
+
+
+def _borne_out(line: PlayedLine, plies: int, score: int) -> int:
+    """A lead in material that is far more than the score is counted once it is given back."""
+
+    def excess(end: int) -> int:
+        lead = 100 * in_pawns(surplus(line.boards[end], line.colour))
+        return abs(lead) - (score if lead > 0 else -score)
+
+    later = (
+        end
+        for end in range(plies, min(HORIZON + 1, len(line.moves)))
+        if not line.takes_back(end) and excess(end) <= DOUBTFUL and excess(end) < excess(plies)
+    )
+    return next(later, plies) if excess(plies) >= DOUBTFUL else plies
+
+
+def _doomed(line: PlayedLine, plies: int) -> chess.Square | None:
+    for ply in range(1, min(plies, 4), 2):
+        at = line.moves[ply].to_square
+        is_piece = (line.victims[ply] or 0) > chess.PAWN and not line.takes_back(ply)
+        if is_piece and line.boards[0].color_at(at) == line.colour and not line.takes_back(ply + 1):
+            return at
+    return None
