@@ -111,7 +111,8 @@ class _Account:
     def _why(self, leader: chess.Color, standing: str, lead: int, size: Size) -> str:
         name = side(leader)
         if lead >= OVERWHELMING and sum(map(bool, self._count.men(leader))) > 2:
-            return f"{name} is {standing}, {'and will be ' * self._count.changes}far ahead in material."
+            soon = "and will be " * self._count.changes
+            return f"{name} is {standing}, {soon}far ahead in material."
         is_unlike = not lead and any(self._count.men(leader))
         if lead > 0 or (is_unlike and self._has_the_pieces() == leader):
             edges = self._edges.of(leader, GRAVE if size == "winning" else WEIGHTY)
