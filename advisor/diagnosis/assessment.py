@@ -156,7 +156,9 @@ class _Account:
     def _lead(self, colour: chess.Color) -> str:
         pawns, *pieces = self._count.men(colour)
         is_beside_the_point = in_pawns([0, *pieces]) >= 5 and abs(pawns) <= 2
-        return lead_words([0 if is_beside_the_point else pawns, *pieces], self._count.changes)
+        is_so_now = is_beside_the_point and list(surplus(self._board, colour)[1:]) == pieces
+        men = [0 if is_beside_the_point else pawns, *pieces]
+        return lead_words(men, self._count.changes and not is_so_now)
 
     def _imbalance(self) -> str:
         """Of material that is worth the same, but is not the same."""

@@ -41,7 +41,11 @@ def defences(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterat
             or _takes_the_attacker(danger, line)
             or move in counters(board, danger.move, chess.lsb(danger.squares))
         )
-        is_offered = flees and line.takes_back(1) and not board.queens >> move.from_square & 1
+        is_offered = (
+            flees
+            and line.takes_back(1)
+            and not (board.queens >> move.from_square & 1 or then.is_check())
+        )
         is_other = is_offered or (then.is_check() and not flees) or (flees and line.victims[0])
         is_beside_it = not is_aimed and (line.victims[0] or danger.pawns == 1)
         if not (is_other or is_beside_it) and _is_met(here, danger, line, searched):

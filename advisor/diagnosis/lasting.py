@@ -87,7 +87,8 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
             for each in merits_of(board, move, recapture, is_worse):
                 rescue = f"meets the attack on the {name_on(board, move.from_square)} and "
                 does = rescue * (is_hit and not is_pawn) + each.does
-                yield each._replace(weight=max(each.weight, weight), does=does)
+                least = weight if line.takes_back(1) else max(weight, NEED - 5)
+                yield each._replace(weight=max(each.weight, least), does=does)
             return
         if line.takes_back(1) and worth > VALUES[victim]:
             man, prize = name_on(board, move.from_square), man_on(board, move.to_square)

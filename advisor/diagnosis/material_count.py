@@ -60,13 +60,21 @@ def _captures_due(line: PlayedLine, gained_by: int, wins: bool) -> int:
     board = line.boards[0]
     if line.takes_back(1) and not line.victims[0]:
         return 0  # What is put in the way of a capture is offered, and not lost.
-    plies = PlayedLine(board, line.moves[:gained_by]).last_change()
+    # What the other side chooses to sacrifice is not won.
+    offers = (
+        ply
+        for ply in range(1, gained_by, 2)
+        if line.victims[ply]
+        and not line.takes_back(ply)
+        and engine.exchange_gain(line.boards[ply], line.moves[ply]) < 0
+    )
+    plies = PlayedLine(board, line.moves[: next(offers, gained_by)]).last_change()
     is_sacrifice = bool(line.victims[0]) and engine.exchange_gain(board, line.moves[0]) < 0
     if (wins or is_sacrifice) and plies <= SOON:
         return plies
     lull = PlayedLine(board, line.moves[: _first_lull(line)]).last_change()
     # A lull may only put off a recapture, so the more modest count is the safer.
-    ends = (lull, plies) if plies <= SOON else (lull,)
+    ends = (lull, plies) if plies <= SOON and any(line.victims[:lull]) else (lull,)
     return min(ends, key=lambda end: abs(in_pawns(surplus(line.boards[end], chess.WHITE))))
 
 

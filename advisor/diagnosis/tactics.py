@@ -139,6 +139,7 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
             loose = "undefended " * (
                 not line.boards[1].is_attacked_by(not board.turn, move.to_square)
             )
+            loose = "checking " if board.checkers_mask() >> move.to_square & 1 else loose
             man = (
                 "pawn en passant"
                 if board.is_en_passant(move)
@@ -185,7 +186,7 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
     quoted = plies if plies <= QUOTED_PLIES else max([5, *(each.ply + 1 for each in motifs[:1])])
     quoted = QUOTED_PLIES if line.takes_back(quoted) else quoted
     behind = -in_pawns(surplus(board, board.turn))
-    wins = "wins back" if behind >= gain.pawns > 1 and is_grabbed else "wins"
+    wins = "wins back" if behind >= gain.pawns and victim else "wins"
     proof = f": {line.written(0, quoted)}" if quoted > 1 else ""
     prize = "material" if any(each.promotion for each in line.moves) else str(gain)
     for number, motif in enumerate(motifs):

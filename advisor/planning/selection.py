@@ -22,7 +22,7 @@ CERTAIN = 2.2
 BLUNDER = 150
 #: And a second plan that costs more than this is not worth a word.
 DEAR = 35
-#: A plan of the other side has at most so many moves.
+#: A plan of the other side has at most so many moves, and a classic one may have one more.
 FORESEEN = 3
 
 
@@ -139,7 +139,9 @@ def _is_dear(draft: Draft) -> bool:
 
 def _is_remote(draft: Draft) -> bool:
     """A long tour, or an exchange that may be avoided, is no plan to reckon with."""
-    return (len(draft.plan.route) > FORESEEN or draft.is_exchange) and not draft.is_strategic
+    return len(draft.plan.route) > FORESEEN + draft.is_classic or (
+        draft.is_exchange and not draft.is_strategic
+    )
 
 
 def _is_blunder(draft: Draft) -> bool:

@@ -84,7 +84,8 @@ def _why(
 ) -> str:
     is_decided = size_of(score) == "winning"
     is_table = consultation.guidance and consultation.guidance.decided
-    is_forced = bool(merits) and merits[0].weight >= NEED and merits[0].kind != "sacrifice"
+    # In a lost game, a move that saves no more than a pawn is not forced.
+    is_forced = bool(merits) and merits[0].weight > NEED + 1 and merits[0].kind != "sacrifice"
     if score <= -MATED and otherwise and not is_table:
         return f"{told(merits[:1]) * is_forced} {otherwise}".strip()
     has_point = bool(merits) and merits[0].weight >= WORTHWHILE

@@ -208,6 +208,10 @@ def test_the_tactic_behind_a_move_is_shown(ask, fen, words):
         ("r4r2/4npkp/pqbNp1p1/1p1nP3/3N4/7P/1PPQBPP1/R3R1K1 w - - 2 22", "Ne4"),
         ("r2qr1k1/pp2bpp1/2ppbnnp/8/P2BP3/2N2NPP/1PP2PB1/R2QR1K1 b - - 2 14", "passed pawn"),
         ("r1r3k1/ppp1npp1/3q3p/3p1b2/1Q1P4/2PBP3/P4PPP/3RNRK1 w - - 13 17", "Qb1"),
+        ("r1b1k2r/p1pqb3/p2p4/4pn2/7N/1PN1P1BP/P1P5/R2Q1RK1 w kq - 1 17", "two pieces up"),
+        ("6k1/3nrppp/p2Qb3/q3n3/4PBP1/2r4P/1PP5/1K1R1B1R w - - 0 23", "a rook up"),
+        ("1r1qr1k1/5p1p/1np1bpp1/p7/pbPP4/3BB1P1/1PQN1P1P/R3R1K1 w - - 3 20", "captures"),
+        ("r1bqr1k1/1pp2pp1/p1n4p/2b1p3/P1B1P3/2P2N2/1P2QPPP/R1B2RK1 b - - 0 13", "pawn on h6"),
     ],
 )
 def test_what_the_board_does_not_bear_out_is_not_claimed(ask, fen, words):

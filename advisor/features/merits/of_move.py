@@ -60,7 +60,12 @@ def _for_others(m: MoveMade) -> Iterator[Merit]:
         guards = len(m.before.attackers(m.colour, square))
         is_fair = all(value_on(board, each) >= value_on(board, square) for each in attackers)
         is_post = board.knights & outposts_for(board, m.colour) & 1 << square
-        if attackers and is_fair and (len(attackers) >= guards or is_post):
+        is_solid = (
+            board.pawns & pawn_cover(board, m.colour) & 1 << square
+            and not attackers & board.pawns
+            and m.piece != chess.PAWN
+        )
+        if attackers and is_fair and not is_solid and (len(attackers) >= guards or is_post):
             yield Merit(
                 "supports", 30, m.here | 1 << square, f"supports the {man_on(board, square)}"
             )

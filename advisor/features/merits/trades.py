@@ -125,7 +125,7 @@ def _why(m: MoveMade, rival: chess.Square) -> str:
         and board.queens & m.ours
     ):
         return ", to remove the king's chief defender"
-    if is_bishop and theirs == 2:
+    if is_bishop and theirs == 2 and (m.piece == chess.KNIGHT or ours < 2):
         is_won = m.piece == chess.KNIGHT and ours == 2
         return (
             ", to be left with the only bishop pair"
