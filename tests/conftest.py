@@ -9,6 +9,7 @@ from postgresql_server import running_server
 from support import SHARED, import_text, run
 
 import tabiya
+from tabiya.advisor.search import analyst
 from tabiya.casebase.casebase import CaseBase
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -24,6 +25,14 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TABIYA_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("TABIYA_DB", raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def unhurried():
+    """Each search gets all its nodes, so that a busy machine changes no answer."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(analyst, "SLACK", 100)
+        yield
 
 
 @pytest.fixture(scope="session")

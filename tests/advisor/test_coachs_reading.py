@@ -8,13 +8,11 @@ import pytest
 from rich.console import Console
 from support import CARLSBAD
 
-from tabiya.advisor.search import analyst
 from tabiya.frontends.advice.screen import show_advice
 
 
 @pytest.fixture
-def ask(advisor, monkeypatch):
-    monkeypatch.setattr(analyst, "SLACK", 100)
+def ask(advisor):
     return advisor.advise
 
 

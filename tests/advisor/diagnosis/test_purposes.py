@@ -10,11 +10,6 @@ from tabiya.advisor.search import analyst as searches
 from tabiya.engine import Engine, Line, Score
 
 
-@pytest.fixture(autouse=True)
-def unhurried(monkeypatch):
-    monkeypatch.setattr(searches, "SLACK", 100)
-
-
 def purposes(fen, san):
     board, analyst = chess.Board(fen), searches.Analyst(Engine(), 1)
     best = analyst.lines(board, 0.1)[0]

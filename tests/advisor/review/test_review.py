@@ -18,7 +18,6 @@ from tabiya.advisor.review.player_games import PlayerGame, by_structure, spellin
 from tabiya.advisor.review.player_report import profile_of
 from tabiya.advisor.review.reviewer import WORK, Reviewer
 from tabiya.advisor.review.stretches import Stretch, stretches_of
-from tabiya.advisor.search import analyst
 from tabiya.advisor.settings import Settings
 from tabiya.casebase.pgn.read import read_pgn_text
 from tabiya.common.errors import InputError
@@ -31,14 +30,6 @@ KINGS_INDIAN = "d4 Nf6 c4 g6 Nc3 Bg7 e4 d6 Nf3 O-O Be2 e5 O-O Nc6 d5 Ne7 Ne1 Nd7
 #: Black shuffles, and never plays f5.
 SHUFFLING = f"{KINGS_INDIAN} a6 f3 Rb8 Nd3 Re8 b4 Nf8 c5 Bd7 a4 h6 Rc1 Kh7 Qb3 Ng8 b5"
 ELEPHANT_TRAP = "d4 d5 c4 e6 Nc3 Nf6 Bg5 Nbd7 cxd5 exd5 Nxd5 Nxd5 Bxd8 Bb4+ Qd2 Bxd2+ Kxd2 Kxd8"
-
-
-@pytest.fixture(scope="module", autouse=True)
-def no_clock():
-    """Searches end by their nodes alone, however busy the machine is."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(analyst, "SLACK", 100)
-        yield
 
 
 @pytest.fixture(scope="module")

@@ -102,8 +102,7 @@ def test_the_pgn_has_arrows_scores_and_the_better_line(noted):
     assert any(arrow.head == chess.B5 for node in nodes for arrow in node.arrows())
 
 
-def test_a_second_review_does_not_repeat_the_first(review, trap, tmp_path, monkeypatch):
-    monkeypatch.setattr("tabiya.advisor.search.analyst.SLACK", 100)
+def test_a_second_review_does_not_repeat_the_first(review, trap, tmp_path):
     review(trap, "--pgn", tmp_path / "once.pgn")
     again = review(tmp_path / "once.pgn", "--pgn", "-").stdout
     assert again.split() == (tmp_path / "once.pgn").read_text().split()
