@@ -136,11 +136,7 @@ class Planner:
             )
         )
         within = SOON_AFTER if self._forced.moves else SOON
-        if (
-            draft.is_in_line
-            and needs_help
-            and (better := main.vouching_for(draft, verdict, within))
-        ):
+        if needs_help and (better := main.vouching_for(draft, verdict, within)):
             return better
         return verdict if is_kept else None
 

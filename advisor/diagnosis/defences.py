@@ -82,11 +82,11 @@ def _how(danger: Danger, line: PlayedLine, is_aimed: bool) -> str:
             attackers = board.attackers(not board.turn, move.from_square)
             attacker = min(attackers, key=lambda square: board.piece_type_at(square) or 0)
             man = name_on(board, move.from_square)
-            if man == name_on(board, attacker) == "pawn":
+            if board.piece_type_at(attacker) != board.piece_type_at(move.from_square):
+                return f"saves the {man} from the {man_on(board, attacker)}"
+            if board.pawns >> attacker & 1:
                 return "moves the attacked pawn out of danger"
-            if man == name_on(board, attacker):
-                return f"takes the loose {man} out of attack, and avoids a trade"
-            return f"saves the {man} from the {man_on(board, attacker)}"
+            return f"takes the loose {man} out of attack, and avoids a trade"
         if chess.between(danger.move.from_square, danger.move.to_square) >> move.to_square & 1:
             return (
                 f"shields {men_on(board, saved)} from the {man_on(board, danger.move.from_square)}"

@@ -59,6 +59,8 @@ class Edge(NamedTuple):
     cause: str
     #: To follow "has": "play against the isolated pawn on d5".
     asset: str
+    #: If it is a weakness of the other side, the cause without its owner.
+    weakness: str = ""
 
     @classmethod
     def plain(cls, name: str, weight: int, words: str) -> "Edge":
@@ -66,14 +68,14 @@ class Edge(NamedTuple):
 
     @classmethod
     def against(cls, name: str, weight: int, owner: chess.Color, words: str) -> "Edge":
-        return cls(name, weight, f"{side(owner)}'s {words}", f"play against the {words}")
+        return cls(name, weight, f"{side(owner)}'s {words}", f"play against the {words}", words)
 
 
 def causes_of(edges: Sequence[Edge]) -> str:
     """Two weaknesses of one side share its name."""
-    first, *rest = (edge.cause for edge in edges)
-    owner = first.partition("'s ")[0] + "'s "
-    return listed([first, *(cause.removeprefix(owner) for cause in rest)])
+    first, *rest = edges
+    others = (edge.weakness if first.weakness and edge.weakness else edge.cause for edge in rest)
+    return listed([first.cause, *others])
 
 
 class Edges:

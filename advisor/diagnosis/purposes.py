@@ -86,14 +86,11 @@ class Purposes:
         found = if_taken(here, line, searched, found) or found
         found = found or list(onslaught(line, searched))
         found += escapes(line)
-        if found and found[0].kind == "recapture" and not line.takes_back(1):
-            found += (
-                each
-                for each in islice(threats_made(here, line, searched), 1)
-                if each.weight >= GRAVE_THREAT
-            )
-        if found and found[0].weight >= RECAPTURE:
-            found += islice(rescues(here, line), found[0].kind != "recapture")
+        if found and found[0].kind == "recapture":
+            threats = () if line.takes_back(1) else islice(threats_made(here, line, searched), 1)
+            found += (each for each in threats if each.weight >= GRAVE_THREAT)
+        elif found and found[0].weight >= RECAPTURE:
+            found += islice(rescues(here, line), 1)
         else:
             found += islice(defences(here, line, searched), 1)
             found += (

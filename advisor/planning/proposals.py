@@ -142,16 +142,19 @@ class Proposer:
                 self._is_strategic(lead),
                 named & board.occupied_co[not self._colour] & men,
                 is_exchange=bool(lead.goal.victim),
-                is_classic=self._precedence(lead) == CLASSIC,
+                is_classic=self._is_classic(lead),
             )
 
     def _worth(self, lead: Manoeuvre) -> float:
         return float(self._chances[lead.aim.number] * lead.kind.interest**TASTE)
 
     def _precedence(self, lead: Manoeuvre) -> float:
-        if not self._is_strategic(lead):
-            return 1
-        return CLASSIC if lead.kind.why and self._is_wanted(lead) else STRATEGIC
+        if self._is_classic(lead):
+            return CLASSIC
+        return STRATEGIC if self._is_strategic(lead) else 1
+
+    def _is_classic(self, lead: Manoeuvre) -> bool:
+        return self._is_usual(lead) and self._is_wanted(lead) and bool(lead.kind.why)
 
     def _is_usual(self, lead: Manoeuvre) -> bool:
         support = self._precedents.support[lead.aim.number]

@@ -168,11 +168,12 @@ def _rows(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
     elif advice.phase == "opening" and len(advice.candidates) > 1 and is_calm:
         moves = ", ".join(candidate.san for candidate in advice.candidates)
         yield _Row("Moves", f"The principles allow {moves}.", most_lines=2)
-    yield from _plans(advice, move, board)
-    yield from _games(advice, _shown(advice, move, board))
+    ours = _shown(advice, board)
+    yield from _plans(advice, ours, move, board)
+    yield from _games(advice, ours)
 
 
-def _shown(advice: Advice, move: Move, board: chess.Board) -> list[Plan]:
+def _shown(advice: Advice, board: chess.Board) -> list[Plan]:
     """Of the side to move. A second one that has to wait must be the structure's own."""
     return [
         plan
@@ -181,14 +182,10 @@ def _shown(advice: Advice, move: Move, board: chess.Board) -> list[Plan]:
     ]
 
 
-def _plans(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
+def _plans(advice: Advice, ours: Sequence[Plan], move: Move, board: chess.Board) -> Iterator[_Row]:
     theirs = advice.plans.of(not board.turn)
     # A plan that is the move itself has been explained with it.
-    to_come = [
-        plan
-        for plan in _shown(advice, move, board)
-        if plan.route != (move.uci,) or plan.curated or advice.forced
-    ]
+    to_come = [plan for plan in ours if plan.route != (move.uci,) or plan.curated or advice.forced]
     for number, plan in enumerate(to_come):
         text = plan_text(advice, plan)
         if (advice.forced[2:] or _reply_takes(board, advice.forced)) and not number:

@@ -147,31 +147,6 @@ def test_a_plan_that_comes_next_rests_on_no_unsaid_move(ask, fen, loses_a_piece)
             "for the bishop pair",
         ),
         ("2R2b1r/4k1pp/1p2pp2/1q1p2B1/1r6/2K5/5PPP/2N1R3 w - - 0 28", "Nothing saves the game"),
-    ],
-)
-def test_the_point_of_the_position_is_said(ask, fen, words):
-    assert words in screen(ask(fen))
-
-
-@pytest.mark.parametrize(
-    ("fen", "words"),
-    [
-        ("r4k1r/pp3ppp/3bpn2/8/B1P2q2/2N2Q2/P4PPP/R4RK1 w - - 6 17", "tempting"),
-        ("1k1r3r/pp3p1p/2ppqn2/8/1QnNPR2/8/PPP5/2K2R2 b - - 12 23", "tempting"),
-        ("r2qr1k1/4bpp1/b1p1nn1p/pp1p4/3P3B/P1NBP2P/1PQ1NPP1/3R1R1K w - - 1 16", "pawn up"),
-        ("r2q1b1r/p1p2kp1/1p3p1p/1Q1npb2/1n2N3/4P3/PPPP2PP/RNB2RK1 w - - 0 19", "balance"),
-        ("rnb1k2r/p2p3p/2p5/1pN1pnp1/1P6/2PP1P2/P3Q1Pq/R1B1KB2 w Qkq - 0 16", "two pawns"),
-        ("3rr1k1/1p3ppp/p2q2b1/3p4/3Nn3/4P3/PP2NPPP/2RQ1RK1 b - - 2 20", "opens a diagonal"),
-        ("7r/4k3/ppBp1p1p/3P2pR/N3P3/6P1/PPP1Q1KP/8 w - - 0 30", "(+"),
-    ],
-)
-def test_what_misleads_or_adds_nothing_is_left_out(ask, fen, words):
-    assert words not in screen(ask(fen))
-
-
-@pytest.mark.parametrize(
-    ("fen", "words"),
-    [
         ("n3kbnr/p3qppp/2P5/8/5B2/1P4P1/P6P/R2Q1RK1 w k - 0 20", "wins the queen on e7 by pinning"),
         ("r3k2r/p1qnbp2/1p2p3/1Ppp2p1/3P4/P1N1QPP1/2P3BP/3RR1K1 w kq - 0 18", "exd5 19.Qxe7#"),
         ("r1b2rk1/ppp2p1p/6p1/4b3/7q/N1PBP1P1/PP5K/R1BQ1R2 w - - 1 14", "15.Kh1 Qh2#"),
@@ -188,13 +163,20 @@ def test_what_misleads_or_adds_nothing_is_left_out(ask, fen, words):
         ("rnb1kbn1/ppp5/4p1p1/3pp3/3PN1q1/8/PPP5/R1B1K2Q w q - 0 16", "from the pawn on d5"),
     ],
 )
-def test_the_tactic_behind_a_move_is_shown(ask, fen, words):
+def test_the_point_of_the_position_is_said(ask, fen, words):
     assert words in screen(ask(fen))
 
 
 @pytest.mark.parametrize(
     ("fen", "words"),
     [
+        ("r4k1r/pp3ppp/3bpn2/8/B1P2q2/2N2Q2/P4PPP/R4RK1 w - - 6 17", "tempting"),
+        ("1k1r3r/pp3p1p/2ppqn2/8/1QnNPR2/8/PPP5/2K2R2 b - - 12 23", "tempting"),
+        ("r2qr1k1/4bpp1/b1p1nn1p/pp1p4/3P3B/P1NBP2P/1PQ1NPP1/3R1R1K w - - 1 16", "pawn up"),
+        ("r2q1b1r/p1p2kp1/1p3p1p/1Q1npb2/1n2N3/4P3/PPPP2PP/RNB2RK1 w - - 0 19", "balance"),
+        ("rnb1k2r/p2p3p/2p5/1pN1pnp1/1P6/2PP1P2/P3Q1Pq/R1B1KB2 w Qkq - 0 16", "two pawns"),
+        ("3rr1k1/1p3ppp/p2q2b1/3p4/3Nn3/4P3/PP2NPPP/2RQ1RK1 b - - 2 20", "opens a diagonal"),
+        ("7r/4k3/ppBp1p1p/3P2pR/N3P3/6P1/PPP1Q1KP/8 w - - 0 30", "(+"),
         ("1rr3k1/3n1ppp/pp2p3/8/2PPQ3/B5RP/3q1PP1/2R3K1 w - - 3 29", "Rc2 looks natural"),
         ("2r5/1pP2Bk1/5qn1/p7/P4p2/2P2N2/1PQ2b2/2K4R w - - 0 30", "Bxg6"),
         ("r1b3k1/p1p3pp/1p2p3/2N2r2/3Q4/P2P4/1PP3P1/RNB1KB2 w Q - 0 16", "by force"),
@@ -212,5 +194,5 @@ def test_the_tactic_behind_a_move_is_shown(ask, fen, words):
         ("r1bqr1k1/1pp2pp1/p1n4p/2b1p3/P1B1P3/2P2N2/1P2QPPP/R1B2RK1 b - - 0 13", "pawn on h6"),
     ],
 )
-def test_what_the_board_does_not_bear_out_is_not_claimed(ask, fen, words):
+def test_what_misleads_or_adds_nothing_is_left_out(ask, fen, words):
     assert words not in screen(ask(fen))

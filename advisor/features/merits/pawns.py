@@ -25,8 +25,9 @@ _MIDDLE = chess.BB_FILE_D | chess.BB_FILE_E
 def pawn_merits(m: MoveMade) -> Iterator[Merit]:
     for finder in (_break, _passer, _advance, _restraint, _air):
         yield from finder(m)
-    if hit := m.attacks & m.theirs & ~m.after.pawns & ~m.after.kings:
-        yield Merit("gains_time", 32, hit, f"attacks {men_on(m.after, hit)}")
+    if not (hit := m.attacks & m.theirs & ~m.after.pawns & ~m.after.kings):
+        return
+    yield Merit("gains_time", 32, hit, f"attacks {men_on(m.after, hit)}")
     for pin in pins_by(m.after, m.colour):
         if hit >> pin.front & 1:
             man, behind = man_on(m.after, pin.front), name_on(m.after, pin.behind)
