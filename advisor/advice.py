@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal
 
 from tabiya.casebase.index.features import Phase
+from tabiya.casebase.openings import Opening
 from tabiya.common.hops import PlanStep
 
 Source = Literal["cases", "principles", "bitbase", "search"]
 Side = Literal["white", "black"]
 Size = Literal["level", "slight", "clear", "winning"]
+Result = Literal["white wins", "black wins", "draw"]
 PlanSource = Literal["curated", "precedents", "playouts", "structure"]
 Status = Literal["playable", "prepare", "refuted"]
 #: Negri's three values of a goal.
@@ -264,6 +266,16 @@ class Explanation:
 
 
 @dataclass(frozen=True)
+class Ending:
+    """A theoretical ending."""
+
+    name: str
+    #: None where it is not certain.
+    result: Result | None
+    method: str
+
+
+@dataclass(frozen=True)
 class Aftermath:
     """The pawns once an idea has been played."""
 
@@ -350,6 +362,8 @@ class Advice:
     warnings: Plans = field(default_factory=Plans)
     #: In SAN: the forced moves after which the plans begin.
     forced: tuple[str, ...] = ()
+    opening: Opening | None = None
+    ending: Ending | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """What `tabiya advise --json` prints."""

@@ -1,6 +1,7 @@
 """A game as the case base keeps it."""
 
 import struct
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import chess
@@ -72,3 +73,9 @@ class Game(NamedTuple):
         for (code,) in struct.iter_unpack("<H", self.moves[: 2 * ply]):
             board.push(chess.Move(code & 63, code >> 6 & 63, code >> 12 or None))
         return board
+
+
+def stored_moves(moves: Sequence[chess.Move]) -> bytes:
+    """In the form of `Game.moves`."""
+    codes = [m.from_square + 64 * m.to_square + 4096 * (m.promotion or 0) for m in moves]
+    return struct.pack(f"<{len(codes)}H", *codes)

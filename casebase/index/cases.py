@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabiya.casebase import _native
-from tabiya.casebase.game import UNKNOWN_RESULT, Game
+from tabiya.casebase.game import UNKNOWN_RESULT, Game, stored_moves
 from tabiya.casebase.index.snapshots import SNAPSHOT
 from tabiya.common.preconditions import Need, Precondition, squares_meeting
 
@@ -112,10 +112,4 @@ def _precondition(code: int) -> Precondition:
 def positions_in(board: chess.Board, games: Sequence[Sequence[chess.Move]]) -> list[GamePosition]:
     """Games that go on from a board and are not stored, such as the engine's, as cases."""
     blank = Game("", "", None, UNKNOWN_RESULT, None, None, "{}", board.fen(), b"", None, 0, 0, 0)
-    codes = (
-        [m.from_square + 64 * m.to_square + 4096 * (m.promotion or 0) for m in game]
-        for game in games
-    )
-    return [
-        GamePosition(0, blank._replace(moves=np.array(each, "<u2").tobytes()), 0) for each in codes
-    ]
+    return [GamePosition(0, blank._replace(moves=stored_moves(game)), 0) for game in games]
