@@ -24,6 +24,7 @@ LAYERS = """
     advisor.planning advisor.diagnosis
     advisor.search advisor.settings
     advisor.precedents advisor.principles
+    advisor.endings
     advisor.features
     advisor.advice advisor.defaults
     casebase.upkeep casebase.retrieval casebase.origins
@@ -32,6 +33,7 @@ LAYERS = """
     casebase.curated
     casebase.index
     casebase.store
+    casebase.openings
     casebase.pgn
     casebase.notes casebase.collection casebase.players casebase.scope
     casebase.game casebase._native

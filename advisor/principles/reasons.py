@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import chess
 
 from tabiya.advisor.advice import Remark
+from tabiya.advisor.endings.theory import Theory
 from tabiya.advisor.principles.certainty import Certainty, Value
 from tabiya.advisor.principles.move_facts import MoveFacts
 from tabiya.advisor.principles.move_filter import Weighted
@@ -50,6 +51,20 @@ def _clauses(quoted: _Quoted, most: int) -> str:
         subject = remark.squares or remark.fact
         clauses.setdefault(subject, f"{remark.fact} ({remark.principle})")
     return listed(list(clauses.values())[:most])
+
+
+def by_theory(move: chess.Move, theory: Theory) -> str:
+    """What the rules of the theoretical endings make certain about the move, if anything."""
+    outcome = theory.outcomes.get(move)
+    if theory.throws_away(move):
+        if outcome == "draw":
+            return "It gives away the win."
+        if not theory.result:
+            return "It leads to a lost ending."
+        return f"It loses a {'won' if theory.result == 'win' else 'drawn'} position."
+    if move in theory.keeping:
+        return "It keeps the win." if outcome == "win" else "It holds the draw."
+    return ""
 
 
 def by_table(board: chess.Board, move: chess.Move, known: Certainty) -> str:

@@ -15,6 +15,7 @@ from tabiya.advisor.principles.move_filter import principles_of, shipped
 from tabiya.advisor.principles.samples import lessons_in
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.features import phase_of
+from tabiya.casebase.openings import book_moves
 from tabiya.casebase.pgn.files import games_in
 from tabiya.engine.consequences import consequences
 
@@ -129,6 +130,37 @@ def test_the_first_moves_that_pass_are_the_classical_ones():
     assert not {"a4", "h4", "f3", "g4", "Na3", "Nh3"} & passed
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "e4 c6 d4 d5 e5 Bf5 h4",
+        "e4 e5 Nf3 Nc6 Bc4 Nf6 Ng5 d5 exd5 Na5 Bb5+ c6",
+        "e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6 Bg5 e6 f4 Qb6 Qd2 Qxb2",
+        "e4 d5 exd5 Qxd5 Nc3 Qa5",
+        "e4 Nf6 e5 Nd5 d4 d6 c4 Nb6 f4",
+        "e4 e5 f4 exf4 Nf3 g5 h4 g4",
+        "d4 Nf6 c4 c5 d5 b5 cxb5 a6",
+        "d4 f5 g3 Nf6",
+        "Nf3 Nf6 c4 e6 d4 b6 a3",
+    ],
+)
+def test_a_main_line_passes_and_is_not_faulted(line):
+    board = chess.Board()
+    for san in line.split():
+        move, found = board.parse_san(san), guide(chess.Board(board.fen()))
+        assert move in found.moves, san
+        assert not found.assess(move).breaks, san
+        board.push(move)
+
+
+@pytest.mark.parametrize(("line", "san"), [("", "g4"), ("", "Nh3"), ("e4 e5", "Ke2")])
+def test_a_name_does_not_make_a_main_line(line, san):
+    board = played(line)
+    assert board.parse_san(san) in book_moves(board)
+    assert san not in sans(board, guide(board).moves)
+    assert said(line, san).breaks
+
+
 @pytest.mark.parametrize("phase", ["opening", "endgame"])
 def test_every_sign_has_a_weight_that_goes_with_its_principle(phase):
     weights = {entry.sign.key: entry.weight for entry in shipped(phase, True).entries}
@@ -176,7 +208,8 @@ def test_colours_make_no_difference():
             chess.Move(move.from_square ^ 56, move.to_square ^ 56, move.promotion)
             for move in guidance(board.mirror(), phase_of(board)).moves
         ]
-        assert guide(board).moves == mirrored
+        if not guide(board).main_lines:
+            assert guide(board).moves == mirrored
 
 
 def test_consequences_count_out_what_is_threatened_and_left_to_be_taken():
