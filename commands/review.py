@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tabiya.advisor.defaults import DEFAULT_TIME
-from tabiya.commands.options import Db, Encoding, Json
+from tabiya.commands.options import Db, Encoding, Json, Syzygy
 from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError
 
@@ -43,6 +43,7 @@ def review(
     time: Annotated[
         float, typer.Option(metavar="SECONDS", help="How long to search a position that matters.")
     ] = DEFAULT_TIME,
+    syzygy: Syzygy = None,
     encoding: Encoding = None,
     as_json: Json = False,
     db: Db = None,
@@ -56,7 +57,7 @@ def review(
 
     if last is not None and (player is None or game is not None):
         raise InputError("--last goes with --player, and not with --game")
-    settings, sources, case_base = Settings(time), pgn_files(files), locate(db)
+    settings, sources, case_base = Settings(time, syzygy=syzygy), pgn_files(files), locate(db)
     outputs = Outputs(pgn, html, as_json)
     outputs.check(sources, case_base.path if isinstance(case_base, File) else None)
     with ReviewRun(db, settings, outputs, Decoder(encoding)) as session:

@@ -1,5 +1,6 @@
 """Tells each stretch of a game: how it arose, what masters do in it, and what the players did."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import chess
 
 from tabiya.advisor.advice import Advice, Plan, Plans
 from tabiya.advisor.diagnosis.assessment import WINNING
+from tabiya.advisor.endings.catalogue import fitting
 from tabiya.advisor.features.index import describe_structure
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.features.point_count import PAWN_POINTS, count_points, with_article
@@ -19,6 +21,7 @@ from tabiya.advisor.review.scores import standing, worth_of
 from tabiya.advisor.review.second_look import SecondLook
 from tabiya.advisor.review.stretches import Stretch
 from tabiya.casebase.index.features import index_position
+from tabiya.casebase.openings import Opening
 from tabiya.common.english import listed, side
 from tabiya.common.material import in_pawns, lead_words, surplus
 from tabiya.fuzzy_tables.structures import Structure
@@ -28,6 +31,11 @@ ADVISED, PLANS = 3, 2
 
 #: A chapter's position is the first good one within this many plies of its start.
 EARLY = 10
+
+#: In plies.
+THEORY_LASTS = 3
+
+_RESULTS = {"white wins": "White wins", "black wins": "Black wins", "draw": "it is a draw"}
 
 
 def up_to_the_decision(stretches: Sequence[Stretch], turns: Sequence[Turn]) -> list[Stretch]:
@@ -50,17 +58,19 @@ def chapters_of(
     look: SecondLook,
     plans_by_ply: PlansByPly,
     own: Sequence[Structure],
-    tags: Mapping[str, str],
+    opening: str,
     mistakes: Collection[int],
 ) -> list[Chapter]:
-    """`mistakes` are plies."""
+    """`opening` is its name, if it has one. `mistakes` are plies."""
     turns = look.turns
     keys = {stretch: _key_turn(stretch, turns, plans_by_ply) for stretch in stretches}
     open_to_plans = [s for s, turn in keys.items() if _has_precedent(turn, plans_by_ply)]
     advised = sorted(open_to_plans, key=lambda stretch: stretch.start - stretch.end)[:ADVISED]
     chapters = []
     for stretch, turn in keys.items():
-        chapter = _outline(stretch, turn, turns, own, tags)
+        chapter = _outline(stretch, turn, turns, own, opening)
+        if stretch.phase == "endgame":
+            chapter = _with_theory(chapter, look)
         if stretch.phase == "middlegame":
             if stretch in open_to_plans:
                 ask = look.advice if stretch in advised else look.unchecked_advice
@@ -99,19 +109,18 @@ def _outline(
     key: Turn,
     turns: Sequence[Turn],
     own: Sequence[Structure],
-    tags: Mapping[str, str],
+    opening: str,
 ) -> Chapter:
     board, structure = key.board, None
     if stretch.phase == "opening":
         title = "Opening"
-        name = ": ".join(filter(_is_known, (tags.get("Opening", ""), tags.get("Variation", ""))))
-        text = f"{name}. " * bool(name)
+        text = f"{opening}. " * bool(opening)
         if stretch.end < len(turns):
             worth = worth_of(turns[stretch.end].best.score, turns[stretch.end].colour)
             text += f"As it ends, {standing(worth)}."
     elif stretch.phase == "endgame":
         title = _ending(board)
-        now = standing(worth_of(key.best.score, key.colour))
+        now = standing(worth_of(key.best.score, key.colour, key.known[0]))
         ahead = next((c for c in chess.COLORS if in_pawns(surplus(board, c)) > 0), None)
         material = (
             "material is even"
@@ -146,6 +155,28 @@ def _outline(
         fen=board.fen(),
         structure=structure,
     )
+
+
+def opening_name(opening: Opening | None, tags: Mapping[str, str]) -> str:
+    """By the moves. A game that begins from a later position has only its tags to go by."""
+    tagged = filter(_is_known, (tags.get("Opening", ""), tags.get("Variation", "")))
+    return str(opening) if opening else ": ".join(tagged)
+
+
+def _with_theory(chapter: Chapter, look: SecondLook) -> Chapter:
+    """The theoretical ending that lasted longest. One that was only passed through is not told."""
+    turns = look.turns[chapter.start : chapter.end]
+    names = [next((entry.name for entry, _ in fitting(turn.board)), None) for turn in turns]
+    for name, plies in Counter(filter(None, names)).most_common():
+        if plies < min(THEORY_LASTS, len(turns)):
+            break
+        for turn in [t for t, each in zip(turns, names, strict=True) if each == name][:EARLY]:
+            if (ending := look.ending_at(turn)) and ending.name == name:
+                result = f", and {_RESULTS[ending.result]}" if ending.result else ""
+                since = f" from move {turn.board.fullmove_number}{result}"
+                told = f"{name}{since * (turn.ply != chapter.ply)}. {ending.method}"
+                return replace(chapter, text=f"{chapter.text} {told}", ending=ending)
+    return chapter
 
 
 def structure_title(name: str, has_usual_colours: bool) -> str:

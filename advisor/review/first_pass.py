@@ -1,20 +1,27 @@
 """The first pass over a game: a short search of every position, and what the cases offer there."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 
 import chess
 
 from tabiya import engine
-from tabiya.advisor.diagnosis.assessment import WINNING
+from tabiya.advisor.diagnosis.assessment import CLEAR, WINNING
+from tabiya.advisor.endings.catalogue import WinDrawLoss
+from tabiya.advisor.endings.theory import FOR_THE_OTHER
 from tabiya.advisor.planning.kind_facts import Destination
 from tabiya.advisor.planning.kinds import PlanKind, kind_of
+from tabiya.advisor.principles.guidance import guidance
+from tabiya.advisor.principles.known_results import known_result
+from tabiya.advisor.principles.main_lines import main_line_moves
+from tabiya.advisor.principles.tablebases import Tables
+from tabiya.advisor.review.known_endings import POINTS, as_known, results_of
 from tabiya.advisor.review.scores import thrown_away
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.search.lines import preceded
-from tabiya.common.geometry import as_white, seen_by
+from tabiya.common.geometry import after, as_white, seen_by
 from tabiya.common.hops import Hop
 from tabiya.common.notation import with_number
 from tabiya.common.rules import drawn_by
@@ -35,6 +42,12 @@ class Turn:
     board: chess.Board
     best: engine.Line
     played: engine.Line
+    #: For that side, where the result of an ending is known: before the move, and after it.
+    known: tuple[WinDrawLoss | None, WinDrawLoss | None] = (None, None)
+    #: The scores of the two lines as the search gave them, if a known result has changed either.
+    searched: tuple[engine.Score, engine.Score] | None = None
+    #: Theory had a method that draws for certain, and the move leaves its side clearly worse.
+    passes_up_draw: bool = False
 
     @property
     def colour(self) -> chess.Color:
@@ -65,14 +78,30 @@ class Turn:
     @property
     def cost(self) -> int:
         """In centipawns."""
-        if self.move == self.best.moves[0]:
+        if self.is_main_line or (self.move == self.best.moves[0] and not self.passes_up_draw):
             return 0
         return max(self.best.score.centipawns - self.played.score.centipawns, 0)
 
     @property
     def loss(self) -> float:
         """As a share of the point."""
-        return thrown_away(self.best.score, self.played.score) if self.cost else 0
+        if (known := self.known_loss) is not None:
+            return known
+        # A known result is not set against a search's score, which may be blind to it.
+        scores = self.searched or (self.best.score, self.played.score)
+        return max(thrown_away(*scores), 0) if self.cost else 0
+
+    @property
+    def known_loss(self) -> float | None:
+        """The same, where known results leave no doubt of it."""
+        before, after = self.known
+        if before and after:
+            return max(POINTS[before] - POINTS[after], 0)
+        return 0 if before == "loss" or after == "win" else None
+
+    @cached_property
+    def is_main_line(self) -> bool:
+        return self.move in main_line_moves(self.board)
 
     @cached_property
     def kind(self) -> PlanKind | None:
@@ -105,7 +134,10 @@ def positions_of(final: chess.Board) -> list[chess.Board]:
 
 
 def turns_of(
-    boards: Sequence[chess.Board], analyst: Analyst, advance: Callable[[], object] = lambda: None
+    boards: Sequence[chess.Board],
+    analyst: Analyst,
+    tables: Tables | None = None,
+    advance: Callable[[], object] = lambda: None,
 ) -> list[Turn]:
     """It goes from the end, so that what came of the move that was played is known. If that was
     better than the search finds, the game has shown something that the search could not see."""
@@ -124,10 +156,37 @@ def turns_of(
         engine.Line((), engine.Score(0)) if line.score.centipawns < 0 and drawn_by(board) else line
         for board, line in zip(boards, lines, strict=True)
     ]
+    results = results_of(boards, tables)
     return [
-        Turn(ply, boards[ply], lines[ply], preceded(move, answers[ply + 1]))
+        _with_results(Turn(ply, boards[ply], lines[ply], preceded(move, answers[ply + 1])), results)
         for ply, move in enumerate(boards[-1].move_stack)
     ]
+
+
+def _with_results(turn: Turn, results: Sequence[WinDrawLoss | None]) -> Turn:
+    before, then = results[turn.ply], FOR_THE_OTHER[results[turn.ply + 1]]
+    if not (before or then):
+        return turn
+    best, played = turn.best, turn.played
+    passes_up = (before, then) == ("draw", None) and _leaves_the_method(turn)
+    return replace(
+        turn,
+        passes_up_draw=passes_up,
+        best=replace(best, score=as_known(best.score, before, at_least=then)),
+        played=replace(played, score=as_known(played.score, then, at_most=before)),
+        known=(before, then),
+        searched=None if passes_up else (best.score, played.score),
+    )
+
+
+def _leaves_the_method(turn: Turn) -> bool:
+    """Not if the best answer only leads back to a known draw."""
+    if turn.played.score.centipawns > -CLEAR:
+        return False
+    found = guidance(turn.board, "endgame", "")
+    if not (found.decided and found.method_move) or found.method_move == turn.move:
+        return False
+    return known_result(after(turn.board, turn.played.moves[:2]), None) != "draw"
 
 
 def outsees(shown: engine.Line, searched: engine.Line) -> bool:

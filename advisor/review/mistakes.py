@@ -9,12 +9,14 @@ from tabiya import engine
 from tabiya.advisor.advice import Advice, side_named
 from tabiya.advisor.diagnosis.assessment import CLEAR, SLIGHT
 from tabiya.advisor.diagnosis.threats import kind_of
+from tabiya.advisor.endings.forcing import wins_a_piece
 from tabiya.advisor.features.concessions import concessions
 from tabiya.advisor.features.gains import Gain, before_the_exchange, gain_of
 from tabiya.advisor.features.motifs import motifs_in
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.planning.drafts import service
 from tabiya.advisor.review.first_pass import Turn, is_break, kind_of_move
+from tabiya.advisor.review.known_endings import as_known
 from tabiya.advisor.review.model_games import model_of_move, model_of_plan, model_of_position
 from tabiya.advisor.review.plans_offered import is_common, is_notable, lower_case, works
 from tabiya.advisor.review.result import Kind, Moment
@@ -65,6 +67,8 @@ def gravity(turn: Turn) -> float:
 
 def mistake_at(turn: Turn, look: SecondLook, least: float = MISTAKE) -> Moment | None:
     """None if a longer search, or `advise --try`, finds that the move will do."""
+    if turn.known_loss or turn.passes_up_draw:
+        return _result_spoilt(turn, look)
     advice, better = look.advice(turn), look.better(turn)
     verdict = advice.trial and advice.trial.verdict
     if better.moves[0] == turn.move or not verdict:
@@ -75,18 +79,30 @@ def mistake_at(turn: Turn, look: SecondLook, least: float = MISTAKE) -> Moment |
         return None
     answer = look.line_at(turn.ply + 1) if turn.played.moves[1:] else None
     played = preceded(turn.move, answer) if answer else turn.played
-    loss = thrown_away(better.score, played.score)
+    loss = thrown_away(better.score, played.score) if turn.known_loss is None else 0
     if loss < least and not _misses_mate(better, played):
         return None
     played = _with_the_capture_tried(played, look.turns[turn.ply :])
     fault = _Comparison(turn, advice, better, played).fault()
+    glyph = "??" if loss >= BLUNDER else "?!" if least <= loss < MISTAKE else "?"
+    return _moment(turn, look, fault, better, played, glyph)
+
+
+def _moment(
+    turn: Turn,
+    look: SecondLook,
+    fault: _Fault,
+    better: engine.Line,
+    played: engine.Line,
+    glyph: str,
+) -> Moment:
     lapse = _unpunished(fault, played, turn, look.turns)
     moment = Moment(
         kind=fault.kind,
         side=side_named(turn.colour),
         plies=(turn.ply,),
         moves=turn.label,
-        glyph="??" if loss >= BLUNDER else "?!" if least <= loss < MISTAKE else "?",
+        glyph=glyph,
         fen=turn.board.fen(),
         before=worth_of(better.score, turn.colour),
         after=worth_of(played.score, turn.colour),
@@ -99,6 +115,43 @@ def mistake_at(turn: Turn, look: SecondLook, least: float = MISTAKE) -> Moment |
         squares=square_names(fault.squares),
     )
     return _with_model(moment, better.moves[0], turn, look)
+
+
+def _result_spoilt(turn: Turn, look: SecondLook) -> Moment | None:
+    """Of a move that is certain to worsen the result, or that passes up a certain draw."""
+    advice, better = look.advice(turn), look.better(turn)
+    before, after = turn.known
+    if better.moves[0] == turn.move:
+        return None
+    answer = look.line_at(turn.ply + 1) if turn.played.moves[1:] else None
+    played = preceded(turn.move, answer) if answer else turn.played
+    better = replace(better, score=as_known(better.score, before))
+    played = replace(played, score=as_known(played.score, after))
+    loss = turn.known_loss or thrown_away(better.score, played.score)
+    if loss < MISTAKE:
+        return None
+    fault = _Comparison(turn, advice, better, played).tactic() or _Fault(
+        "positional error", _by_theory(turn, advice, better.moves[0], played), 1, 1
+    )
+    return _moment(turn, look, fault, better, played, "??" if loss >= BLUNDER else "?")
+
+
+def _by_theory(turn: Turn, advice: Advice, right: chess.Move, played: engine.Line) -> str:
+    before, then = turn.known
+    if then is None:
+        now = standing(worth_of(played.score, turn.colour))
+        spoils = f"passes up a certain draw, and now {now}"
+    else:
+        spoils = "gives away the win" if then == "draw" else f"turns a {before} into a loss"
+    move = numbered(turn.board, [turn.board.san(right)])
+    text = f"This {spoils}. {move} {'wins' if before == 'win' else 'holds the draw'}."
+    if advice.kpk:
+        goals = [each for goal in advice.kpk.goal.subgoals for each in (goal, *goal.subgoals)]
+        ours = [g for g in goals if g.side == side_named(turn.colour) and g.status == "achievable"]
+        return " ".join([text, *(goal.text for goal in ours[-1:])])
+    name = advice.ending and advice.ending.name
+    follows = advice.principles.follows if advice.principles else ()
+    return " ".join([text, *(f"It {each.fact}." for each in follows if each.principle == name)])
 
 
 def _with_the_capture_tried(line: engine.Line, turns: Sequence[Turn]) -> engine.Line:
@@ -127,6 +180,13 @@ class _Comparison:
 
     def fault(self) -> _Fault:
         return self._mate() or self._draw() or self._material() or self._quiet()
+
+    def tactic(self) -> _Fault | None:
+        """In a known ending: only one that is over within a move or two."""
+        mates = (self._better.score.mate or 0, -(self._played.score.mate or 0))
+        if 0 < max(mates) <= SHORT_MATE:
+            return self._mate()
+        return self._draw() or (self._material() if wins_a_piece(self._turn.after) else None)
 
     def _mate(self) -> _Fault | None:
         board, colour = self._turn.board, self._turn.colour

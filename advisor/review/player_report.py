@@ -103,7 +103,7 @@ def profile_of(
 
         def turns_in(player_game: PlayerGame) -> Sequence[Turn]:
             boards = playable_positions(player_game.game)
-            return turns_of(boards, Analyst(hasty.engine, hasty.settings.time))
+            return turns_of(boards, Analyst(hasty.engine, hasty.settings.time), hasty.tables)
 
         with progress.task("Checking the examples", None):
             habits = habits_of(opportunities, turns_in, reviewer)

@@ -6,8 +6,9 @@ A `ply` is the number of moves of the game that come before a position, or befor
 from dataclasses import dataclass
 from typing import Literal
 
-from tabiya.advisor.advice import Plan, Plans, Precedent, Side, Structure
+from tabiya.advisor.advice import Ending, Plan, Plans, Precedent, Result, Side, Structure
 from tabiya.casebase.index.features import Phase
+from tabiya.casebase.openings import Opening
 
 Kind = Literal["tactical mistake", "missed tactic", "positional error", "missed break", "drifting"]
 
@@ -19,6 +20,8 @@ class Worth:
     centipawns: int
     #: In so many moves: negative if Black mates, and 0 if it is mate already.
     mate: int | None = None
+    #: With best play, where a table or a theoretical ending makes it certain.
+    result: Result | None = None
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,8 @@ class Chapter:
     white_model: Model | None = None
     black_model: Model | None = None
     followed: tuple[PlanPlayed, ...] = ()
+    #: The theoretical ending that lasted longest in it, as it stood when it arose.
+    ending: Ending | None = None
 
 
 @dataclass(frozen=True)
@@ -116,3 +121,4 @@ class Review:
     moments: tuple[Moment, ...]
     #: The plies of the other moves at which the score fell sharply.
     swings: tuple[int, ...]
+    opening: Opening | None = None

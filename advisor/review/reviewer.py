@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import chess
 
 from tabiya.advisor.advisor import HASH_MB, Advisor
-from tabiya.advisor.review.chapters import chapters_of, up_to_the_decision
+from tabiya.advisor.principles.tablebases import open_tables
+from tabiya.advisor.review.chapters import chapters_of, opening_name, up_to_the_decision
 from tabiya.advisor.review.first_pass import Turn, positions_of, turns_of
 from tabiya.advisor.review.model_games import is_the_game
 from tabiya.advisor.review.moments import inaccuracies_in, lapses_in, mistakes_in, swings_in
@@ -19,6 +20,7 @@ from tabiya.advisor.review.summary import summary_of
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.settings import Settings
 from tabiya.casebase.game import Game
+from tabiya.casebase.openings import opening_of_game
 from tabiya.common.errors import InputError
 from tabiya.engine import Engine
 
@@ -46,6 +48,7 @@ class Reviewer:
     def __init__(self, advisor: Advisor, settings: Settings) -> None:
         self.advisor, self.settings = advisor, settings
         self.engine = Engine(hash_mb=HASH_MB)
+        self.tables = open_tables(settings.syzygy)
         #: The user's own. Asking for them opens the case base, which a first use has to build.
         self.structures = advisor.consult(chess.Board(), settings).structures
 
@@ -58,7 +61,7 @@ class Reviewer:
         """Judges the moves of those colours. Raises `InputError` for a game that cannot be."""
         boards = playable_positions(game)
         analyst = Analyst(self.engine, self.settings.time)
-        turns = turns_of(boards, analyst, _ticks(advance, _SEARCHES, len(boards)))
+        turns = turns_of(boards, analyst, self.tables, _ticks(advance, _SEARCHES, len(boards)))
         stretches = up_to_the_decision(stretches_of(boards, self.structures), turns)
         plans_by_ply = self._plans_by_ply(turns, stretches, colours, advance)
         look = self.second_look(turns)
@@ -67,7 +70,9 @@ class Reviewer:
         moments = [*mistakes, *lapses_in(look, plans_by_ply, analyst, mistakes)]
         moments += inaccuracies_in(look, colours, moments)
         plies = [moment.plies[0] for moment in mistakes]
-        chapters = chapters_of(stretches, look, plans_by_ply, self.structures, game.tags, plies)
+        opening = opening_of_game(game)
+        name = opening_name(opening, game.tags)
+        chapters = chapters_of(stretches, look, plans_by_ply, self.structures, name, plies)
         advance(_REST - _REST // 2)
         scores = look.scores()
         moments = sorted((_scored(m, scores) for m in moments), key=lambda moment: moment.plies)
@@ -87,6 +92,7 @@ class Reviewer:
             chapters=tuple(chapters),
             moments=tuple(moments),
             swings=tuple(ply for ply in swings if turns[ply].colour in colours),
+            opening=opening,
         )
         return Study(game, review, turns, plans_by_ply)
 

@@ -6,6 +6,8 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.diagnosis.assessment import WINNING, standing_of
+from tabiya.advisor.endings.catalogue import WinDrawLoss
+from tabiya.advisor.principles.known_results import as_result
 from tabiya.advisor.review.result import Worth
 from tabiya.advisor.search.lines import for_the_other
 
@@ -30,10 +32,10 @@ def thrown_away(better: engine.Score, played: engine.Score) -> float:
     return expected(better.centipawns) - expected(played.centipawns)
 
 
-def worth_of(score: engine.Score, colour: chess.Color) -> Worth:
-    """Of a score from that colour's side."""
+def worth_of(score: engine.Score, colour: chess.Color, known: WinDrawLoss | None = None) -> Worth:
+    """Of a score, and of a known result, from that colour's side."""
     whites = score if colour == chess.WHITE else for_the_other(score)
-    return Worth(whites.centipawns, whites.mate)
+    return Worth(whites.centipawns, whites.mate, as_result(known, colour))
 
 
 def lead(worth: Worth, colour: chess.Color) -> int:
@@ -42,4 +44,6 @@ def lead(worth: Worth, colour: chess.Color) -> int:
 
 def standing(worth: Worth, verb: str = "is") -> str:
     """For example "White is clearly better"."""
+    if worth.result == "draw":
+        return f"the position {verb} a draw"
     return standing_of(worth.centipawns, verb)

@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tabiya import engine
-from tabiya.advisor.advice import Advice, Precedent
+from tabiya.advisor.advice import Advice, Ending, Precedent
 from tabiya.advisor.advisor import Advisor
 from tabiya.advisor.checks.revision import decide
+from tabiya.advisor.endings.theory import FOR_THE_OTHER
+from tabiya.advisor.principles.guidance import guidance
 from tabiya.advisor.review.first_pass import Turn, outsees
+from tabiya.advisor.review.known_endings import POINTS, as_known
 from tabiya.advisor.review.result import Worth
 from tabiya.advisor.review.scores import worth_of
 from tabiya.advisor.search.analyst import Analyst
@@ -78,10 +81,23 @@ class SecondLook:
 
     def scores(self) -> list[Worth]:
         """Of every position, by the longest search that it has had."""
-        scores = [worth_of(turn.best.score, turn.colour) for turn in self.turns]
-        last = self.turns[-1]
-        scores.append(worth_of(last.played.score, last.colour))
+        turns, last = self.turns, self.turns[-1]
+        scores = [turn.best.score for turn in turns] + [for_the_other(last.played.score)]
         for ply, line in self._lines.items():
-            if ply < len(self.turns) or scores[ply].centipawns:  # A final draw stays one.
-                scores[ply] = worth_of(line.score, self.turns[0].colour == (ply % 2 == 0))
-        return scores
+            if ply < len(turns) or scores[ply].centipawns:  # A final draw stays one.
+                scores[ply] = line.score
+        results = [turn.known[0] for turn in turns] + [FOR_THE_OTHER[last.known[1]]]
+        worths = []
+        for ply, (score, result) in enumerate(zip(scores, results, strict=True)):
+            # A side has at least what it got by its move, or what the other's move left it.
+            beside = results[max(ply - 1, 0) : ply] + results[ply + 1 : ply + 2]
+            floor = max(
+                filter(None, map(FOR_THE_OTHER.get, beside)), key=POINTS.__getitem__, default=None
+            )
+            colour = turns[0].colour == (ply % 2 == 0)
+            worths.append(worth_of(as_known(score, result, floor), colour, result))
+        return worths
+
+    def ending_at(self, turn: Turn) -> Ending | None:
+        """As `advise` names it."""
+        return guidance(turn.board, "endgame", self._settings.syzygy).ending

@@ -56,6 +56,8 @@ def _structures(stretches: Sequence[Stretch], turns: Sequence[Turn]) -> str:
 
 
 def _course(turns: Sequence[Turn], scores: Sequence[Worth], moments: Sequence[Moment]) -> str:
+    if all(worth.result == "draw" for worth in scores):
+        return "The position was a draw throughout."
     leader = scores[-1].centipawns > 0
     if lead(scores[-1], leader) < CLEAR:
         peaks = filter(None, (_peak(colour, turns, scores) for colour in chess.COLORS))

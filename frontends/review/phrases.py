@@ -74,6 +74,8 @@ def occasion(game: Game) -> str:
 
 
 def worth(score: Worth) -> str:
+    if score.result == "draw":
+        return "draw"
     if score.mate is None:
         return f"{round(score.centipawns / 100, 1) or 0:+.1f}".replace("+0.0", "0.0")
     return f"#{score.mate}" if score.mate else "mate"
