@@ -4,6 +4,7 @@ All builds come from the same source and give the same answers, node for node.
 """
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tabiya.engine import _portable
@@ -16,4 +17,7 @@ else:
     except ModuleNotFoundError:  # A build for two architectures at once has only the portable one.
         native = _portable
 
-__all__ = ["native"]
+NETWORK_FILE = Path(__file__).with_name("network.bin")
+native.load_network(NETWORK_FILE.read_bytes())
+
+__all__ = ["NETWORK_FILE", "native"]

@@ -30,8 +30,13 @@ class Feature:
 
 
 def evaluate(board: chess.Board) -> int:
-    """The static evaluation in centipawns, for the side to move. It sees no tactics, nor mate."""
+    """The sum of the point count in centipawns, for the side to move. It sees no tactics."""
     return native.evaluate(checked_fen(board))
+
+
+def network_score(board: chess.Board) -> int:
+    """`evaluate` as the network corrects it. The search judges a quiet position by this."""
+    return native.network_score(checked_fen(board))
 
 
 def point_count(board: chess.Board) -> tuple[Feature, ...]:

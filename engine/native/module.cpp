@@ -158,6 +158,13 @@ void define(nb::module_& module) {
     module.def("feature_names",
                [] { return Texts(std::begin(kFeatureNames), std::end(kFeatureNames)); });
     module.def("evaluate", [](const Text& fen) { return point_count(Position(fen)).total; });
+    module.def("network_score", [](const Text& fen) {
+        return std::make_unique<Evaluator>()->evaluate(Position(fen));
+    });
+    module.def("load_network", [](const nb::bytes& file) {
+        if (!network::load({file.c_str(), file.size()}))
+            throw std::invalid_argument("the network's file is damaged: install Tabiya again");
+    });
     module.def("kpk_wins", [](const Text& fen) {
         const Position position(fen);
         if (!is_kpk(position))

@@ -4,6 +4,7 @@
 #include "engine/native/eval/endings.cpp"
 #include "engine/native/eval/evaluate.cpp"
 #include "engine/native/eval/kpk.cpp"
+#include "engine/native/eval/network.cpp"
 #include "engine/native/exchange.cpp"
 #include "engine/native/movegen.cpp"
 #include "engine/native/position.cpp"

@@ -40,6 +40,7 @@ class Thinking:
         board: chess.Board,
         go: protocol.Go,
         lines: int,
+        shows_chances: bool,
         started: float,
         send: Callable[[str], None],
     ) -> None:
@@ -48,6 +49,7 @@ class Thinking:
         self._board = board
         self._go = go
         self._lines = lines
+        self._shows_chances = shows_chances
         self._started = started
         self._send = send
 
@@ -206,4 +208,4 @@ class Thinking:
         return replace(analysis, nodes=self._nodes_before + analysis.nodes, seconds=seconds)
 
     def _report(self, analysis: Analysis) -> None:
-        self._send("\n".join(protocol.info_lines(analysis)))
+        self._send("\n".join(protocol.info_lines(analysis, self._board, self._shows_chances)))

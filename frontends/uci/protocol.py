@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import chess
 
 from tabiya.advisor.play.levels import LEVELS
-from tabiya.engine import Analysis, Limits, Line
+from tabiya.engine import Analysis, Limits, Line, chances
 from tabiya.engine.checked import checked_fen
 from tabiya.engine.search import MAX_HASH_MB, MAX_THREADS
 
@@ -74,7 +74,8 @@ PONDER = Option("Ponder", False)
 USE_ADVISOR = Option("UseAdvisor", True)
 LEVEL = Option("Level", len(LEVELS), (1, len(LEVELS)))
 SEED = Option("Seed", 0, (0, 2**31 - 1))
-OPTIONS = (HASH, THREADS, MULTI_PV, MOVE_OVERHEAD, PONDER, USE_ADVISOR, LEVEL, SEED)
+SHOW_WDL = Option("UCI_ShowWDL", False)
+OPTIONS = (HASH, THREADS, MULTI_PV, MOVE_OVERHEAD, PONDER, USE_ADVISOR, LEVEL, SEED, SHOW_WDL)
 SYZYGY_PATH = TextOption("SyzygyPath")
 
 
@@ -180,7 +181,7 @@ def _legal_among(words: Sequence[str], board: chess.Board) -> tuple[chess.Move, 
     return tuple(filter(None, moves))
 
 
-def info_lines(analysis: Analysis) -> list[str]:
+def info_lines(analysis: Analysis, board: chess.Board, shows_chances: bool) -> list[str]:
     """One `info` line for each line of play."""
     rate = round(analysis.nodes / analysis.seconds) if analysis.seconds else 0
     effort = (
@@ -189,13 +190,20 @@ def info_lines(analysis: Analysis) -> list[str]:
     )
     return [
         f"info depth {analysis.depth} seldepth {analysis.selective_depth} multipv {rank} "
-        f"score {_score(line)} {effort}{_variation(line)}"
+        f"score {_score(line)}{_chances(board, line) if shows_chances else ''} "
+        f"{effort}{_variation(line)}"
         for rank, line in enumerate(analysis.lines, 1)
     ]
 
 
 def _score(line: Line) -> str:
     return f"cp {line.score.centipawns}" if line.score.mate is None else f"mate {line.score.mate}"
+
+
+def _chances(board: chess.Board, line: Line) -> str:
+    expected = chances(board, line.score)
+    win, loss = round(1000 * expected.win), round(1000 * expected.loss)
+    return f" wdl {win} {1000 - win - loss} {loss}"
 
 
 def _variation(line: Line) -> str:

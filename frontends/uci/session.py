@@ -110,9 +110,9 @@ class Session:
         if self._board is None:
             raise ValueError("there is no valid position to search")
         go = protocol.read_go(words, self._board, self._options[protocol.MOVE_OVERHEAD])
-        lines = self._options[protocol.MULTI_PV]
+        shown = self._options[protocol.MULTI_PV], bool(self._options[protocol.SHOW_WDL])
         self._thought = Thinking(
-            self._engine, self._game_player, self._board.copy(), go, lines, started, self._send
+            self._engine, self._game_player, self._board.copy(), go, *shown, started, self._send
         )
 
     def _stop(self, _: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 // Exercises the engine from C++, for a build with sanitizers and assertions. It also checks what
 // Python cannot reach: that the fast twins inside the engine agree with the plain ones.
 #include <cstdio>
+#include <fstream>
 #include <random>
 
 #include "engine/native/unity.cpp"
@@ -8,6 +9,8 @@
 using namespace tabiya;
 
 namespace {
+
+bool has_network = false;
 
 void check_moves(const Position& position) {
     const MoveList legal = legal_moves(position);
@@ -41,7 +44,9 @@ int check_random_game(Position position, Evaluator& evaluator, std::mt19937& ran
     int plies = 0;
     for (; plies < 150 && count_legal_moves(position); ++plies) {
         check_moves(position);
-        assert(evaluator.evaluate(position) == point_count(position).total);
+        const auto fresh_evaluator = std::make_unique<Evaluator>();
+        assert(evaluator.evaluate(position) == fresh_evaluator->evaluate(position));
+        assert(has_network || evaluator.evaluate(position) == point_count(position).total);
         const Position fresh(position.fen());
         assert(fresh.key() == position.key() && fresh.pawn_key() == position.pawn_key());
         const MoveList legal = legal_moves(position);
@@ -64,11 +69,14 @@ std::uint64_t check_search(Engine& engine, const Position& position) {
 
 }  // namespace
 
+// Takes the network's file, which may be empty, and then FENs.
 int main(int count, char** fens) {
+    std::ifstream file(fens[1], std::ios::binary);
+    has_network = network::load(std::string(std::istreambuf_iterator<char>(file), {}));
     Engine engine(1, 2);
     const auto evaluator = std::make_unique<Evaluator>();
     std::mt19937 random;
-    for (int index = 1; index < count; ++index) {
+    for (int index = 2; index < count; ++index) {
         const Position position(fens[index]);
         int plies = 0;
         for (int game = 0; game < 3; ++game)

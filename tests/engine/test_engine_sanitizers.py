@@ -7,6 +7,8 @@ import chess
 from engine_support import CARLSBAD, KIWIPETE, PINNED_EN_PASSANT, PROMOTIONS
 from sanitizers import sanitized
 
+from tabiya.engine.compiled import NETWORK_FILE
+
 POSITIONS = [
     chess.STARTING_FEN,
     CARLSBAD,
@@ -23,8 +25,10 @@ POSITIONS = [
 
 def test_the_engine_runs_clean_under_sanitizers(tmp_path):
     program = sanitized(Path(__file__).with_name("sanitized_driver.cpp"), tmp_path)
-    run = subprocess.run([program, *POSITIONS], capture_output=True, text=True)
-    assert (run.returncode, run.stderr) == (0, "")
-    work = [tuple(map(int, line.split())) for line in run.stdout.splitlines()]
-    assert len(work) == len(POSITIONS)
-    assert all(plies > 0 and nodes > 0 for plies, nodes in work)
+    (no_network := tmp_path / "empty").touch()
+    for network, positions in (NETWORK_FILE, POSITIONS), (no_network, POSITIONS[:3]):
+        run = subprocess.run([program, network, *positions], capture_output=True, text=True)
+        assert (run.returncode, run.stderr) == (0, "")
+        work = [tuple(map(int, line.split())) for line in run.stdout.splitlines()]
+        assert len(work) == len(positions)
+        assert all(plies > 0 and nodes > 0 for plies, nodes in work)

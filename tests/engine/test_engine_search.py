@@ -12,6 +12,7 @@ from engine_support import CARLSBAD, KIWIPETE, moves, played, random_games
 from hypothesis import given
 
 from tabiya.engine import Engine, Limits, Score, _portable, search
+from tabiya.engine.compiled import NETWORK_FILE
 from tabiya.engine.limits import allowed_seconds, planned_seconds
 
 # Far longer than anything here should take: reaching it means that a search did not stop.
@@ -284,6 +285,7 @@ def test_the_node_count_changes_only_when_the_search_or_the_evaluation_does():
 
 def test_the_portable_build_searches_as_the_chosen_one_does(monkeypatch):
     chosen = outcome(Engine())
+    _portable.load_network(NETWORK_FILE.read_bytes())
     monkeypatch.setattr(search, "native", _portable)
     assert outcome(Engine()) == chosen
 

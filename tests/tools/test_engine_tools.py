@@ -37,7 +37,7 @@ def test_weights_are_written_as_they_were_read(tmp_path):
 def test_the_tuner_computes_the_engines_evaluation_and_its_slope():
     boards = [random_game(fen, seed, seed) for fen in (CARLSBAD, KIWIPETE) for seed in range(60)]
     _, weights = read_weights(tune.WEIGHTS_FILE)
-    [batch] = tune.load_batches([f"{board.fen()},1," for board in boards], len(weights))
+    [batch] = tune.load_batches([b.fen() for b in boards], np.ones(len(boards)), len(weights))
     scores, _ = tune.evaluate(batch, weights)
     assert np.abs(scores - batch.engine_score).max() <= tune.ROUNDING_CENTIPAWNS
 

@@ -1,79 +1,105 @@
-"""Makes the positions that the evaluation is tuned on.
+"""Makes the positions that the network and the point count learn from.
 
-    python tools/engine/samples.py games GAMES.pgn.xz masters.csv
-    python tools/engine/samples.py play masters.csv self-play.csv --games 10000
+    python tools/engine/samples.py GAMES.pgn.xz masters.bin
+    python tools/engine/samples.py GAMES.pgn.xz play-1.bin --nodes 400 --seed 1
 
-A sample is a line "fen,result,score", both for White; positions from real games have no score.
+Without `--nodes` they are the positions of the games. With it, the engine plays on by itself from
+the opening of each. A run may be stopped at any time, and goes on where its file ends.
 """
 
 import argparse
-import lzma
 import os
 import random
-import re
 import subprocess
-from collections.abc import Iterator
 from pathlib import Path
 
-REPOSITORY = Path(__file__).resolve().parents[2]
+import chess
+import numpy as np
+from numpy.typing import NDArray
+from programs import program
 
-_RESULTS = {"1-0": "1", "0-1": "0", "1/2-1/2": "0.5"}
-_MOVE_NUMBER = re.compile(r"\d+\.+")
+from tabiya.casebase import _native
+from tabiya.casebase.game import Game
+from tabiya.casebase.pgn.read import read_pgn
+from tabiya.engine.compiled import NETWORK_FILE
+
+#: `Sample` in sample.h.
+SAMPLE = np.dtype(
+    [
+        ("occupied", "u8"),
+        ("men", "u1", 16),
+        ("score", "i2"),
+        ("point_count", "i2"),
+        ("half_points", "u1"),
+        ("side_to_move", "u1"),
+        ("castling_rights", "u1"),
+        ("plies_to_next", "u1"),
+    ]
+)
+Samples = NDArray[np.void]
+
+_HALF_POINTS = {"1-0": "2", "1/2-1/2": "1", "0-1": "0"}
+_CASTLING_ROOKS = chess.BB_H1, chess.BB_A1, chess.BB_H8, chess.BB_A8
 # Short draws were mostly agreed, not played.
 _SHORTEST_GAME_PLIES = 50
 
 
-def sampler() -> Path:
-    """The compiled helper, rebuilt if the engine or its weights have changed."""
-    source = Path(__file__).with_name("sampler.cpp")
-    program = REPOSITORY / "build" / "sampler"
-    sources = [source, *(REPOSITORY / "engine" / "native").rglob("*")]
-    if not program.exists() or program.stat().st_mtime < max(p.stat().st_mtime for p in sources):
-        program.parent.mkdir(exist_ok=True)
-        options = ["-std=c++17", "-O2", "-march=native", "-DNDEBUG", "-pthread", f"-I{REPOSITORY}"]
-        subprocess.run([os.environ.get("CXX", "c++"), *options, source, "-o", program], check=True)
-    return program
+def read_samples(path: Path) -> Samples:
+    """Of whole games."""
+    samples: Samples = np.fromfile(path, SAMPLE, path.stat().st_size // SAMPLE.itemsize)
+    return samples[: np.flatnonzero(samples["plies_to_next"] == 0).max(initial=-1) + 1]
 
 
-def read_games(path: Path) -> Iterator[str]:
-    """Each distinct, finished game of a PGN file without comments, as "result san san ..."."""
-    data = path.read_bytes()
-    text = (lzma.decompress(data) if path.suffix == ".xz" else data).decode("latin-1")
-    seen: set[str] = set()
-    for game in text.split("[Event "):
-        tags, _, movetext = game.rpartition("]")
-        *moves, result = _MOVE_NUMBER.sub(" ", movetext).split() or ["*"]
-        opening = " ".join(moves[:_SHORTEST_GAME_PLIES])
-        if len(moves) < _SHORTEST_GAME_PLIES or result not in _RESULTS or "[FEN " in tags:
-            continue
-        if opening not in seen:
-            seen.add(opening)
-            yield " ".join([_RESULTS[result], *moves])
+def board_of(sample: np.void) -> chess.Board:
+    board, men = chess.Board(None), int.from_bytes(sample["men"].tobytes(), "little")
+    for number, square in enumerate(chess.scan_forward(int(sample["occupied"]))):
+        piece, is_black = divmod(men >> 4 * number & 15, 2)
+        board.set_piece_at(square, chess.Piece(piece + 1, not is_black))
+    board.turn = not sample["side_to_move"]
+    rights = int(sample["castling_rights"])
+    board.castling_rights = sum(rook for n, rook in enumerate(_CASTLING_ROOKS) if rights >> n & 1)
+    return board
 
 
-def _run(arguments: list[str], lines: list[str], output: Path) -> None:
-    with output.open("w") as file:
-        text = "\n".join(lines)
-        subprocess.run([sampler(), *arguments], input=text, stdout=file, text=True, check=True)
+def read_games(path: Path) -> list[str]:
+    """Each distinct, finished game, as the generator takes it."""
+    with path.open("rb") as stream:
+        distinct = {
+            game.moves[: 2 * _SHORTEST_GAME_PLIES]: game
+            for batch in read_pgn(stream, path.name)
+            for game in batch
+            if isinstance(game, Game)
+            and game.plies >= _SHORTEST_GAME_PLIES
+            and game.result in _HALF_POINTS
+            and not game.start_fen
+        }
+    return [
+        " ".join([_HALF_POINTS[game.result], *_native.san_moves(None, game.moves)])
+        for game in distinct.values()
+    ]
+
+
+def generate(games: list[str], output: Path, network: Path, nodes: int | None, seed: int) -> None:
+    """Adds to the file what it lacks of these games."""
+    output.touch()
+    kept = read_samples(output)
+    done = np.count_nonzero(kept["plies_to_next"] == 0)
+    os.truncate(output, kept.nbytes)
+    waiting = "\n".join(random.Random(seed).sample(games, len(games))[done:])
+    command = [str(program("generator")), str(network), *([f"{nodes}", f"{seed}"] * bool(nodes))]
+    with output.open("ab") as file:
+        subprocess.run(command, input=waiting, stdout=file, text=True, check=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Make positions to tune the evaluation on.")
-    parser.add_argument("kind", choices=["games", "play"], help="sample real games, or self-play")
-    parser.add_argument("source", type=Path, help="a PGN file; for play, samples to start from")
+    parser = argparse.ArgumentParser(description="Make positions for the evaluation to learn from.")
+    parser.add_argument("games", type=Path, help="a PGN file")
     parser.add_argument("output", type=Path)
-    parser.add_argument("--games", type=int, default=1000, help="how many to play")
-    parser.add_argument("--nodes", type=int, default=3000, help="for each move")
+    parser.add_argument("--nodes", type=int, help="for each move of self-play")
     parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-
-    if options.kind == "games":
-        _run(["games"], list(read_games(options.source)), options.output)
-    else:
-        samples = options.source.read_text().splitlines()
-        starts = random.Random(options.seed).sample(samples, options.games)
-        fens = [sample.partition(",")[0] for sample in starts]
-        _run(["play", str(options.nodes)], fens, options.output)
+    parser.add_argument("--network", type=Path, default=NETWORK_FILE, help="none if it is empty")
+    given = parser.parse_args()
+    generate(read_games(given.games), given.output, given.network, given.nodes, given.seed)
 
 
 if __name__ == "__main__":

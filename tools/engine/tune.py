@@ -1,6 +1,6 @@
-"""Fits the evaluation's weights to the outcomes of games, and rewrites weights.h.
+"""Fits the point count's weights to the outcomes of games, and rewrites weights.h.
 
-    python tools/engine/tune.py masters.csv self-play.csv
+    python tools/engine/tune.py masters.bin play-1.bin
 
 The engine itself says which weights each position uses, and how often. Only the last step, from
 four sums to one score, is repeated here for its gradient; every run first checks it against the
@@ -16,7 +16,8 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from samples import REPOSITORY, sampler
+from programs import REPOSITORY, program
+from samples import Samples, board_of, read_samples
 from scipy.sparse import csr_array
 from scipy.special import expit
 from weights_file import Term, read_weights, write_weights
@@ -36,12 +37,13 @@ ROUNDING_CENTIPAWNS = 4
 
 # A lead of this many centipawns scores 73%. It sets the unit, so that a pawn is about 100.
 LOGISTIC_CENTIPAWNS = 150
-# Where a sample has a search score, this much of its target comes from that and not the result.
+# This much of a sample's target comes from its score, and the rest from the result.
 SCORE_SHARE = 0.6
 # Pulls rarely seen weights to zero, and leaves the average worth of a piece to `material`.
 SHRINKAGE = 1.2e-9
 UNSHRUNK = ("material", "pressure_base")
 
+FROM_A_FILE = 1_000_000
 BATCH = 8192
 HELD_OUT_BATCHES = 8
 LEARNING_RATE = 1.5
@@ -58,25 +60,22 @@ class Batch:
     target: Floats
 
 
-def target_of(sample: str) -> float:
-    _, result, score = sample.split(",")
-    if not score:
-        return float(result)
-    expected = float(expit(int(score) / LOGISTIC_CENTIPAWNS))
-    return SCORE_SHARE * expected + (1 - SCORE_SHARE) * float(result)
+def targets_of(samples: Samples) -> Floats:
+    """White's share of the point."""
+    expected = expit(samples["score"] / LOGISTIC_CENTIPAWNS)
+    share = SCORE_SHARE * expected + (1 - SCORE_SHARE) * samples["half_points"] / 2
+    return np.where(samples["side_to_move"], 1 - share, share).astype(np.float32)
 
 
-def load_batches(samples: list[str], weight_count: int) -> list[Batch]:
+def load_batches(fens: list[str], targets: Floats, weight_count: int) -> list[Batch]:
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, "rows"), Path(folder, "terms")]
-        fens = "\n".join(sample.partition(",")[0] for sample in samples)
-        subprocess.run([sampler(), "trace", *files], input=fens, text=True, check=True)
+        subprocess.run([program("tracer"), *files], input="\n".join(fens), text=True, check=True)
         rows = np.fromfile(files[0], dtype=np.int16).reshape(-1, 7)
         terms = np.fromfile(files[1], dtype=np.int16).reshape(-1, 2)
 
-    targets = np.array([target_of(sample) for sample in samples], dtype=np.float32)
     batches, used = [], 0
-    for first in range(0, len(samples), BATCH):
+    for first in range(0, len(fens), BATCH):
         part = rows[first : first + BATCH]
         starts = np.concatenate([[0], np.cumsum(part[:, 3:])]).astype(np.int32)
         columns, counts = terms[used : used + starts[-1]].T
@@ -153,12 +152,13 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=12)
     options = parser.parse_args()
 
-    samples = [line for path in options.samples for line in path.read_text().splitlines()]
+    lots = np.random.default_rng(0)
+    drawn = [lots.permutation(read_samples(path))[:FROM_A_FILE] for path in options.samples]
+    samples = lots.permutation(np.concatenate(drawn))
     if len(samples) < 2 * HELD_OUT_BATCHES * BATCH:
         parser.error(f"{len(samples)} samples are too few: {2 * HELD_OUT_BATCHES * BATCH} needed")
-    random.Random(0).shuffle(samples)
     terms, weights = read_weights(WEIGHTS_FILE)
-    batches = load_batches(samples, len(weights))
+    batches = load_batches([board_of(s).fen() for s in samples], targets_of(samples), len(weights))
 
     gap = np.abs(evaluate(batches[0], weights)[0] - batches[0].engine_score).max()
     if gap > ROUNDING_CENTIPAWNS:

@@ -109,7 +109,11 @@ const Evaluator::Skeleton& Evaluator::skeleton_of(const Position& position) {
         book.points[color] = skeleton.points[color];
         book.pressure[color] = skeleton.pressure[color];
     }
-    return total_of(position, count_the_rest(position, skeleton.passers, book));
+    const Verdict verdict = count_the_rest(position, skeleton.passers, book);
+    const int total = total_of(position, verdict);
+    if (verdict.scale == kDrawnScale) return total;
+    return std::clamp(total + accumulator_.correction(position, total), -kMaxEvaluation,
+                      kMaxEvaluation);
 }
 
 double PointCount::worth(Pair value) const {

@@ -1,10 +1,12 @@
-// The static evaluation: a point count, tapered from middlegame to endgame as pieces leave.
+// The static evaluation: a point count, tapered from middlegame to endgame as pieces leave, and
+// the network's correction to it. Knowledge of an ending outranks both.
 #pragma once
 
 #include <array>
 #include <vector>
 
 #include "engine/native/eval/ledger.h"
+#include "engine/native/eval/network.h"
 #include "engine/native/position.h"
 
 namespace tabiya {
@@ -32,6 +34,7 @@ class Evaluator {
     const Skeleton& skeleton_of(const Position& position);
 
     std::array<Skeleton, 1 << 14> skeletons_{};
+    network::Accumulator accumulator_;
 };
 
 // An evaluation with its working shown.
@@ -39,7 +42,7 @@ struct PointCount {
     std::vector<Entry> entries;
     int phase = kFullPhase;
     int scale = kFullScale;
-    int total = 0;  // What `Evaluator::evaluate` gives.
+    int total = 0;  // For the side to move, before the network corrects it.
 
     // What a pair of values comes to in this position, in centipawns.
     double worth(Pair value) const;

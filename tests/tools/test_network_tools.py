@@ -1,0 +1,62 @@
+"""The generator of samples and the trainer, on a few games."""
+
+import numpy as np
+import pytest
+import samples
+import train
+from support import MINORITY_ATTACK, pgn_of, played, random_game
+
+from tabiya.engine import evaluate, network_score
+from tabiya.engine.compiled import NETWORK_FILE
+
+GAMES = [f"{half_points} {MINORITY_ATTACK}" for half_points in (2, 1, 0)]
+
+
+def test_only_distinct_and_finished_games_of_some_length_are_read(tmp_path):
+    games = [(1, 60, "1-0"), (1, 70, "1-0"), (2, 60, "*"), (3, 20, "0-1"), (4, 60, "1/2-1/2")]
+    file = tmp_path / "games.pgn"
+    file.write_text("".join(pgn_of(random_game(s, n), Result=result) for s, n, result in games))
+    assert [game[0] for game in samples.read_games(file)] == ["2", "1"]
+
+
+def test_a_real_game_gives_its_quiet_positions_with_its_result(tmp_path):
+    samples.generate(GAMES[:1], tmp_path / "out", NETWORK_FILE, None, 0)
+    found, moves = samples.read_samples(tmp_path / "out"), MINORITY_ATTACK.split()
+    plies = [ply for ply in range(14, len(moves)) if "x" not in moves[ply]]
+    boards = [played(" ".join(moves[:ply])) for ply in plies]
+    assert [samples.board_of(each).epd() for each in found] == [board.epd() for board in boards]
+    assert found["plies_to_next"].tolist() == [*np.diff(plies), 0]
+    assert found["half_points"].tolist() == [2 * board.turn for board in boards]
+    assert found["score"].tolist() == [*map(network_score, boards)]
+    assert found["point_count"].tolist() == [*map(evaluate, boards)]
+
+
+def test_a_stopped_run_goes_on_where_its_file_ends(tmp_path):
+    file = tmp_path / "out"
+    samples.generate(GAMES, file, NETWORK_FILE, None, 0)
+    whole = file.read_bytes()
+    file.write_bytes(whole[: len(whole) // 2 + 5])
+    samples.generate(GAMES, file, NETWORK_FILE, None, 0)
+    assert file.read_bytes() == whole
+
+
+def test_self_play_is_seeded(tmp_path):
+    for name, seed in zip("abc", (1, 1, 2), strict=True):
+        samples.generate(GAMES, tmp_path / name, NETWORK_FILE, 50, seed)
+    a, b, c = ((tmp_path / name).read_bytes() for name in "abc")
+    assert a == b != c
+
+
+def test_the_engine_plays_by_what_the_trainer_taught(tmp_path):
+    """Every sample is scored a pawn above its point count, whoever is to move."""
+    file, network = tmp_path / "samples", tmp_path / "network"
+    network.touch()
+    samples.generate(GAMES[1:2], file, network, None, 0)
+    taught = samples.read_samples(file)
+    taught["score"], taught["plies_to_next"] = taught["point_count"] + 100, 254
+    taught["plies_to_next"][-1] = 0
+    np.tile(taught, 20_000).tofile(file)
+    train.train([file], network, tmp_path / "checkpoint", epochs=3, seed=0)
+    samples.generate(GAMES[1:2], tmp_path / "again", network, None, 0)
+    learned = samples.read_samples(tmp_path / "again")["score"]
+    assert learned[:-1] == pytest.approx(taught["score"][:-1], abs=12)
