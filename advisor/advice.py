@@ -29,6 +29,15 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Outcomes:
+    """How games between masters end from such a score. The three shares add up to 1."""
+
+    white_wins: float
+    draws: float
+    black_wins: float
+
+
+@dataclass(frozen=True)
 class Assessment:
     """Who stands better, by how much, and why."""
 
@@ -36,6 +45,7 @@ class Assessment:
     size: Size
     character: Literal["quiet", "tactical", "decided"]
     text: str
+    chances: Outcomes
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,28 @@ class Structure:
     reversed: bool
     white: Outlook
     black: Outlook
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """A structure that an opening leads to."""
+
+    structure: Structure
+    #: Of the similar games, nearer ones counting more, those that had it six moves later.
+    share: float
+
+
+@dataclass(frozen=True)
+class PlayedMove:
+    """A move of the games that had this very position."""
+
+    uci: str
+    san: str
+    #: Unfinished ones too.
+    games: int
+    white_wins: int
+    draws: int
+    black_wins: int
 
 
 @dataclass(frozen=True)
@@ -363,6 +395,10 @@ class Advice:
     #: In SAN: the forced moves after which the plans begin.
     forced: tuple[str, ...] = ()
     opening: Opening | None = None
+    #: The commonest first.
+    played: tuple[PlayedMove, ...] = ()
+    #: The likeliest first. Only an opening has any.
+    prospects: tuple[Prospect, ...] = ()
     ending: Ending | None = None
 
     def to_dict(self) -> dict[str, Any]:

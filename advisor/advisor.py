@@ -8,7 +8,7 @@ from typing import Self
 
 import chess
 
-from tabiya.advisor.advice import Advice, Candidate, Plans, Purpose
+from tabiya.advisor.advice import Advice, Candidate, Plans, PlayedMove, Purpose
 from tabiya.advisor.checks.revision import Revision
 from tabiya.advisor.checks.trials import trial_of
 from tabiya.advisor.consultation import Consultation
@@ -17,11 +17,13 @@ from tabiya.advisor.diagnosis.purposes import as_purposes, plain_purposes
 from tabiya.advisor.features.index import describe_index, describe_structure
 from tabiya.advisor.features.point_count import count_points
 from tabiya.advisor.planning.curated import among
-from tabiya.advisor.precedents.listing import listed_precedents, with_games
+from tabiya.advisor.precedents.listing import are_close, listed_precedents, with_games
+from tabiya.advisor.precedents.prospects import prospects
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.settings import Settings
 from tabiya.advisor.tell.move import unchecked_move
 from tabiya.casebase.casebase import CaseBase
+from tabiya.casebase.openings import opening_of
 from tabiya.casebase.pgn.positions import Position, read_position
 from tabiya.casebase.scope import EVERY_GAME, Scope
 from tabiya.common.english import side
@@ -127,12 +129,16 @@ class Advisor:
 def _from_cases(consultation: Consultation, position: Position, scope: Scope) -> Advice:
     board, index = consultation.board, consultation.index
     notices = [*position.notices, *_state_of_game(board)]
-    if consultation.applies and not consultation.prediction and not consultation.coachings:
+    is_middlegame = index.phase == "middlegame" and consultation.applies
+    if is_middlegame and not (consultation.prediction or consultation.coachings):
         notices.append(
             "The case base has no middlegames: add some with `tabiya cases import`."
             if scope == EVERY_GAME
             else "No middlegame in the case base is within those limits."
         )
+    elif index.phase == "opening" and scope != EVERY_GAME and not consultation.played:
+        notices.append("No game within those limits had this very position.")
+    is_taking_shape = index.phase == "opening" and are_close(consultation.evidence)
     return Advice(
         fen=board.fen(),
         phase=index.phase,
@@ -147,6 +153,14 @@ def _from_cases(consultation: Consultation, position: Position, scope: Scope) ->
         move=None,
         has_precedent=consultation.has_precedent,
         point_count=count_points(board),
+        opening=opening_of(board),
+        played=tuple(
+            PlayedMove(move.uci(), board.san(move), *counts)
+            for move, *counts in consultation.played
+        ),
+        prospects=prospects(consultation.evidence, consultation.structures)
+        if is_taking_shape
+        else (),
     )
 
 
@@ -173,7 +187,9 @@ def _with_principles(advice: Advice, consultation: Consultation) -> Advice:
     if trial:
         trial = replace(trial, principles=guidance.assess(chess.Move.from_uci(trial.route[0])))
     principles = guidance.assess(chess.Move.from_uci(advice.move.uci))
-    return replace(advice, principles=principles, kpk=guidance.kpk, trial=trial)
+    return replace(
+        advice, principles=principles, kpk=guidance.kpk, ending=guidance.ending, trial=trial
+    )
 
 
 def _state_of_game(board: chess.Board) -> list[str]:

@@ -16,7 +16,7 @@ from tabiya.advisor.planning.forecast import Forecast
 from tabiya.advisor.planning.prediction import MAX_CANDIDATES, Prediction
 from tabiya.advisor.planning.proposals import Proposer
 from tabiya.advisor.planning.selection import WEIGHED, selected
-from tabiya.advisor.precedents.curated import coached
+from tabiya.advisor.precedents.curated import ApplicableCase, coached
 from tabiya.advisor.precedents.evidence import Evidence
 from tabiya.advisor.precedents.listing import FIRST_PLANS, are_close, confidence
 from tabiya.advisor.precedents.step_table import Aim, steering_by
@@ -30,6 +30,7 @@ from tabiya.casebase.index.metric import Metric
 from tabiya.casebase.index.weights import weights_for
 from tabiya.casebase.retrieval import Retrieved, retrieve
 from tabiya.casebase.scope import EVERY_GAME
+from tabiya.casebase.search.explorer import Played
 from tabiya.common.geometry import CENTRE_FILES, as_white
 from tabiya.engine import Line
 
@@ -42,33 +43,63 @@ FEW_PLAYOUTS = 8
 
 
 class Consultation:
+    """Raises `InputError` if the settings name an unknown structure, collection or player."""
+
     def __init__(self, case_base: CaseBase, board: chess.Board, settings: Settings) -> None:
-        self.board, self._syzygy = board, settings.syzygy
+        self.board, self._case_base, self._settings = board, case_base, settings
         self.structures = case_base.own_structures()
         self.index = index_position(
             board, settings.structure_among(self.structures), self.structures
         )
         self.weights = weights_for(self.index, settings.weights, costs_of(settings.metric))
-        metric = Metric(self.index, self.weights)
-        #: Cases are for a middlegame that is still going on.
-        self.applies = self.index.phase == "middlegame" and not board.is_game_over()
-        if self.applies:
-            self.retrieved = retrieve(case_base, metric, settings.scope)
-        else:
-            case_base.require_scope(settings.scope)
-            self.retrieved = Retrieved(Cases(()), metric.compare(self.index.snapshot[:0]))
-        self.limit_notices = case_base.notices_on(settings.scope)
-        if not self.applies and settings.scope != EVERY_GAME:
-            self.limit_notices = [
-                "The limits on games do not apply: only a middlegame draws on games."
-            ]
-        self.evidence = Evidence.of(board, self.retrieved)
-        #: The curated cases that apply, best first.
-        self.coachings = (
-            coached(case_base, board, self.index, metric, settings.scope) if self.applies else []
-        )
+        case_base.require_scope(settings.scope)
         self._playouts: Playouts = ()
-        self.coached_moves = [move for coaching in self.coachings for move in coaching.moves]
+
+    @property
+    def applies(self) -> bool:
+        """Whether games like this one have plans to offer. Where theory decides, they do not."""
+        is_theory = self.guidance and (self.guidance.decided or self.guidance.known_result)
+        return self.index.has_character and not (is_theory or self.board.is_game_over())
+
+    @cached_property
+    def _metric(self) -> Metric:
+        return Metric(self.index, self.weights)
+
+    @cached_property
+    def retrieved(self) -> Retrieved:
+        if self.applies:
+            return retrieve(self._case_base, self._metric, self._settings.scope)
+        return Retrieved(Cases(()), self._metric.compare(self.index.snapshot[:0]))
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence.of(self.board, self.retrieved)
+
+    @cached_property
+    def played(self) -> list[Played]:
+        """In the games that had this very position, the commonest move first."""
+        if self.index.phase == "endgame":
+            return []
+        return self._case_base.moves_played(self.board, self._settings.scope)
+
+    @property
+    def limit_notices(self) -> list[str]:
+        scope = self._settings.scope
+        if scope != EVERY_GAME and self.index.phase == "endgame" and not self.applies:
+            return ["The limits on games do not apply: this ending draws on no games."]
+        return self._case_base.notices_on(scope)
+
+    @cached_property
+    def coachings(self) -> list[ApplicableCase]:
+        """The curated cases that apply, best first."""
+        if self.board.is_game_over():
+            return []
+        return coached(self._case_base, self.board, self.index, self._metric, self._settings.scope)
+
+    @cached_property
+    def coached_moves(self) -> list[chess.Move]:
+        moves = (move for coaching in self.coachings for move in coaching.moves)
+        return [move for move in moves if self.allowed is None or move in self.allowed]
 
     @cached_property
     def guidance(self) -> "Guidance | None":
@@ -77,7 +108,7 @@ class Consultation:
             return None
         from tabiya.advisor.principles.guidance import guidance
 
-        return guidance(self.board, self.index.phase, self._syzygy)
+        return guidance(self.board, self.index.phase, self._settings.syzygy)
 
     @property
     def allowed(self) -> list[chess.Move] | None:
@@ -87,7 +118,9 @@ class Consultation:
     def source_of(self, move: chess.Move) -> Source:
         if move not in self.candidates:
             return "search"
-        return self.guidance.source if self.guidance else "cases"
+        if self.guidance and (self.guidance.decided or move not in self.coached_moves):
+            return self.guidance.source
+        return "cases"
 
     @cached_property
     def prediction(self) -> Prediction | None:
@@ -97,7 +130,7 @@ class Consultation:
     def candidates(self) -> list[chess.Move]:
         """The root constraint."""
         if self.guidance:
-            return self.guidance.moves
+            return list(dict.fromkeys(self.coached_moves + self.guidance.moves))
         mined = self.prediction.candidates() if self.prediction else []
         return list(dict.fromkeys(self.coached_moves + mined))[:MAX_CANDIDATES]
 
@@ -128,7 +161,8 @@ class Consultation:
         """The best first. The forecast may be that of a position a few forced moves earlier."""
         chances = forecast.chances[colour]
         proposer = Proposer(self.evidence, colour, playouts, chances, self.objectives[colour])
-        mined = list(islice(proposer.drafts(), WEIGHED[colour != self.board.turn]))
+        most = WEIGHED[colour != self.board.turn] if self.applies else 0
+        mined = list(islice(proposer.drafts(), most))
         return with_curated(mined, self.coachings, self.evidence, colour, chances)
 
     @cached_property
@@ -144,7 +178,7 @@ class Consultation:
     @cached_property
     def drafts(self) -> dict[chess.Color, list[Draft]]:
         """The plans that are told where none can be given a verdict."""
-        if not self.applies:
+        if not (self.applies or self.coachings):
             return {colour: [] for colour in chess.COLORS}
         forecast = self.forecast(self._playouts) if self._playouts else self.by_precedents
         return {

@@ -73,7 +73,7 @@ def main() -> None:
         index = index_position(board)
         metric = Metric(index, weights_for(index, {}))
         exact.append(nearest(blocks, metric, SHORTLIST) == exhaustive(blocks, metric, SHORTLIST))
-    cases = sum(block[-1].size for block in blocks) // CASE.itemsize
+    cases = sum(block.cases.size for block in blocks) // CASE.itemsize
     print(f"same as an exhaustive search of {cases:,} cases: {sum(exact)} of {len(exact)}")
     sys.exit(not all(alike + exact))
 

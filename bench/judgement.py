@@ -27,6 +27,7 @@ from measures import (
 from tabiya import Advice, Advisor
 from tabiya.advisor.advice import Plan
 from tabiya.advisor.defaults import DEFAULT_TIME
+from tabiya.casebase.index.features import phase_of
 from tabiya.common.hops import Hop, PlanStep
 
 LINE_DEPTH, JUDGE_DEPTH = 14, 15
@@ -59,7 +60,8 @@ def counted_step(board: chess.Board, plan: Plan, move: chess.Move) -> PlanStep |
     recommended = Hop.of(board, move).step
     step = plan.steps[-1] if plan.main_step == recommended else plan.main_step
     is_capture = board.color_at(chess.parse_square(step.to)) == (not board.turn)
-    return None if step == recommended or step.piece == "king" or is_capture else step
+    is_castling = step.piece == "king" and phase_of(board) != "endgame"
+    return None if step == recommended or is_castling or is_capture else step
 
 
 def of_plans(

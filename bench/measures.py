@@ -13,6 +13,7 @@ import random
 import re
 import shutil
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +25,16 @@ from numpy.typing import ArrayLike
 
 from tabiya.advisor.advice import Step
 from tabiya.advisor.search import analyst
+from tabiya.casebase.index.features import phase_of
+from tabiya.common.geometry import after
 from tabiya.common.hops import PlanStep
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 CLUB = DATA / "club" / "lichess.pgn.xz", DATA / "club" / "chesscom.pgn.xz"
+MASTERS = DATA / "games" / "masters-2022-2023.pgn.xz"
+
+#: The plies from which positions are drawn: moves 8 to 11, moves 13 to 30, and any ending.
+STAGES = {"opening": range(14, 22), "middlegame": range(24, 60), "endgame": range(40, 140)}
 
 Row = dict[str, Any]
 
@@ -91,16 +98,30 @@ def allow_for_a_busy_machine() -> None:
     analyst.SLACK = math.inf
 
 
-def random_positions(file: Path, count: int, seed: int) -> Iterator[chess.Board]:
-    """One a game, from moves 13 to 30, without the moves that led there."""
+def random_games(file: Path, seed: int) -> Iterator[tuple[list[chess.Move], random.Random]]:
+    """The moves of its standard games in a random order, each with the lots that go on from it."""
     games = re.split(r"\n\s*\n(?=\[)", lzma.decompress(file.read_bytes()).decode(errors="replace"))
-    chooser = random.Random(seed)
-    for text in chooser.sample(games, len(games)):
+    lots = random.Random(seed)
+    for text in lots.sample(games, len(games)):
         game = chess.pgn.read_game(io.StringIO(text))
-        nodes = list(game.mainline())[23:59] if game and "FEN" not in game.headers else []
-        board = chooser.choice(nodes).board() if nodes else None
-        if count and board and board.uci_variant == "chess" and not board.is_game_over():
-            count -= 1
-            yield chess.Board(board.fen())
-        elif not count:
-            return
+        if game and "FEN" not in game.headers and game.board().uci_variant == "chess":
+            yield list(game.mainline_moves()), lots
+
+
+def random_position(moves: list[chess.Move], stage: str, lots: random.Random) -> chess.Board | None:
+    """With the moves that led to it. None if the game has no position of that stage."""
+    plies = [ply for ply in STAGES[stage] if ply <= len(moves)]
+    if not plies:
+        return None
+    board = after(chess.Board(), moves[: lots.choice(plies)])
+    is_apt = stage != "endgame" or phase_of(board) == "endgame"
+    return board if is_apt and not board.is_game_over() else None
+
+
+def random_positions(
+    file: Path, count: int, seed: int, stage: str = "middlegame"
+) -> Iterator[chess.Board]:
+    """One a game. Only an opening comes with its moves, as it does from a player."""
+    boards = (random_position(moves, stage, lots) for moves, lots in random_games(file, seed))
+    for board in islice(filter(None, boards), count):
+        yield board if stage == "opening" else chess.Board(board.fen())

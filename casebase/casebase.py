@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+import chess
 import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from tabiya.casebase.game import Game
 from tabiya.casebase.index.metric import Metric
 from tabiya.casebase.index.search_index import Block, SearchIndex, nearest
 from tabiya.casebase.scope import EVERY_GAME, Scope
+from tabiya.casebase.search.explorer import Played, moves_played
 from tabiya.casebase.store import records
 from tabiya.casebase.store.database import Database
 from tabiya.casebase.store.location import File, locate
@@ -147,7 +149,7 @@ class CaseBase:
 
     def refresh_index(self) -> list[Block]:
         with self.database.reading() as connection:
-            return self.index.blocks(connection)
+            return list(self.index.blocks(connection).values())
 
     def import_files(
         self,
@@ -197,11 +199,18 @@ class CaseBase:
         disabled = disabled_games(self.database)
         with self.database.reading() as connection:
             allowed = self._allowed(connection, scope, disabled)
-            hits = nearest(self.index.blocks(connection), metric, count, allowed)
+            hits = nearest(self.index.blocks(connection).values(), metric, count, allowed)
             games = records.games_by_id(connection, [game_id for _, game_id, _ in hits])
         if len(games) < len(hits):
             raise CaseBaseError(_INDEX_AT_ODDS)
         return [Hit(distance, game_id, ply, games[game_id]) for distance, game_id, ply in hits]
+
+    def moves_played(self, board: chess.Board, scope: Scope = EVERY_GAME) -> list[Played]:
+        """In the games that had this very position early on, the commonest move first."""
+        disabled = disabled_games(self.database)
+        with self.database.reading() as connection:
+            allowed = self._allowed(connection, scope, disabled)
+            return moves_played(connection, self.index.blocks(connection), board, allowed)
 
     def require_scope(self, scope: Scope) -> None:
         """Raises `InputError` if it names an unknown collection or player."""

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
-from typing import NamedTuple
+from pathlib import Path
 
 import chess
 
+from tabiya import data
 from tabiya.casebase import _native
 from tabiya.casebase.game import Game, stored_moves
-from tabiya.casebase.pgn.read import read_pgn_text
 from tabiya.casebase.players import plain
 from tabiya.common.errors import InputError, quoted
+from tabiya.common.geometry import after
+
+#: Each line has an ECO code, a name, and the key of its position.
+NAMES_FILE = Path(data.__file__).with_name("openings.tsv")
 
 #: No named line is longer, even when a transposition loses a few moves on the way.
 _NAMED_PLIES = 44
@@ -27,18 +30,12 @@ class Opening:
         return f"{self.name} ({self.eco})"
 
 
-class _Line(NamedTuple):
-    opening: Opening
-    #: Of the first position, and of the one after each move.
-    keys: list[int]
-
-
 def opening_of(board: chess.Board) -> Opening | None:
     """Of the position, or else of the last named one among the moves that led to it."""
     if not all(board.move_stack):
         board = board.copy(stack=False)
     moves = stored_moves(board.move_stack[:_NAMED_PLIES])
-    return _last_named([*_native.position_keys(board.root().fen(), moves), _key(board)])
+    return _last_named([*_native.position_keys(board.root().fen(), moves), key_of(board)])
 
 
 def opening_of_game(game: Game) -> Opening | None:
@@ -46,16 +43,8 @@ def opening_of_game(game: Game) -> Opening | None:
 
 
 def book_moves(board: chess.Board) -> list[chess.Move]:
-    """The moves that lead to a position of a named line. Not every such line is sound."""
-    book = _book()
-    if _key(board) not in book:
-        return []
-    fen = board.fen()
-    return [
-        move
-        for move in board.legal_moves
-        if _native.position_keys(fen, stored_moves([move]))[1] in book
-    ]
+    """The moves that lead to a named position. Not every one of them is sound."""
+    return [move for move in board.legal_moves if key_of(after(board, [move])) in _named()]
 
 
 def openings_called(typed: str) -> frozenset[Opening]:
@@ -63,7 +52,7 @@ def openings_called(typed: str) -> frozenset[Opening]:
 
     Raises `InputError` if there is none.
     """
-    known = _named().values()
+    known = [Opening(*each) for each in _named().values()]
     first, _, last = typed.upper().replace(" ", "").partition("-")
     last = last or first
     if all(any(each.eco.startswith(code) for each in known) for code in (first, last)) and first:
@@ -87,32 +76,17 @@ def _words(name: str) -> set[str]:
     return {word.removesuffix("s") for word in letters.split()}
 
 
-def _key(board: chess.Board) -> int:
+def key_of(board: chess.Board) -> int:
+    """The same for positions that are the same under the rule of repetition."""
     return _native.position_keys(board.fen(), b"")[0]
 
 
 def _last_named(keys: Sequence[int]) -> Opening | None:
     named = _named()
-    return next((named[key] for key in reversed(keys) if key in named), None)
+    return next((Opening(*named[key]) for key in reversed(keys) if key in named), None)
 
 
 @cache
-def _named() -> dict[int, Opening]:
-    return {line.keys[-1]: line.opening for line in _lines()}
-
-
-@cache
-def _book() -> frozenset[int]:
-    return frozenset(key for line in _lines() for key in line.keys)
-
-
-@cache
-def _lines() -> list[_Line]:
-    table = files("tabiya.data").joinpath("openings.tsv").read_text(encoding="utf-8")
-    rows = [row.split("\t") for row in table.splitlines()[1:]]
-    games = read_pgn_text("".join(f"{moves} *\n\n" for _, _, moves in rows), "openings.tsv")
-    return [
-        _Line(Opening(eco, name), _native.position_keys(None, game.moves))
-        for (eco, name, _), game in zip(rows, games, strict=True)
-        if isinstance(game, Game)
-    ]
+def _named() -> dict[int, tuple[str, str]]:
+    rows = (row.split("\t") for row in NAMES_FILE.read_text(encoding="utf-8").splitlines())
+    return {int(key): (eco, name) for eco, name, key in rows}

@@ -45,6 +45,9 @@ def cases_list(
     structure: Annotated[
         str | None, typer.Option(metavar="NAME", help="In either colours.")
     ] = None,
+    opening: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Words of its name, or B90, or B90-B99.")
+    ] = None,
     result: Annotated[str | None, typer.Option(metavar="1-0|0-1|draw")] = None,
     tag: Annotated[list[str] | None, typer.Option(metavar="TAG", help="May be repeated.")] = None,
     collection: Annotated[str | None, typer.Option(metavar="NAME")] = None,
@@ -63,6 +66,7 @@ def cases_list(
     """List curated cases and games, or search them."""
     from tabiya.casebase.casebase import structure_called
     from tabiya.casebase.curated.checks import tags_in
+    from tabiya.casebase.openings import openings_called
     from tabiya.casebase.scope import Scope
     from tabiya.casebase.search.cases import Query
 
@@ -73,6 +77,7 @@ def cases_list(
             years=None if year is None else _years(year),
             result=None if result is None else _result(result),
             structure=None if structure is None else structure_called(structure, own),
+            openings=None if opening is None else openings_called(opening),
             tags=frozenset(tags_in(tag or [])),
             words=" ".join([*(words or ()), text]).split(),
             disabled=disabled,

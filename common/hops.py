@@ -155,7 +155,7 @@ def written(board: chess.Board, steps: Iterable[WrittenStep]) -> str:
             f"={_letter(hop.promotion)}" if hop.promotion else ""
         )
         onward = f"{'x' if takes else '-'}{goal}"
-        if last == (hop.piece, hop.source) and hop.piece != chess.KING:
+        if last == (hop.piece, hop.source):
             words[-1] = journey = journey + onward
         else:
             journey = _letter(hop.piece) + chess.square_name(hop.source) + onward
@@ -164,7 +164,8 @@ def written(board: chess.Board, steps: Iterable[WrittenStep]) -> str:
             is_unclear = hint is None or (words and _reads_as_answer(board, hop, word))
             words.append(str(hop) if hop.castling_rook else journey if is_unclear else word)
             journey = words[-1] if hop.piece == chess.PAWN else journey
-        board, last = placed(board, hop.castling_rook, hop), (hop.piece, hop.target)
+        board = placed(board, hop.castling_rook, hop)
+        last = None if hop.castling_rook else (hop.piece, hop.target)
     return ", ".join(words)
 
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import chess
 
-from tabiya.common.geometry import reach
-from tabiya.common.preconditions import pawn_behind
+from tabiya.common.geometry import off_centre, reach
+from tabiya.common.preconditions import Need, Precondition, pawn_behind
 
 #: A longer way round is no longer one idea.
 LONGEST_ROUTE = 3
@@ -25,8 +25,8 @@ def shortest_route(board: chess.Board, piece: chess.PieceType, goal: chess.Squar
         return route if len(route) <= LONGEST_ROUTE + 1 else None
 
     if piece == chess.KING:
-        # In a middlegame the king's only journey is to castle, and that is one move.
-        return next(((king, goal) for king in board.pieces(piece, chess.WHITE)), None)
+        may_castle = Precondition(Need.CASTLING, chess.WHITE, goal).holds(board)
+        return (chess.E1, goal) if may_castle else _king_march(board, goal)
     return _piece_route(board, piece, board.pieces(piece, chess.WHITE), goal)
 
 
@@ -56,6 +56,23 @@ def _king_route(board: chess.Board, start: chess.Square, goal: chess.Square) -> 
         best = min(nearer, key=lambda square: chess.square_manhattan_distance(square, goal))
         return start, *_king_route(board, best, goal)
     return (start,)
+
+
+def _king_march(board: chess.Board, goal: chess.Square) -> Route | None:
+    """By squares that no enemy man attacks, and of those the ones nearer the centre."""
+    king = board.king(chess.WHITE)
+    routes: list[Route] = [] if king is None else [(king,)]
+    for _ in range(LONGEST_ROUTE):
+        routes = [
+            (*route, square)
+            for route in routes
+            for square in chess.scan_forward(chess.BB_KING_ATTACKS[route[-1]] & ~board.occupied)
+            if chess.square_distance(square, goal) <= LONGEST_ROUTE - len(route)
+            and not board.is_attacked_by(chess.BLACK, square)
+        ]
+        if arrived := [route for route in routes if route[-1] == goal]:
+            return min(arrived, key=lambda route: sum(map(off_centre, route)))
+    return None
 
 
 def _piece_route(

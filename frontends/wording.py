@@ -1,12 +1,25 @@
 """Games, lines and scores as a player writes them."""
 
+from collections.abc import Sequence
+
 import chess
 
-from tabiya.advisor.advice import Advice, Line, Plan, Precedent, Score
-from tabiya.common.english import counted
+from tabiya.advisor.advice import (
+    Advice,
+    Line,
+    Plan,
+    PlayedMove,
+    Precedent,
+    Prospect,
+    Score,
+    Structure,
+)
+from tabiya.common.english import counted, side
 from tabiya.frontends.console.streams import printable
 
 _LONGEST_NAME = 24
+#: A move with a smaller share of the games is left out. Fewer games than these get no percentage.
+_RARE, _FEW_GAMES = 0.03, 10
 
 #: In centipawns. A greater cost is that of a mate, missed or allowed.
 DECISIVE = 10_000
@@ -81,6 +94,35 @@ def warning_text(plan: Plan) -> str:
     return f"{printable(plan.moves)} is {whose}. {plan.verdict.text if plan.verdict else ''}"
 
 
+def played_text(board: chess.Board, played: Sequence[PlayedMove], most: int) -> str:
+    """The commonest moves of the games that had this position, and how they scored."""
+    total = sum(each.games for each in played)
+    common = [each for each in played[:most] if each.games >= _RARE * total]
+    moves = ", ".join(_played_move(board, each) for each in common)
+    return f"In {counted(total, 'game')} from this position: {moves}."
+
+
+def _played_move(board: chess.Board, played: PlayedMove) -> str:
+    wins, losses = (played.white_wins, played.black_wins)[:: 1 if board.turn else -1]
+    finished = wins + played.draws + losses
+    points = wins + played.draws / 2
+    scored = f"{points / finished:.0%}" if finished >= _FEW_GAMES else f"{points:g}/{finished}"
+    return f"{played.san} ({played.games:,}{f', scoring {scored}' * bool(finished)})"
+
+
+def prospect_text(board: chess.Board, prospect: Prospect) -> str:
+    name = f"{prospect.structure.name}{', colours reversed' * prospect.structure.reversed}"
+    wishes = " ".join(f"{who} wants {aim}." for who, aim in aims(prospect.structure, board.turn))
+    return printable(f"{name}, in {prospect.share:.0%} of the similar games. {wishes}").strip()
+
+
+def aims(structure: Structure, turn: chess.Color) -> list[tuple[str, str]]:
+    """Who wants what, the side to move first."""
+    outlooks = ((side(c), structure.white if c else structure.black) for c in (turn, not turn))
+    found = [(name, outlook.objectives[0]) for name, outlook in outlooks if outlook.objectives]
+    return [("Each side", found[0][1])] if found[1:] and found[0][1] == found[1][1] else found
+
+
 def why_no_plans(advice: Advice) -> str:
     if advice.assessment and advice.assessment.character == "decided":
         return "The game is decided, so no plan applies."
@@ -89,9 +131,9 @@ def why_no_plans(advice: Advice) -> str:
     return "No plan stands out here."
 
 
-def track_record(record: Score, side: str) -> str:
+def track_record(record: Score, who: str) -> str:
     """How a side scored with a plan, and whether that says anything."""
-    text = f"{side} scored {record.points:.0%} in {counted(record.games, 'game')}"
+    text = f"{who} scored {record.points:.0%} in {counted(record.games, 'game')}"
     if record.edge is None or record.interval is None:
         return f"{text}, which cannot be compared with enough others."
     low, high = (round(100 * end) for end in record.interval)

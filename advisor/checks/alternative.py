@@ -42,7 +42,7 @@ def alternative_to(
     is_tempting = gains[grab] > 0 and gains[grab] >= gains[best.moves[0]] and not grab.promotion
     own = best.moves[0]
     twins = [move for move in gains if move.to_square == own.to_square and gains[move] > 0]
-    usual = first * (consultation.has_precedent or not consultation.applies)
+    usual = first * (consultation.guidance is not None or consultation.has_precedent)
     for move in dict.fromkeys([grab] * is_tempting + twins[:2] + usual):
         if move == own:
             continue

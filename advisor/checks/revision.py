@@ -31,7 +31,7 @@ from tabiya.common.hops import Hop
 from tabiya.common.notation import in_san, men_on
 from tabiya.engine.consequences import loot
 
-#: The share of the time for choosing the move: in a calm middlegame, where plans take the rest;
+#: The share of the time for choosing the move: in a calm position, where plans take the rest;
 #: and where men hang or there are no plans.
 MOVE_SHARE, LONE_MOVE_SHARE = 0.55, 0.9
 #: The move that begins the first plan gets this share of the time. It is played if it is no more
@@ -39,6 +39,10 @@ MOVE_SHARE, LONE_MOVE_SHARE = 0.55, 0.9
 #: plan is certain. A coach's plan, or the structure's own, has the whole margin.
 PLAN_MOVE_SHARE = 0.1
 PLAN_BONUS, CHANCE_BONUS = 10, 40
+#: In an opening, the commonest move of at least so many games has this bonus in its place.
+THEORY_GAMES, THEORY_BONUS = 5, 30
+#: In centipawns: up to this lead, the side that is winning an ending is shown a plan.
+CONVERTING = 700
 
 #: A step of the user's idea is searched this many times as long as one of a plan.
 IDEA_EFFORT = 5
@@ -71,14 +75,16 @@ class Revision:
 
     def applied_to(self, advice: Advice, consult: Callable[[chess.Board], Consultation]) -> Advice:
         board, consultation = self._board, self._consultation
+        if advice.phase == "opening":
+            self._follow_theory()
         forced = forced_plies(board, self._decision.line.moves)
-        if consultation.applies:
+        if consultation.applies or consultation.coachings:
             advice = self._with_plans(advice, forced, consult)
         line, drafts = self._decision.line, self._told[board.turn]
         merits = self._purposes_of(line)
         is_sharp = self._is_sharp(merits, forced)
         wins = any(merit.weight >= TACTIC and merit.kind != "perpetual" for merit in merits)
-        known = consultation.guidance.result if consultation.guidance else None
+        known = consultation.guidance.known_result if consultation.guidance else None
         extended = self._analyst.extended(board, line)
         assessment = assess(board, extended, is_sharp, wins, known)
         plans = () if forced else advice.plans.of(board.turn)
@@ -115,7 +121,7 @@ class Revision:
         )
         verdict = self._examiner().judge(idea, usual, IDEA_EFFORT)
         guidance = self._consultation.guidance
-        if guidance and guidance.result in ("win", "draw") and first not in guidance.allowed:
+        if guidance and self._board.is_legal(first) and guidance.throws_away(first):
             # A table outranks a search, which may not see that far.
             text, line = guidance.assess(first).reason, verdict.unprepared or verdict.line
             verdict = Verdict("refuted", text, line, verdict.cost, verdict.answer, label="not now")
@@ -129,13 +135,15 @@ class Revision:
         self, advice: Advice, forced: int | None, consult: Callable[[chess.Board], Consultation]
     ) -> Advice:
         board, consultation, line = self._board, self._consultation, self._decision.line
-        games = playouts(
-            board, line.moves, forced, steering_by(consultation.evidence), self._analyst.seconds
-        )
-        forecast = consultation.forecast(games, line)
-        advice = replace(advice, steps=forecast.likely_steps())
-        lead = abs(line.score.centipawns)
-        if forced is None or lead >= (WINNING if forced <= 2 else ONE_SIDED):
+        games, forecast = [], consultation.by_precedents
+        if consultation.applies:
+            steering = steering_by(consultation.evidence)
+            games = playouts(board, line.moves, forced, steering, self._analyst.seconds)
+            forecast = consultation.forecast(games, line)
+            advice = replace(advice, steps=forecast.likely_steps())
+        else:  # A coach's plans are all that there is, and they start from here.
+            forced = 0
+        if forced is None or not self._is_open(forced):
             return advice
         planner = Planner(consultation, line.moves[:forced], consult, forecast, games)
         self.settled = planner.consultation
@@ -149,10 +157,33 @@ class Revision:
             advice, plans=as_plans(self._told), warnings=as_plans(warnings), forced=first
         )
 
+    def _is_open(self, forced: int) -> bool:
+        """Whether plans still matter. An ending has to be won by one, and a coach may have shown
+        how."""
+        lead = self._decision.line.score.centipawns
+        if self._consultation.index.phase == "endgame" and forced <= 2:
+            return bool(self._consultation.coachings) or -WINNING < lead < CONVERTING
+        return abs(lead) < (WINNING if forced <= 2 else ONE_SIDED)
+
+    def _follow_theory(self) -> None:
+        """The move that games have here most often is played if it is about as good as the best."""
+        for played in self._consultation.played[:1]:
+            if played.games >= THEORY_GAMES and played.move in self._consultation.candidates:
+                self._decision = self._analyst.reconsider(
+                    self._board, self._decision, played.move, THEORY_BONUS, PLAN_MOVE_SHARE
+                )
+
     def _favour(self, proposals: Sequence[Draft]) -> None:
         """The move that begins the first plan is played if it is about as good as the best."""
-        for draft in [each for each in proposals if each.odds >= 1][:1]:
-            move, plan = self._decision.line.moves[0], draft.plan
+        move = self._decision.line.moves[0]
+        is_theory = self._consultation.index.phase == "opening" and any(
+            each.move == move and each.games >= THEORY_GAMES
+            for each in self._consultation.played[:1]
+        )
+        for draft in [e for e in proposals if e.odds >= 1 and (e.plan.curated or not is_theory)][
+            :1
+        ]:
+            plan = draft.plan
             bonus = min(self._margin, PLAN_BONUS + round(CHANCE_BONUS * plan.chance))
             bonus = self._margin if plan.curated or draft.is_strategic else bonus
             first = chess.Move.from_uci(plan.route[0])

@@ -5,7 +5,7 @@ from typing import Literal
 import chess
 
 from tabiya import engine
-from tabiya.advisor.advice import Assessment, Size, side_named
+from tabiya.advisor.advice import Assessment, Outcomes, Result, Size, side_named
 from tabiya.advisor.diagnosis.edges import GRAVE, KING_EDGES, WEIGHTY, Edge, Edges, causes_of
 from tabiya.advisor.diagnosis.material_count import MaterialCount
 from tabiya.advisor.features.played_line import PlayedLine
@@ -59,15 +59,18 @@ def assess(
     line: engine.Line,
     is_sharp: bool,
     wins: bool = False,
-    known: str | None = None,
+    known: Result | None = None,
 ) -> Assessment:
     """Given the best line, and whether that `wins` material by a tactic.
 
-    `known` is a table's result for the side to move: win, draw or loss.
+    What is `known` from a table or from theory outranks the score.
     """
     score = line.score.centipawns
-    if known:
-        score = {"win": max(score, WINNING), "draw": 0, "loss": min(score, -WINNING)}[known]
+    if known == "draw":
+        score = 0
+    elif known:
+        is_winning = (known == "white wins") == board.turn
+        score = max(score, WINNING) if is_winning else min(score, -WINNING)
     leader, size = board.turn == (score >= 0), size_of(score)
     is_won_already = in_pawns(surplus(board, leader)) >= WINNING // 100
     character: Literal["quiet", "tactical", "decided"] = (
@@ -83,7 +86,18 @@ def assess(
         text = "The position is a draw with best play."
     else:
         text = _Account(board, line, wins, is_sharp).told(leader, score)
-    return Assessment(None if size == "level" else side_named(leader), size, character, text)
+    name = None if size == "level" else side_named(leader)
+    return Assessment(name, size, character, text, _outcomes(board, line.score, known))
+
+
+def _outcomes(board: chess.Board, score: engine.Score, known: Result | None) -> Outcomes:
+    if known:
+        return Outcomes(*(float(known == each) for each in ("white wins", "draw", "black wins")))
+    chances = engine.chances(board, score)
+    white, black = (
+        round(each, 2) for each in (chances.win, chances.loss)[:: 1 if board.turn else -1]
+    )
+    return Outcomes(white, round(1 - white - black, 2), black)
 
 
 class _Account:

@@ -81,8 +81,8 @@ class BoardFeatures:
             "their_attackers": count[1],
             "open_file": ~among(files_of(board.pawns)),
             "half_open_file": ~among(files_of(board.pawns & white)),
-            "from_own_king": _distance(own_king),
-            "from_their_king": _distance(their_king),
+            "from_own_king": distance_from(own_king),
+            "from_their_king": distance_from(their_king),
             "such_men": np.array([len(board.pieces(p, chess.WHITE)) for p in chess.PIECE_TYPES])[
                 _PIECE
             ],
@@ -157,7 +157,7 @@ def files_of(squares: chess.Bitboard) -> chess.Bitboard:
     return sum(file for file in chess.BB_FILES if file & squares)
 
 
-def _distance(square: chess.Square) -> np.typing.NDArray[np.intp]:
+def distance_from(square: chess.Square) -> np.typing.NDArray[np.intp]:
     rank, file = divmod(square, 8)
     distance: np.typing.NDArray[np.intp] = np.maximum(abs(_FILE - file), abs(_RANK - rank))
     return distance

@@ -1,7 +1,8 @@
 """The chance that a master makes each step within ten moves, for either side, from all sources.
 
 One network weighs the precedents, the playouts, the main line, the structure's objectives and the
-board. It was trained with each source left out at times, so it serves with any of them.
+board. It was trained with each source left out at times, so it serves with any of them. Endings
+have a network of their own.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabiya.advisor.advice import Step
-from tabiya.advisor.features.squares import holes_for, outposts_for, pawn_cover
-from tabiya.advisor.planning.board_features import FIXED, among, files_of
+from tabiya.advisor.features.squares import holes_for, outposts_for, passed_pawns, pawn_cover
+from tabiya.advisor.planning.board_features import FIXED, among, distance_from, files_of
 from tabiya.advisor.planning.prediction import Prediction, listed_steps, rows
 from tabiya.advisor.precedents.evidence import STEP_HORIZON, STEPS, Evidence, bits, step_numbers
 from tabiya.advisor.precedents.ranker import Features, chance, ranker
@@ -21,7 +22,7 @@ from tabiya.advisor.precedents.step_table import Aim
 from tabiya.advisor.precedents.votes import FLOOR, closeness
 from tabiya.casebase.index.cases import positions_in
 from tabiya.casebase.index.metric import Reals
-from tabiya.common.geometry import as_white, beside
+from tabiya.common.geometry import ahead, as_white, behind, beside
 from tabiya.engine import Line
 
 #: A step counts this much less for each move that comes before it.
@@ -41,6 +42,7 @@ class Forecast:
     ) -> None:
         self._board = board = evidence.board
         self._prediction, self._objectives, self._line = prediction, objectives, line
+        self._is_ending = evidence.phase == "endgame"
         self._sources = {
             "cases": evidence,
             "playouts": Evidence.of_games(board, positions_in(board, playouts)),
@@ -63,7 +65,9 @@ class Forecast:
         odds = {colour: np.full(STEPS, -np.inf) for colour in chess.COLORS}
         for colour in chess.COLORS:
             offered, features = self.features(colour)
-            odds[colour][offered] = ranker("forecast").odds(features)
+            odds[colour][offered] = ranker(
+                "ending_forecast" if self._is_ending else "forecast"
+            ).odds(features)
         return odds
 
     def features(self, colour: chess.Color) -> tuple[NDArray[np.intp], Features]:
@@ -88,6 +92,7 @@ class Forecast:
         features = {
             **FIXED,
             **_on_the_board(seen),
+            **(_in_an_ending(seen) if self._is_ending else {}),
             **votes,
             **{
                 f"log_{name}": np.log(votes[name] + FLOOR)
@@ -142,3 +147,15 @@ def _on_the_board(seen: chess.Board) -> Features:
         "occupied": seen.occupied_co[chess.WHITE],
     }
     return {name: among(mask) for name, mask in squares.items()}
+
+
+def _in_an_ending(seen: chess.Board) -> Features:
+    ours, theirs = (passed_pawns(seen, colour) for colour in chess.COLORS)
+    return {
+        "before_own_passer": among(ahead(ours)),
+        "before_their_passer": among(behind(theirs)),
+        "behind_a_passer": among(behind(ours) | ahead(theirs)),
+        "from_own_king": distance_from(seen.king(chess.WHITE) or 0),
+        "pieces_left": (seen.occupied & ~seen.pawns).bit_count(),
+        "queens_left": seen.queens.bit_count(),
+    }

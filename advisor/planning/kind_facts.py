@@ -14,12 +14,15 @@ from tabiya.advisor.features.squares import (
     king_attackers,
     outposts_for,
     passed_pawns,
+    pawn_cover,
     undeveloped,
+    wing_pawns,
 )
-from tabiya.common.english import listed
-from tabiya.common.geometry import KINGSIDE, QUEENSIDE, reach
+from tabiya.casebase.index.features import phase_of
+from tabiya.common.english import listed, number_word
+from tabiya.common.geometry import KINGSIDE, QUEENSIDE, ahead, off_centre, reach, shade_of
 from tabiya.common.material import value_on
-from tabiya.common.notation import man_on, square_names
+from tabiya.common.notation import man_on, men_on, square_names
 from tabiya.common.preconditions import Need, Precondition
 
 
@@ -30,6 +33,13 @@ class Destination(NamedTuple):
     piece: chess.PieceType
     start: chess.Square
     square: chess.Square
+    #: The squares that the kings are expected to castle to.
+    castlings: chess.Bitboard = 0
+
+    def king(self, colour: chess.Color) -> chess.Bitboard:
+        """Where it will stand."""
+        back_rank = chess.BB_RANK_1 if colour else chess.BB_RANK_8
+        return self.castlings & back_rank or self.board.pieces_mask(chess.KING, colour)
 
     def ours(self, piece: chess.PieceType) -> chess.Bitboard:
         return self.board.pieces_mask(piece, chess.WHITE)
@@ -66,6 +76,12 @@ class Destination(NamedTuple):
     @property
     def pieces_hit(self) -> chess.Bitboard:
         return self.guards & (self.theirs(chess.KNIGHT) | self.theirs(chess.BISHOP))
+
+    @property
+    def loose_pawns_hit(self) -> chess.Bitboard:
+        """Those that no pawn guards, and that it does not attack already."""
+        loose = self.pawns_hit & ~pawn_cover(self.board, chess.BLACK)
+        return loose & ~self.board.attacks_mask(self.start)
 
     @property
     def hunters(self) -> chess.Bitboard:
@@ -119,7 +135,7 @@ def _wing_lead(goal: Destination) -> int:
 
 
 def _is_on_their_kings_wing(goal: Destination) -> bool:
-    return any(w & goal.theirs(chess.KING) and w & goal.file for w in (QUEENSIDE, KINGSIDE))
+    return any(w & goal.king(chess.BLACK) and w & goal.file for w in (QUEENSIDE, KINGSIDE))
 
 
 def _is_blockade(goal: Destination) -> bool:
@@ -154,6 +170,41 @@ def _unmasked(goal: Destination) -> chess.Bitboard:
     )
 
 
+def _stopped(goal: Destination) -> chess.Bitboard:
+    """Their passed pawns that have the square on their way."""
+    return passed_pawns(goal.board, chess.BLACK) & goal.file & goal.ahead
+
+
+def _escorted(goal: Destination) -> chess.Bitboard:
+    """Our passed pawns whose next square it would guard, and does not yet."""
+    guarded = goal.guards & ~goal.board.attacks_mask(goal.start)
+    return passed_pawns(goal.board, chess.WHITE) & chess.shift_down(guarded) & ~goal.file
+
+
+def _followed(goal: Destination) -> chess.Bitboard:
+    """The passed pawns of either side that it would stand directly behind."""
+    ours, theirs = (passed_pawns(goal.board, colour) for colour in chess.COLORS)
+    is_new = not goal.file >> goal.start & 1
+    return (ours & goal.ahead | theirs & ~goal.ahead) & goal.file & goal.guards * is_new
+
+
+def _candidate(goal: Destination) -> bool:
+    """The pawn belongs to a majority that can make a passed pawn: none is doubled or blocked."""
+    pawns = goal.ours(chess.PAWN) & _half(goal)
+    return (
+        _wing_lead(goal) > 0
+        and not (pawns & ahead(pawns) or _blocked(goal) & _half(goal))
+        and not passed_pawns(goal.board, chess.WHITE) & pawns
+    )
+
+
+def _fixed(goal: Destination) -> chess.Bitboard:
+    """The pawn that it would block, if that stands where our only bishop can attack it."""
+    bishops, front = goal.ours(chess.BISHOP), goal.square + 8
+    is_target = bishops.bit_count() == 1 and bishops & shade_of(front) and not goal.pawns_hit
+    return goal.theirs(chess.PAWN) & 1 << front if is_target else 0
+
+
 def _partner_rooks(goal: Destination) -> chess.Bitboard:
     return goal.ours(chess.ROOK) & ~(1 << goal.start)
 
@@ -164,6 +215,15 @@ FACTS: Mapping[str, Callable[[Destination], object]] = {
     "hits_piece": lambda goal: goal.pieces_hit,
     "hits_base": _hits_base,
     "hits_head": _hits_head,
+    "ending": lambda goal: phase_of(goal.board) == "endgame",
+    "hits_loose_pawn": lambda goal: goal.loose_pawns_hit,
+    "stops_passer": _stopped,
+    "escorts_passer": _escorted,
+    "behind_passer": _followed,
+    "can_make_passer": _candidate,
+    "fixes_for_bishop": _fixed,
+    "centralises": lambda goal: off_centre(goal.square) < off_centre(goal.start),
+    "advances": lambda goal: goal.square // 8 > goal.start // 8,
     "restrains": lambda goal: goal.restrained,
     "passed": lambda goal: passed_pawns(goal.board, chess.WHITE) >> goal.start & 1,
     "majority": lambda goal: _wing_lead(goal) > 0 and not _blocked(goal) & _half(goal),
@@ -186,7 +246,10 @@ FACTS: Mapping[str, Callable[[Destination], object]] = {
         goal.board
     ),
     "their_kings_wing": _is_on_their_kings_wing,
-    "opposite_kings": lambda goal: QUEENSIDE & goal.board.kings and KINGSIDE & goal.board.kings,
+    "opposite_kings": lambda goal: all(
+        wing & (goal.king(chess.WHITE) | goal.king(chess.BLACK)) for wing in (QUEENSIDE, KINGSIDE)
+    ),
+    "yet_to_castle": lambda goal: goal.castlings,
     "queen_on": lambda goal: goal.ours(chess.QUEEN),
     "joins_attack": lambda goal: king_attackers(goal.board, chess.WHITE) & ~(1 << goal.start),
     "battery": _backs_bishop,
@@ -227,6 +290,13 @@ BLANKS: Mapping[str, Callable[[Destination], str]] = {
     "diagonal": lambda goal: "h1-a8" if chess.BB_LIGHT_SQUARES >> goal.square & 1 else "a1-h8",
     "guards": lambda goal: listed(square_names(goal.guards)),
     "pawns": lambda goal: listed(square_names(goal.pawns_hit)),
+    "loose": lambda goal: men_on(goal.board, goal.loose_pawns_hit),
+    "stopped": lambda goal: men_on(goal.board, _stopped(goal)),
+    "escorted": lambda goal: men_on(goal.board, _escorted(goal)),
+    "followed": lambda goal: men_on(goal.board, _followed(goal)),
+    "majority": lambda goal: " pawns against ".join(
+        map(number_word, wing_pawns(goal.board, chess.WHITE, goal.square))
+    ),
     "link": lambda goal: listed(square_names(_hits_base(goal))),
     "head": lambda goal: listed(square_names(_hits_head(goal))),
     "restrained": lambda goal: listed(square_names(goal.restrained)),

@@ -71,7 +71,8 @@ def manoeuvre_to(
         return None
     ways = [route]
     is_marching = aim.piece == chess.PAWN and (aim.square >= chess.A4 or aim in wanted)
-    if (is_marching or aim.piece == chess.KNIGHT) and board.color_at(aim.square) != chess.BLACK:
+    is_stepper = aim.piece in (chess.KNIGHT, chess.KING)
+    if (is_marching or is_stepper) and board.color_at(aim.square) != chess.BLACK:
         ways += _onward(step_table, aim, route, wanted)
     if aim.piece == chess.KNIGHT and not board.occupied >> aim.square & 1:
         ways += _to_outposts(step_table, route, wanted)
@@ -82,7 +83,10 @@ def manoeuvre_to(
         if chances[end.number] >= LEAST_ONWARD / (1 + (end in wanted))
         or (is_marching and end in wanted)
     ]
-    goals = ((way, Destination(board, aim.piece, way[0], way[-1])) for way in reversed(ways))
+    goals = (
+        (way, Destination(board, aim.piece, way[0], way[-1], step_table.castlings))
+        for way in reversed(ways)
+    )
     named = (Manoeuvre(aim, way, kind, goal) for way, goal in goals if (kind := kind_of(goal)))
     return max(named, key=lambda each: each.kind.interest, default=None)
 
@@ -115,6 +119,7 @@ def _onward(
         if (
             not (is_usual or (onward in wanted and games[onward.square]))
             or (aim.piece == chess.KNIGHT and aim.square >= chess.A6)
+            or (aim.piece == chess.KING and len(route) > len(route_to(step_table, onward) or ()))
             or not is_passable(board, route)
             or board.occupied >> onward.square & 1
             or not _makes_sense(board, onward)

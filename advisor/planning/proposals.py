@@ -41,6 +41,7 @@ LIKELY = {
     chess.BISHOP: 0.28,
     chess.ROOK: 0.29,
     chess.QUEEN: 0.35,
+    chess.KING: 0.3,
 }
 #: Chances are weighed by this power of the interest.
 TASTE = 0.5
@@ -93,7 +94,8 @@ class Proposer:
         aims = (
             aim
             for aim in table.aims(np.maximum(self._chances, LEAST_CHANCE * is_usual), LEAST_CHANCE)
-            if aim.piece != chess.KING and (aim in self._wanted or table.games(aim).sum() >= enough)
+            if (aim.piece != chess.KING or table.is_ending)
+            and (aim in self._wanted or table.games(aim).sum() >= enough)
         )
         found = filter(
             None, (manoeuvre_to(table, aim, self._wanted, self._chances) for aim in aims)
@@ -110,6 +112,9 @@ class Proposer:
             odds = self._worth(lead) / LIKELY[lead.aim.piece]
             marks = {("man", lead.route[0]), ("square", lead.route[-1]), lead.kind.name}
             if not (odds >= FIRST or self._is_usual(lead)) or not taken.isdisjoint(marks):
+                continue
+            # In an opening, every piece is about to come out somewhere. That is no plan.
+            if self._evidence.phase == "opening" and lead.kind.interest < WEIGHTY:
                 continue
             before, journey = steps_of(self._table, lead) or ((), ())
             hops, board = before + journey, with_turn(self._evidence.board, self._colour)

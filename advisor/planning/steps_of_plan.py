@@ -7,7 +7,7 @@ import chess
 
 from tabiya.advisor.planning.manoeuvres import LEAST_GAMES, Manoeuvre, is_free, route_to
 from tabiya.advisor.precedents.step_table import NEVER, Aim, StepTable
-from tabiya.common.geometry import reach
+from tabiya.common.geometry import KINGSIDE, reach
 from tabiya.common.hops import Hop, hops_along, played_alone
 from tabiya.common.routes import squares_of
 
@@ -40,9 +40,12 @@ def steps_of(table: StepTable, lead: Manoeuvre) -> tuple[tuple[Hop, ...], tuple[
         is_playable = played_alone(table.evidence.board, hops + journey) is not None
         return hops if is_playable and len(hops + journey) <= MAX_STEPS else None
 
-    before = _clearances(table, lead) if lead.kind.interest >= WORTH_CLEARING else []
+    is_worth_it = lead.kind.interest >= WORTH_CLEARING
+    before = _clearances(table, lead.aim, squares_of(lead.route)) if is_worth_it else []
     if (first := played(before)) is None:
         return None
+    if (castling := _castling_first(table, lead)) and (longer := played(before + castling)):
+        before, first = before + castling, longer
     for move in _preparations(table, lead) if lead.aim.piece == chess.PAWN else ():
         is_new = move.source not in (lead.route[0], *(each.source for each in before))
         if len(before) < MOST_PREPARATIONS and is_new and (longer := played([*before, move])):
@@ -50,13 +53,23 @@ def steps_of(table: StepTable, lead: Manoeuvre) -> tuple[tuple[Hop, ...], tuple[
     return first, journey
 
 
-def _clearances(step_table: StepTable, lead: Manoeuvre) -> list[_Move]:
-    """For each of our pieces in the way, where it most often went first."""
+def _castling_first(table: StepTable, lead: Manoeuvre) -> list[_Move]:
+    """Before pawns go forward on the kingside, the king may be due to leave for the other."""
+    if not (lead.aim.piece == chess.PAWN and KINGSIDE >> lead.aim.square & 1):
+        return []
+    if not table.castlings & chess.BB_C1:
+        return []
+    castling = Aim(chess.KING, chess.C1)
+    clearances = _clearances(table, castling, chess.between(chess.A1, chess.E1))
+    return [*clearances, _Move(castling, chess.E1)] if len(clearances) < MOST_PREPARATIONS else []
+
+
+def _clearances(step_table: StepTable, step: Aim, way: chess.Bitboard) -> list[_Move]:
+    """For each of our pieces in the way of a step, where it most often went first."""
     board = step_table.board
-    way = squares_of(lead.route)
     in_the_way = way & board.occupied_co[chess.WHITE] & ~board.pawns
-    games = step_table.games(lead.aim)
-    earlier = step_table.when[games] < step_table.when[games, lead.aim.number, None]
+    games = step_table.games(step)
+    earlier = step_table.when[games] < step_table.when[games, step.number, None]
     votes = step_table.shares[games] @ earlier
     moves = []
     for square in chess.scan_forward(in_the_way):
@@ -64,7 +77,7 @@ def _clearances(step_table: StepTable, lead: Manoeuvre) -> list[_Move]:
         exits = board.attacks_mask(square) & ~board.occupied & ~way
         aims = [Aim(piece, to) for to in chess.scan_forward(exits) if is_free(board, to)]
         best = max(aims, key=lambda aim: votes[aim.number], default=None)
-        if best and votes[best.number] >= COMPANY * step_table.support[lead.aim.number] > 0:
+        if best and votes[best.number] >= COMPANY * step_table.support[step.number] > 0:
             moves.append(_Move(best, square))
     return moves
 

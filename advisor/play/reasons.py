@@ -89,7 +89,7 @@ def remarks(consultation: Consultation, intention: Intention | None) -> tuple[st
         said.append(f"Structure: {fit.ours.structure}")
     if intention:
         said.append(f"Plan: {intention.name} ({intention.moves(consultation.board)})")
-    for place in consultation.evidence.cases.places[:1]:
+    for place in () if consultation.guidance else consultation.evidence.cases.places[:1]:
         game = place.game
         said.append(f"Precedent: {game.white} - {game.black}, {game.year or 'undated'}")
     return tuple(said)

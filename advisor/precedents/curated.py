@@ -32,6 +32,10 @@ LEAST_RANK = 0.8
 #: Unless it has the position's structure, for plans go by the pawns. See bench/coaching_reach.py.
 LEAST_RANK_IN_STRUCTURE = 0.58
 
+#: The first moves of a game all look alike, and so do endings with few men, though one square may
+#: change everything. There a case must be this similar, whatever its weight.
+ALL_BUT_THE_SAME = 0.96
+
 #: An answer has no room for more.
 MOST_CASES = 5
 
@@ -122,6 +126,11 @@ def _hits(lookup: CuratedLookup, index: PositionIndex, metric: Metric) -> Iterat
     cases = np.concatenate(direct_first)
     likeness = metric.compare(cases)
     ranks = likeness.similarity * np.tile(1 + LIFT * np.log2(1 + np.array(lookup.weights)), 2)
+    if not index.has_character:
+        ranks *= likeness.similarity >= ALL_BUT_THE_SAME
+    if index.phase == "endgame":  # What holds for a rook ending says nothing of a knight's.
+        pieces, own = (np.bitwise_count(each["men"][..., 1:5]) for each in (cases, index.snapshot))
+        ranks *= (pieces == own).all(axis=(1, 2))
     hopeful = np.argsort(-ranks, kind="stable")[: np.sum(ranks >= LEAST_RANK_IN_STRUCTURE)]
     for place in hopeful.tolist():
         if ranks[place] < LEAST_RANK and not _shares_structure(

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tabiya.casebase.index.cases import Cases, GamePosition
+from tabiya.casebase.index.features import Phase, phase_of
 from tabiya.casebase.index.metric import Reals
 from tabiya.casebase.retrieval import Retrieved
 from tabiya.common.geometry import seen_by
@@ -62,6 +63,10 @@ class Evidence:
         """Of games that all count alike."""
         cases = Cases(places)
         return cls(board, cases, np.ones(len(places)), cases.applicable(board))
+
+    @cached_property
+    def phase(self) -> Phase:
+        return phase_of(self.board)
 
     def shares(self, sharpness: float = SHARPNESS) -> Reals:
         """Each case's share of the vote."""

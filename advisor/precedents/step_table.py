@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import chess
@@ -17,6 +18,8 @@ from tabiya.common.routes import Route
 NEVER = 99
 #: In centipawns: the bonus of a step that every precedent made, and the most that any gets.
 STEERING, MOST_STEERING = 50, 25
+#: More than this share of the vote is most of it.
+MOST = 0.5
 
 Games = NDArray[np.bool_]
 
@@ -34,14 +37,15 @@ class Aim(NamedTuple):
 
 class StepTable:
     """Only of what was the side's own choice: taking back is forced, and the rest of what is
-    taken is tactics, unless it is a piece that stands on that square here too. Of the king's
-    moves, only castling is a plan."""
+    taken is tactics, unless it is a piece that stands on that square here too. Until the
+    ending, the king has no plan but castling."""
 
     def __init__(
         self, evidence: Evidence, colour: chess.Color, shares: Reals | None = None
     ) -> None:
         self.evidence, self.colour = evidence, colour
         self.board = as_white(evidence.board, colour)
+        self.is_ending = evidence.phase == "endgame"
         self.shares = evidence.plan_shares if shares is None else shares
         side = int(colour != evidence.board.turn)
         actions = evidence.cases.actions.copy()
@@ -53,11 +57,13 @@ class StepTable:
         victims = np.zeros(64, np.int8)
         for square in chess.scan_forward(theirs):
             victims[square] = self.board.piece_type_at(square) or 0
+        is_king = actions["piece"] == chess.KING
+        self._is_castling = is_king & (abs(actions["source"] - actions["target"]) == 2)
         chosen = np.flatnonzero(
             (actions["side"] == side)
             & evidence.applies
             & ~actions["recapture"]
-            & ((actions["piece"] != chess.KING) | (abs(actions["source"] - actions["target"]) == 2))
+            & (~is_king | self._is_castling | self.is_ending)
             & (actions["captured"] == victims[actions["target"]])
         )
         places = actions["case"][chosen] * STEPS + step_numbers(actions[chosen])
@@ -70,6 +76,13 @@ class StepTable:
         self.support: Reals = self.shares @ (self.when < NEVER)
 
         self._sources, self._previous = actions["source"].tolist(), actions["previous"].tolist()
+
+    @cached_property
+    def castlings(self) -> chess.Bitboard:
+        """The squares that the two kings went to, if most of the games castled there."""
+        actions = self._actions[self._is_castling & self.evidence.applies]
+        votes = np.bincount(actions["target"], self.shares[actions["case"]], 64)
+        return int(chess.SquareSet(np.flatnonzero(votes > MOST).tolist()))
 
     def aims(self, support: Reals, least: float) -> Iterator[Aim]:
         """Those with enough of some support, the most first."""

@@ -93,19 +93,18 @@ def _why(
         is_forced or is_table
     ):
         return "Nothing saves the game, and this resists as well as any move."
+    plan = _plan_served(plans, move)
+    coach = "A curated case recommends it." * (move in consultation.coached_moves)
     if guidance := consultation.guidance:
         remarks = guidance.assess(move)
         is_telling = bool(merits) and merits[0].weight >= TELLING
         is_apt = not (merits or otherwise) or (
             remarks.follows and not remarks.breaks and not is_decided
         )
-        return (
-            remarks.reason
-            if guidance.decided or (is_apt and not is_telling)
-            else told(merits) or otherwise
-        )
+        is_method = guidance.decided or move == guidance.method_move
+        if is_method or (is_apt and not (is_telling or plan)):
+            return f"{remarks.reason} {coach}".strip()
     is_concrete = bool(merits) and merits[0].weight >= NEED
-    plan = _plan_served(plans, move)
     if plan and plans[0].route[1:]:  # The plan says where the man is going.
         merits = [
             each
@@ -122,11 +121,10 @@ def _why(
         and not (plan or is_concrete or any(each.kind == "prepares" for each in merits[:2]))
     ):
         sentences.append(_why_not_the_plan(plans[0]))
-    if move in consultation.coached_moves:
-        sentences.append("A curated case recommends it.")
-    elif consultation.has_precedent and not (is_concrete or is_decided or plans or is_continued):
+    is_bare = not (coach or guidance or is_concrete or is_decided or plans or is_continued)
+    if is_bare and consultation.has_precedent:
         sentences.append(_evidence(consultation, move))
-    return " ".join(filter(None, sentences))
+    return " ".join(filter(None, [*sentences, coach]))
 
 
 def _evidence(consultation: Consultation, move: chess.Move) -> str:

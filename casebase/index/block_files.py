@@ -1,8 +1,8 @@
 """The file of one block of the search index.
 
-It has a hash of all the rest, the sizes of the four arrays of native/block.h as 64-bit numbers, a
-checksum of each game's moves, and the arrays. By the checksums, an out-of-date file still serves
-for the games that have not changed, so a few new games cost little more than a copy of the file.
+It has a hash of all the rest, the sizes of the arrays of a `Block` as 64-bit numbers, a checksum of
+each game's moves, and the arrays. By the checksums, an out-of-date file still serves for the games
+that have not changed, so a few new games cost little more than a copy of the file.
 
 Hashing the whole index would slow every start. So a small seal beside each file records that it was
 found sound, and stands for a day, or until the file is changed in any way.
@@ -23,16 +23,33 @@ from tabiya.casebase import _native
 from tabiya.casebase.store.schema import GAMES_PER_BLOCK
 from tabiya.common.files import replacing
 
-_HASH_END, _SIZES_END = 16, 48
+_HASH_END, _SIZES_END = 16, 56
 _HEADER_BYTES = _SIZES_END + 4 * GAMES_PER_BLOCK
 _CASE_BYTES = 48
 _SEAL_SECONDS = 86400
 
-#: The fronts, centres, wings and cases, as bytes.
-Block = tuple[NDArray[np.uint8], ...]
+#: So many moves of each game can be looked up by their exact position, which has the bits of a
+#: 64-bit number that these leave.
+OPENING_PLIES = 30
+MOVE_BITS, GAME_BITS = 12, 14
 
 #: The id, start and moves of each game.
 Games = list[tuple[int, str | None, bytes]]
+
+
+class Block(NamedTuple):
+    """The arrays of native/block.h, as bytes."""
+
+    fronts: NDArray[np.uint8]
+    centres: NDArray[np.uint8]
+    wings: NDArray[np.uint8]
+    cases: NDArray[np.uint8]
+    #: In order, and so by position.
+    opening_moves: NDArray[np.uint8]
+
+    @property
+    def tree(self) -> tuple[NDArray[np.uint8], ...]:
+        return self.fronts, self.centres, self.wings, self.cases
 
 
 class BlockFile(NamedTuple):
@@ -42,7 +59,7 @@ class BlockFile(NamedTuple):
 
 
 def count_cases(block: Block) -> int:
-    return block[-1].size // _CASE_BYTES
+    return block.cases.size // _CASE_BYTES
 
 
 def read(path: Path) -> BlockFile | None:
@@ -55,7 +72,7 @@ def read(path: Path) -> BlockFile | None:
         return None
     sizes = [int(size) for size in whole[_HASH_END:_SIZES_END].view(np.uint64)]
     ends = accumulate(sizes, initial=_HEADER_BYTES)
-    block = tuple(whole[start:end] for start, end in pairwise(ends))
+    block = Block(*(whole[start:end] for start, end in pairwise(ends)))
     return BlockFile(block, whole[_SIZES_END:_HEADER_BYTES].view(np.uint32))
 
 
@@ -70,10 +87,12 @@ def build(games: Games, earlier: Path | None = None) -> BlockFile:
     if games and (old := earlier and read(earlier)):
         same = old.checksums[places] == checksums[places]
         fresh = _native.index_block([games[i] for i in np.flatnonzero(~same)])
-        arrays = _native.merge_blocks(old.block, as_bitmap(ids[same]), fresh)
+        tree = _native.merge_blocks(old.block.tree, as_bitmap(ids[same]), fresh)
     else:
-        arrays = _native.index_block(games)
-    return BlockFile(arrays, checksums)
+        tree = _native.index_block(games)
+    opening_moves = _native.opening_moves(games, OPENING_PLIES)
+    opening_moves.view(np.uint64).sort()
+    return BlockFile(Block._make((*tree, opening_moves)), checksums)
 
 
 def write(path: Path, built: BlockFile) -> None:

@@ -73,6 +73,8 @@ class PositionIndex:
 
     turn: chess.Color
     phase: Phase
+    #: Whether plans can be made in it, so that positions like it are cases.
+    has_character: bool
     sides: tuple[Side, Side]
     #: The canonical table that each side's pawns are measured against.
     camps: tuple[Camp, Camp]
@@ -110,8 +112,9 @@ def index_position(
         (named.ours, named.theirs) if named else (closest_camp(pawns[0]), closest_camp(pawns[1]))
     )
     chosen = structure is not None
+    has_character, snapshot = _native.has_character(fen), snapshots_of([fen])
     return PositionIndex(
-        board.turn, phase, (ours, theirs), camps, named, chosen, snapshots_of([fen])
+        board.turn, phase, has_character, (ours, theirs), camps, named, chosen, snapshot
     )
 
 

@@ -9,7 +9,7 @@ import operator
 import os
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -27,7 +27,7 @@ from tabiya.common.errors import CaseBaseError
 from tabiya.common.progress import Progress, exclusive
 
 #: Raise this when the layout of a file, a feature or the choice of positions changes.
-INDEX_VERSION = 4
+INDEX_VERSION = 5
 
 #: The files whose pawns are in each half of a `Pawns` key; see native/features.h.
 CENTRE_FILES = [2, 3, 4, 5]
@@ -47,14 +47,14 @@ class SearchIndex:
         self._progress = progress
         self._mapped: dict[Path, Block] = {}
 
-    def blocks(self, connection: sa.Connection) -> list[Block]:
-        """The index of the games that this transaction sees, built first where it is missing."""
+    def blocks(self, connection: sa.Connection) -> dict[int, Block]:
+        """By number, of the games that this transaction sees. Missing ones are built first."""
         paths = self._paths(connection)
         try:
             self._complete(connection, paths)
         except OSError:
             self._build(connection, self._missing(paths), paths, self._keep_in_memory)
-        return [self._mapped[path] for path in paths.values()]
+        return {number: self._mapped[path] for number, path in paths.items()}
 
     def store(self, connection: sa.Connection) -> None:
         """Bring the files up to date. Raises `CaseBaseError` if they cannot be written."""
@@ -173,14 +173,14 @@ class SearchIndex:
 
 
 def nearest(
-    blocks: list[Block], metric: Metric, count: int, allowed: NDArray[np.uint8] | None = None
+    blocks: Iterable[Block], metric: Metric, count: int, allowed: NDArray[np.uint8] | None = None
 ) -> list[tuple[int, int, int]]:
     """Distance, game id and ply of the best case in each of the `count` nearest games.
 
     `allowed` limits the games; see `block_files.as_bitmap`.
     """
     return _native.nearest(
-        blocks,
+        [block.tree for block in blocks],
         metric.pawn_costs[:, CENTRE_FILES].ravel(),
         metric.pawn_costs[:, WING_FILES].ravel(),
         metric.target.ravel(),

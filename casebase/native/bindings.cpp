@@ -30,6 +30,7 @@ using StartFen = std::optional<std::string>;
 template <typename T>
 using Array = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Bytes = Array<std::uint8_t>;
+using GameRows = std::vector<std::tuple<std::uint32_t, StartFen, nb::bytes>>;
 using BlockArrays = std::tuple<Bytes, Bytes, Bytes, Bytes>;
 
 string_view view(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
@@ -78,11 +79,26 @@ nb::tuple merged_block(const BlockArrays& old, const Bytes& kept, const BlockArr
     return as_arrays(block);
 }
 
-nb::tuple index_block(const std::vector<std::tuple<std::uint32_t, StartFen, nb::bytes>>& rows) {
+std::vector<StoredGame> as_games(const GameRows& rows) {
     std::vector<StoredGame> games;
     for (const auto& [id, start_fen, moves] : rows) {
         games.push_back({id, start_fen.value_or(""), std::string(view(moves))});
     }
+    return games;
+}
+
+auto listed_opening_moves(const GameRows& rows, int plies) {
+    const std::vector<StoredGame> games = as_games(rows);
+    std::vector<std::uint64_t> moves;
+    {
+        nb::gil_scoped_release release;
+        moves = opening_moves(games, plies);
+    }
+    return release_as_bytes(moves);
+}
+
+nb::tuple index_block(const GameRows& rows) {
+    const std::vector<StoredGame> games = as_games(rows);
     Block block;
     {
         nb::gil_scoped_release release;
@@ -129,7 +145,9 @@ NB_MODULE(_native, module) {
     bind_mining(module);
     module.def("features", [](string_view fen) { return to_bytes(features_of(Position(fen))); });
     module.def("phase", [](string_view fen) { return int(phase_of(Position(fen))); });
+    module.def("has_character", [](string_view fen) { return has_character(Position(fen)); });
     module.def("index_block", &index_block);
+    module.def("opening_moves", &listed_opening_moves);
     module.def("merge_blocks", &merged_block);
     module.def("nearest", &nearest_cases, "blocks"_a, "centre"_a, "wings"_a, "target"_a,
                "per_unit"_a, "count"_a, "allowed"_a.none());

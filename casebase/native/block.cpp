@@ -20,17 +20,22 @@ struct Run {
     }
 };
 
+// Endings change slowly, so one move in this many gives its two positions.
+constexpr int kEndingStride = 2;
+
 void add_game(const StoredGame& game, std::vector<Case>& cases, std::vector<Run>& runs) {
     Key pawn_key = 0;
     int unchanged = 0;  // how many of the latest cases have these pawns
     for (Replay replay(game.start_fen, game.moves); !replay.over(); replay.step()) {
         const Position& position = replay.position();
         const Phase phase = phase_of(position);
-        if (phase == Phase::Endgame) break;
-        if (phase == Phase::Opening) {
+        if (phase != Phase::Middlegame && !has_character(position)) {
+            if (phase == Phase::Endgame) break;
             unchanged = 0;
             continue;
         }
+        // Whole moves are skipped, so the sides still take turns among the cases.
+        if (phase == Phase::Endgame && replay.ply() / 2 % kEndingStride) continue;
         if (position.pawn_key() != pawn_key) unchanged = 0;
         pawn_key = position.pawn_key();
         if (unchanged < 2) {
@@ -101,7 +106,7 @@ class Cursor {
 }  // namespace
 
 Block index_games(const std::vector<StoredGame>& games) {
-    constexpr std::size_t kCasesPerGame = 48;  // a little over the average
+    constexpr std::size_t kCasesPerGame = 64;  // a little over the average
     // A builder's thread keeps these for its next block, since fresh memory is slow to come by.
     thread_local std::vector<Case> kept_cases;
     thread_local std::vector<Run> kept_runs;
@@ -124,6 +129,20 @@ Block index_games(const std::vector<StoredGame>& games) {
         }
     }
     return builder.finish();
+}
+
+std::vector<std::uint64_t> opening_moves(const std::vector<StoredGame>& games, int plies) {
+    std::vector<std::uint64_t> moves;
+    moves.reserve(std::size_t(plies) * games.size());
+    for (const StoredGame& game : games) {
+        for (Replay replay(game.start_fen, game.moves); !replay.over() && replay.ply() < plies;
+             replay.step()) {
+            moves.push_back((replay.position().key() & ~kMoveAndGameMask) |
+                            std::uint64_t(replay.next().from_to()) << kGameBits |
+                            game.id % (1 << kGameBits));
+        }
+    }
+    return moves;
 }
 
 Block merge_blocks(const BlockView& old, GameSet kept, const BlockView& fresh) {

@@ -56,8 +56,14 @@ struct StoredGame {
     std::string start_fen, moves;
 };
 
-// Every middlegame position in which a move was played becomes a case, until the ending begins.
+// A position in which a move was played becomes a case if it `has_character`.
 Block index_games(const std::vector<StoredGame>& games);
+
+// A number for each of the games' first moves. From the top, it has most of the position's key,
+// the move's two squares, and the game's place in its block.
+constexpr int kGameBits = 14;
+constexpr std::uint64_t kMoveAndGameMask = (std::uint64_t{1} << (12 + kGameBits)) - 1;
+std::vector<std::uint64_t> opening_moves(const std::vector<StoredGame>& games, int plies);
 
 // What `index_games` would give for the `kept` games of one block and all those of another.
 Block merge_blocks(const BlockView& old, GameSet kept, const BlockView& fresh);

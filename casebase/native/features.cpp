@@ -37,6 +37,21 @@ constexpr int kEndgamePieces = 6;
 // The opening lasts until this many men have left home or the board, or until this move.
 constexpr int kDevelopedMen = 17;
 constexpr int kLastOpeningMove = 11;
+// It has taken shape when this many have. An ending with fewer pawns than this is one of technique.
+constexpr int kShapingMen = 10;
+constexpr int kPlanningPawns = 4;
+
+// Those that have left home or the board.
+int developed_men(const Position& position) {
+    static const Position start;
+    Bitboard at_home = 0;
+    for (PieceType type : {Pawn, Knight, Bishop, Rook, Queen, King}) {
+        for (Color color : {White, Black}) {
+            at_home |= position.pieces(color, type) & start.pieces(color, type);
+        }
+    }
+    return popcount(start.occupied() & ~at_home);
+}
 
 Bitboard from_own_end(Color color, Bitboard set) { return color == White ? set : flip_ranks(set); }
 
@@ -161,15 +176,13 @@ TABIYA_WIDE_IF_POSSIBLE Phase phase_of(const Position& position) {
     if (position.fullmove_number() > kLastOpeningMove) return Phase::Middlegame;
 
     // A FEN often comes with no true move number, so the board must be able to decide alone.
-    static const Position start;
-    Bitboard at_home = 0;
-    for (PieceType type : {Pawn, Knight, Bishop, Rook, Queen, King}) {
-        for (Color color : {White, Black}) {
-            at_home |= position.pieces(color, type) & start.pieces(color, type);
-        }
-    }
-    const int developed = popcount(start.occupied() & ~at_home);
-    return developed < kDevelopedMen ? Phase::Opening : Phase::Middlegame;
+    return developed_men(position) < kDevelopedMen ? Phase::Opening : Phase::Middlegame;
+}
+
+bool has_character(const Position& position) {
+    const Phase phase = phase_of(position);
+    if (phase == Phase::Opening) return developed_men(position) >= kShapingMen;
+    return phase == Phase::Middlegame || popcount(position.pieces(Pawn)) >= kPlanningPawns;
 }
 
 }  // namespace tabiya::casebase

@@ -37,4 +37,8 @@ Features features_of(const Position& position);
 Pawns pawns_of(const Position& position);
 Phase phase_of(const Position& position);
 
+// Whether plans can be made in it: an opening once it has taken shape, every middlegame, and an
+// ending while it has pawns to play with.
+bool has_character(const Position& position);
+
 }  // namespace tabiya::casebase

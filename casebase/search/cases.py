@@ -10,10 +10,11 @@ import sqlalchemy as sa
 
 from tabiya.casebase.curated import store
 from tabiya.casebase.curated.entries import Entry
-from tabiya.casebase.curated.ids import Subject, entries_by_game
+from tabiya.casebase.curated.ids import Subject, entries_by_game, with_game
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.skeletons import fit_of, step_table
 from tabiya.casebase.notes import comment_text
+from tabiya.casebase.openings import Opening, opening_of, opening_of_game
 from tabiya.casebase.players import is_called, plain
 from tabiya.casebase.scope import EVERY_GAME, Scope
 from tabiya.casebase.search import conditions as selection
@@ -33,6 +34,8 @@ class Query:
     years: range | None = None
     result: str | None = None
     structure: Structure | None = None
+    #: Of a game, the last named position counts. A case must be one, or be from such a game.
+    openings: frozenset[Opening] | None = None
     tags: frozenset[str] = frozenset()
     #: Each must occur, in any case and with or without accents.
     words: Sequence[str] = ()
@@ -79,7 +82,16 @@ def find_cases(connection: sa.Connection, query: Query, own: Sequence[Structure]
 
     some = store.all_entries(connection, "case")
     some += store.all_entries(connection, "structure") if query.conflicts else []
+    if query.openings is not None:
+        some = [entry for entry in some if _opening_of_case(connection, entry) in query.openings]
     return sorted(filter(fits, some), key=lambda entry: plain(entry.title))
+
+
+def _opening_of_case(connection: sa.Connection, entry: Entry) -> Opening | None:
+    if entry["fen"] and (own := opening_of(entry.board())):
+        return own
+    game = with_game(connection, entry).game
+    return opening_of_game(game) if game else None
 
 
 def structure_name(entry: Entry, own: Sequence[Structure]) -> str | None:
@@ -111,6 +123,8 @@ def find_games(
                 plies = ((n, seen[0].ply) for n, seen in step_table(batch, query.structure, own))
             for number, ply in plies:
                 game, entry = batch[number], marks.get(ids[number])
+                if query.openings is not None and opening_of_game(game) not in query.openings:
+                    continue
                 if not query.words or query.fits_text(_words_in(game) + _words_of(entry)):
                     yield Subject(entry, ids[number], game, ply)
 

@@ -66,7 +66,7 @@ def stats_of(case_base: CaseBase) -> Stats:
     names = sa.union(sa.select(games.c.white), sa.select(games.c.black)).subquery()
     players = sa.select(sa.func.count()).where(names.c.white != UNKNOWN_PLAYER)
     with case_base.database.reading() as connection:
-        blocks = case_base.index.blocks(connection)
+        blocks = case_base.index.blocks(connection).values()
         count, with_notes, first_year, last_year = connection.execute(totals).one()
         by_result = dict(connection.execute(results).all())
         return Stats(

@@ -1,12 +1,23 @@
 """`--details` and `--try`: plans and ideas with all their evidence."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple
 
 import chess
 from rich.console import Console
 from rich.text import Text
 
-from tabiya.advisor.advice import Advice, Line, ModelGame, Plan, Point, Remarks, Trial, Verdict
+from tabiya.advisor.advice import (
+    Advice,
+    Assessment,
+    Line,
+    ModelGame,
+    Plan,
+    Point,
+    Remarks,
+    Trial,
+    Verdict,
+)
 from tabiya.common.english import counted, listed, sentence, side
 from tabiya.common.notation import numbered
 from tabiya.frontends.console.layout import MARGIN, folded, hanging, show
@@ -16,6 +27,8 @@ from tabiya.frontends.wording import (
     case_title,
     game_title,
     plan_title,
+    played_text,
+    prospect_text,
     score,
     track_record,
 )
@@ -23,6 +36,7 @@ from tabiya.frontends.wording import (
 _INDENTED_LABEL = 13
 _MODELS_OF_AN_IDEA = 2
 _NEAREST = 5
+_COMMONEST = 8
 _SOURCES = {
     "curated": "a curated case",
     "precedents": "the similar games",
@@ -46,7 +60,12 @@ def show_details(advice: Advice, console: Console) -> None:
         overruled = [_line(board, move.overruled)] if move.overruled else []
         section(
             f"The move {move.san}, at depth {move.depth}",
-            [("Purposes", purposes), ("Line", [_line(board, move.line)]), ("Overruled", overruled)],
+            [
+                ("Purposes", purposes),
+                ("Line", [_line(board, move.line)]),
+                ("Chances", _chances(advice.assessment)),
+                ("Overruled", overruled),
+            ],
         )
     if structure := advice.structure:
         outlooks = ("White", structure.white), ("Black", structure.black)
@@ -54,6 +73,9 @@ def show_details(advice: Advice, console: Console) -> None:
         section(
             title, [(name, [f"Wants {aim}." for aim in each.objectives]) for name, each in outlooks]
         )
+    played = [played_text(board, advice.played, _COMMONEST)] if advice.played else []
+    ahead = [prospect_text(board, prospect) for prospect in advice.prospects]
+    section(str(advice.opening or "The opening"), [("Played", played), ("Ahead", ahead)])
     section("Threats", [(threat.kind.capitalize(), [threat.text]) for threat in advice.threats])
     if advice.move and advice.principles:
         section(f"The principles on {advice.move.san}", _principles(advice.principles))
@@ -109,6 +131,15 @@ def _rows(rows: _Rows, width: int, label_width: int = _INDENTED_LABEL) -> Iterat
         room = max(label_width, len(label) + 1)
         body = (line for text in texts for line in folded(printable(text), width - room))
         yield from hanging(label, body, room)
+
+
+def _chances(assessment: Assessment | None) -> list[str]:
+    if assessment is None or max(astuple(shares := assessment.chances)) == 1:
+        return []
+    return [
+        f"Between masters, White wins {shares.white_wins:.0%} of such games, Black wins "
+        f"{shares.black_wins:.0%}, and {shares.draws:.0%} are drawn."
+    ]
 
 
 def _principles(assessment: Remarks) -> _Rows:

@@ -18,7 +18,16 @@ from tabiya.frontends.advice.details import trial_lines
 from tabiya.frontends.console.diagram import diagram
 from tabiya.frontends.console.layout import MARGIN, folded, hanging, show
 from tabiya.frontends.console.streams import printable
-from tabiya.frontends.wording import game_title, plan_text, score, timing, warning_text
+from tabiya.frontends.wording import (
+    aims,
+    game_title,
+    plan_text,
+    played_text,
+    prospect_text,
+    score,
+    timing,
+    warning_text,
+)
 
 #: The last line of the screen is the prompt's.
 ROWS = 23
@@ -27,6 +36,7 @@ ROWS = 23
 _TYPICAL = 90
 #: In centipawns: a greater score says no more than the words do.
 _ROUT = 1000
+_COMMONEST = 3
 _BOARD_ROWS = 9
 _BESIDE_BOARD = 20
 
@@ -68,7 +78,10 @@ def _summary(advice: Advice, board: chess.Board, width: int) -> list[Text]:
     if advice.move is None:
         return folded(advice.notices[-1], width, bold=advice.notices[-1])
     lines = folded(advice.assessment.text, width) if advice.assessment else []
-    lines += [Text(f"{side(board.turn)} to move.", "dim"), Text()]
+    lines.append(Text(f"{side(board.turn)} to move.", "dim"))
+    if advice.opening and advice.phase != "endgame":
+        lines += folded(f"{advice.opening}.", width)
+    lines.append(Text())
     for sentence, bold in _structure(advice, board):
         more = folded(sentence, width, bold)
         if len(lines + more) > _BOARD_ROWS:
@@ -106,15 +119,10 @@ def _structure(advice: Advice, board: chess.Board) -> Iterator[tuple[str, str]]:
         advice.has_precedent and (is_even or (structure.closeness >= _TYPICAL and is_played))
     ):
         return
-    outlooks = (
-        (side(c), structure.white if c else structure.black) for c in (board.turn, not board.turn)
-    )
-    if aims := [(name, outlook.objectives[0]) for name, outlook in outlooks if outlook.objectives]:
+    if wishes := aims(structure, board.turn):
         name = printable(structure.name)
         yield f"Structure: {name}{', colours reversed' * structure.reversed}.", name
-        if len(aims) > 1 and aims[0][1] == aims[1][1]:
-            aims = [("Each side", aims[0][1])]
-        yield from ((f"{name} wants {printable(aim)}.", name) for name, aim in aims)
+        yield from ((f"{who} wants {printable(aim)}.", who) for who, aim in wishes)
 
 
 def _exchanges_pawns(board: chess.Board, move: Move | None) -> bool:
@@ -165,12 +173,25 @@ def _rows(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
     )
     if advice.kpk:
         yield from (_Row("" if n else "Goals", line) for n, line in enumerate(advice.kpk.lines))
-    elif advice.phase == "opening" and len(advice.candidates) > 1 and is_calm:
-        moves = ", ".join(candidate.san for candidate in advice.candidates)
-        yield _Row("Moves", f"The principles allow {moves}.", most_lines=2)
+    elif ending := advice.ending:
+        yield _Row("Ending", f"{ending.name}. {ending.method}", bold=ending.name)
     ours = _shown(advice, board)
     yield from _plans(advice, ours, move, board)
+    if advice.phase == "opening":
+        yield from _opening(advice, board, is_calm)
     yield from _games(advice, ours)
+
+
+def _opening(advice: Advice, board: chess.Board, is_calm: bool) -> Iterator[_Row]:
+    now = advice.structure and advice.structure.name
+    for prospect in advice.prospects[:1] * is_calm:
+        if prospect.structure.name != now:
+            yield _Row("Ahead", prospect_text(board, prospect), 2, prospect.structure.name)
+    if advice.played:
+        yield _Row("Played", played_text(board, advice.played, _COMMONEST))
+    elif len(advice.candidates) > 1 and is_calm and not advice.plans.of(board.turn):
+        moves = ", ".join(candidate.san for candidate in advice.candidates)
+        yield _Row("Moves", f"The principles allow {moves}.", most_lines=2)
 
 
 def _shown(advice: Advice, board: chess.Board) -> list[Plan]:

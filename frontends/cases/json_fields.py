@@ -14,6 +14,7 @@ from tabiya.casebase.curated.plans import CuratedPlan
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.skeletons import fit_of
 from tabiya.casebase.notes import comment_at
+from tabiya.casebase.openings import opening_of_game
 from tabiya.casebase.search.model_games import TypicalGame
 from tabiya.common.hops import written
 from tabiya.fuzzy_tables.structures import Camp, Structure
@@ -51,6 +52,7 @@ def game_data(subject: Subject) -> Data:
         "id": str(subject.game_id),
         **_players(subject.game),
         "event": subject.game.tags.get("Event"),
+        "opening": asdict(opening) if (opening := opening_of_game(subject.game)) else None,
         "ply": subject.ply,
         **_marks(marks),
     }

@@ -16,6 +16,7 @@ from tabiya.casebase.curated.ids import Subject
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.skeletons import fit_of
 from tabiya.casebase.notes import comment_text
+from tabiya.casebase.openings import opening_of_game
 from tabiya.casebase.search.cases import structure_name
 from tabiya.frontends.console.diagram import diagram
 from tabiya.frontends.console.layout import beside, labelled, plain, show, show_table
@@ -46,10 +47,13 @@ def show_games(found: Sequence[Subject], console: Console) -> None:
     def row(subject: Subject, game: Game) -> tuple[str, ...]:
         year, event = str(game.year or ""), game.tags.get("Event", "").strip("?")
         marks = _marks(subject.entry) if subject.entry else ""
-        return subject.id, game.white, game.black, year, game.result, event, marks
+        opening = opening_of_game(game)
+        named = f"{opening.eco} {opening.name}" if opening else ""
+        return subject.id, game.white, game.black, year, game.result, named, event, marks
 
     rows = (row(subject, subject.game) for subject in found if subject.game)
-    show_table(("Game", "White", "Black", "Year", "Result", "Event", "Tags"), rows, console)
+    headings = "Game", "White", "Black", "Year", "Result", "Opening", "Event", "Tags"
+    show_table(headings, rows, console)
 
 
 def show_subject(
@@ -134,6 +138,8 @@ def _facts(subject: Subject, board: chess.Board, own: Sequence[Structure]) -> It
         rated = game.white_elo and game.black_elo
         ratings = f"rated {game.white_elo}-{game.black_elo}" if rated else ""
         yield plain(", ".join(filter(None, [f"Game {subject.game_id}", *place, ratings])) + ".")
+        if opening := opening_of_game(game):
+            yield Text(f"{opening}.")
     elif entry and entry.source:
         yield plain(f"From {game_line(entry.source)}, which is not in this case base.")
     yield Text()

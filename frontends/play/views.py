@@ -9,6 +9,7 @@ from rich.text import Text
 from tabiya.advisor.advice import Advice, Line
 from tabiya.advisor.diagnosis.assessment import assess
 from tabiya.advisor.search.lines import read_line
+from tabiya.casebase.openings import opening_of
 from tabiya.common.english import side
 from tabiya.common.material import in_pawns, surplus
 from tabiya.common.notation import in_san, numbered
@@ -37,7 +38,7 @@ def position(game: LiveGame, bottom: chess.Color, console: Console) -> list[Text
     panel = [
         _player(game, not bottom),
         Text(),
-        Text(),
+        Text(str(opening_of(board) or ""), "dim"),
         Text(_recent_moves(board), "dim"),
         Text(f"{ending.text} {ending.result}" if ending else state, "bold" if ending else ""),
         Text(),
@@ -129,6 +130,8 @@ def plans(game: LiveGame, advice: Advice, width: int) -> Iterator[Text]:
         outlook = structure.white if board.turn == chess.WHITE else structure.black
         wants = [f"{side(board.turn)} wants {aim}." for aim in outlook.objectives[:1]]
         yield from said("Pawns", [" ".join([f"{structure.name}.", *wants])], width)
+    if ending := advice.ending:
+        yield from said("Ending", [f"{ending.name}. {ending.method}"], width)
     sentences = [plan_text(advice, plan) for plan in advice.plans.of(board.turn)]
     yield from said("Plan", sentences or _without_plans(advice), width)
     yield from said("Avoid", [warning_text(plan) for plan in advice.warnings.of(board.turn)], width)
@@ -141,6 +144,8 @@ def plans(game: LiveGame, advice: Advice, width: int) -> Iterator[Text]:
 def _without_plans(advice: Advice) -> list[str]:
     if advice.kpk:
         return list(advice.kpk.lines)
+    if advice.ending:
+        return []
     if advice.phase == "middlegame":
         return [why_no_plans(advice)]
     follows = advice.principles.follows[:_PLANS] if advice.principles else ()

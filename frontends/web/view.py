@@ -8,9 +8,18 @@ from tabiya.advisor.advice import Advice, Line, Plan, Threat, Trial
 from tabiya.common.english import side
 from tabiya.common.geometry import with_turn
 from tabiya.common.notation import numbered
-from tabiya.frontends.wording import game_title, score, track_record, warning_text
+from tabiya.frontends.wording import (
+    game_title,
+    played_text,
+    prospect_text,
+    score,
+    track_record,
+    warning_text,
+)
 
 Data = dict[str, Any]
+
+_COMMONEST = 5
 
 
 def view_of(advice: Advice) -> Data:
@@ -30,6 +39,8 @@ def view_of(advice: Advice) -> Data:
         "trial": advice.trial and _evidence(board, advice.trial, board.turn),
         "threats": [_first_move(board, threat) for threat in advice.threats],
         "warnings": [warning_text(plan) for plan in advice.warnings.of(board.turn)],
+        "played": played_text(board, advice.played, _COMMONEST) if advice.played else None,
+        "prospects": [prospect_text(board, prospect) for prospect in advice.prospects],
         "forced": numbered(board, advice.forced),
         "titles": {precedent.id: game_title(precedent) for precedent in advice.precedents},
     }

@@ -16,13 +16,14 @@ from tabiya.advisor.precedents.evidence import step_number
 from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.cases import GamePosition
+from tabiya.casebase.index.features import Phase, phase_of
 from tabiya.casebase.index.metric import Metric
 from tabiya.casebase.pgn.read import read_pgn
 from tabiya.casebase.retrieval import SHORTLIST
 from tabiya.casebase.scope import Scope
 
 YEARS = range(2003, 2022)
-PLIES = 20, 64
+PLIES = {"middlegame": (20, 64), "endgame": (40, 140)}
 FOLLOWING_PLIES = 20
 LEAST_PIECES = 7
 FAST_EVENT = re.compile("blitz|rapid|titled|bullet|speed|blind", re.IGNORECASE)
@@ -38,7 +39,7 @@ class Example:
     final_key: int
 
 
-def draw(games: Path, count: int, out: Path) -> None:
+def draw(games: Path, count: int, out: Path, phase: Phase) -> None:
     with games.open("rb") as stream:
         distinct = {
             game.final_key: game
@@ -51,7 +52,7 @@ def draw(games: Path, count: int, out: Path) -> None:
     chooser = random.Random(0)
     drawn = []
     for game in chooser.sample(list(distinct.values()), len(distinct)):
-        if example := _example(game, chooser.randint(*PLIES)):
+        if example := _example(game, chooser.randint(*PLIES[phase]), phase):
             drawn.append(json.dumps(asdict(example)))
         if len(drawn) == count:
             break
@@ -70,7 +71,7 @@ def shortlist(case_base: CaseBase, metric: Metric, example: Example) -> list[Gam
     ]
 
 
-def _example(game: Game, ply: int) -> Example | None:
+def _example(game: Game, ply: int, phase: Phase) -> Example | None:
     if game.plies < ply + FOLLOWING_PLIES:
         return None
     board = game.board(ply + FOLLOWING_PLIES)
@@ -81,6 +82,7 @@ def _example(game: Game, ply: int) -> Example | None:
         piece = board.piece_type_at(move.from_square) or chess.PAWN
         steps.append(step_number(piece, move.to_square, turn))
     steps.reverse()
-    if (board.occupied & ~board.pawns & ~board.kings).bit_count() < LEAST_PIECES:
+    pieces = (board.occupied & ~board.pawns & ~board.kings).bit_count()
+    if phase_of(board) != phase if phase == "endgame" else pieces < LEAST_PIECES:
         return None
     return Example(board.fen(), move.uci(), steps[::2], steps[1::2], game.final_key)

@@ -19,6 +19,7 @@ import similarity
 from sklearn.exceptions import ConvergenceWarning
 
 from tabiya.casebase.casebase import CaseBase
+from tabiya.casebase.index.features import Phase
 from tabiya.data import parameters_file
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,6 +32,7 @@ STAGES = {
     "blind": slice(0, 14_000),
     "forecast": slice(21_500, 27_000),
     "confidence": slice(20_000, 21_500),
+    "ending_forecast": slice(0, 1_800),
 }
 #: The rest are for choosing constants, which the test positions must not be used for.
 DRAWN = 28_000
@@ -52,9 +54,9 @@ def run(stage: str, case_base: CaseBase, drawn: list[examples.Example]) -> None:
             save(parameters_file("candidates"), candidates)
         case "confidence":
             save(parameters_file("confidence"), confidence.fit(case_base, drawn), indent=1)
-        case "forecast":
+        case "forecast" | "ending_forecast":
             searched = ROOT / "build" / "playouts.jsonl"
-            save(parameters_file("forecast"), forecast.fit(case_base, drawn, searched))
+            save(parameters_file(stage), forecast.fit(case_base, drawn, searched))
         case "blind":
             save(ROOT / "bench" / "no_precedents.json", rankers.fit_without_precedents(drawn))
 
@@ -63,18 +65,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", type=Path)
     parser.add_argument("stages", nargs="*", default=STAGES, help=", ".join(STAGES))
-    parser.add_argument("--examples", type=Path, default=ROOT / "build" / "examples.jsonl")
     options = parser.parse_args()
     # The networks are trained one pass at a time.
     warnings.simplefilter("ignore", ConvergenceWarning)
 
-    if not options.examples.exists():
-        options.examples.parent.mkdir(exist_ok=True)
-        examples.draw(options.games, DRAWN, options.examples)
-    drawn = examples.load(options.examples)
     with CaseBase() as case_base:
         for stage in options.stages:
-            run(stage, case_base, drawn[STAGES[stage]])
+            phase: Phase = "endgame" if stage == "ending_forecast" else "middlegame"
+            if not (drawn := ROOT / "build" / f"{phase}-examples.jsonl").exists():
+                drawn.parent.mkdir(exist_ok=True)
+                examples.draw(options.games, DRAWN, drawn, phase)
+            run(stage, case_base, examples.load(drawn)[STAGES[stage]])
 
 
 if __name__ == "__main__":

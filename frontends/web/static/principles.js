@@ -1,4 +1,4 @@
-// What stands in place of plans in an opening or an ending: principles, and the goals of KPK.
+// What an opening or an ending has beside plans: the games' moves, a method, and the principles.
 
 import { byId, el, facts, fill } from "./dom.js";
 import { previewing } from "./evidence.js";
@@ -48,6 +48,12 @@ function kingAndPawn({ summary, key_squares, goal: primary }) {
   ];
 }
 
+function theory({ ending, kpk, view, phase }) {
+  if (kpk) return kingAndPawn(kpk);
+  if (ending) return [el("h3", {}, ending.name), el("p", {}, ending.method)];
+  return phase === "opening" && facts(["Played", view.played], ["Ahead", view.prospects[0]]);
+}
+
 /** A click tests one as an idea. */
 function candidates(advice) {
   const buttons = advice.candidates.map(({ uci, san }) => {
@@ -69,7 +75,7 @@ watch("advice searching", () => {
   const said = (advice.move?.checked || !searching) && remarks(advice.principles);
   fill(
     byId("principles"),
-    advice.kpk && kingAndPawn(advice.kpk),
+    theory(advice),
     advice.candidates.length > 1 && candidates(advice),
     said && [el("h3", {}, "The move and the principles"), said],
   );

@@ -109,6 +109,7 @@ watch("advice searching", () => {
   fill(
     byId("summary"),
     heading(advice),
+    advice.opening && el("p.quiet", {}, `${advice.opening.name} (${advice.opening.eco})`),
     advice.notices.map((notice) => el("p.warning", {}, notice)),
     advice.assessment && el("p.assessment", {}, advice.assessment.text),
     recommendation(advice),
