@@ -174,7 +174,7 @@ def test_the_options_are_declared(bare):
     declared = {name[1] for name in names if name}
     assert declared == {
         *("Hash", "Threads", "MultiPV", "Move Overhead", "Ponder"),
-        *("UseAdvisor", "Level", "Seed", "SyzygyPath"),
+        *("UseAdvisor", "Level", "Seed", "UCI_ShowWDL", "SyzygyPath"),
     }
     assert "option name UseAdvisor type check default true" in bare.heard
 
