@@ -186,10 +186,9 @@ def _with_principles(advice: Advice, consultation: Consultation) -> Advice:
         return advice
     if trial:
         trial = replace(trial, principles=guidance.assess(chess.Move.from_uci(trial.route[0])))
-    principles = guidance.assess(chess.Move.from_uci(advice.move.uci))
-    return replace(
-        advice, principles=principles, kpk=guidance.kpk, ending=guidance.ending, trial=trial
-    )
+    move = chess.Move.from_uci(advice.move.uci)
+    principles, ending = guidance.assess(move), guidance.ending_with(move)
+    return replace(advice, principles=principles, kpk=guidance.kpk, ending=ending, trial=trial)
 
 
 def _state_of_game(board: chess.Board) -> list[str]:

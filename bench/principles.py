@@ -2,15 +2,11 @@
 
 python bench/principles.py opening      plies 1-16 of the 2022-2023 games
 python bench/principles.py endgame      one position of each of those games that has an ending
-python bench/principles.py main-lines --file masters-to-2021.pgn.xz
-                                        renews the main lines in data/principles.json
 """
 
 import argparse
-import json
 import random
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,22 +15,12 @@ import chess
 
 from tabiya.advisor.principles.guidance import guidance
 from tabiya.advisor.principles.samples import Sample, lessons_in
-from tabiya.casebase._native import position_keys
-from tabiya.casebase.game import Game, stored_moves
+from tabiya.casebase.game import Game
 from tabiya.casebase.index.features import phase_of
-from tabiya.casebase.openings import book_moves
 from tabiya.casebase.pgn.files import games_in
-from tabiya.common.geometry import after
-from tabiya.data import parameters, parameters_file
 
 GAMES = Path(__file__).parents[2] / "shared/data/games/masters-2022-2023.pgn.xz"
 OPENING_PLIES = 16
-
-MAIN_LINE_PLIES = 24
-#: A move is established if masters played it in so many games, and in such a share of those that
-#: had the position. One that stays in a named line needs less.
-NAMED = ((5, 0.03), (20, 0.005), (200, 0.001))
-UNNAMED = ((60, 0.1), (100, 0.02))
 
 
 @dataclass
@@ -97,48 +83,13 @@ def measure(lessons: Iterable[Sample], history: bool, phase: str) -> Tally:
     return tally
 
 
-def main_lines(games: Iterable[Game]) -> dict[str, str]:
-    """For each position that main lines reach, the moves that go on with one."""
-    played: Counter[tuple[int, bytes]] = Counter()
-    reached: Counter[int] = Counter()
-    for game in games:
-        moves = game.moves[: 2 * MAIN_LINE_PLIES]
-        keys = position_keys(game.start_fen, moves)[:-1]
-        reached.update(keys)
-        played.update((key, moves[2 * ply : 2 * ply + 2]) for ply, key in enumerate(keys))
-
-    found: dict[str, str] = {}
-    waiting = [chess.Board()]
-    for board in waiting:
-        if board.epd() in found or phase_of(board) != "opening":
-            continue
-        key, named = position_keys(board.fen(), b"")[0], book_moves(board)
-        established = []
-        for move in board.legal_moves:
-            count = played[key, stored_moves([move])]
-            bars = NAMED if move in named else UNNAMED
-            if any(count >= max(least, share * reached[key]) for least, share in bars):
-                established.append(move)
-        found[board.epd()] = " ".join(sorted(move.uci() for move in established))
-        waiting += (after(board, [move]) for move in established)
-    return {epd: moves for epd, moves in found.items() if moves}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the filter against master games.")
-    parser.add_argument("phase", choices=["opening", "endgame", "main-lines"])
+    parser.add_argument("phase", choices=["opening", "endgame"])
     parser.add_argument("--file", type=Path, default=GAMES)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="use each Nth game")
     options = parser.parse_args()
 
-    if options.phase == "main-lines":
-        if options.file == GAMES:
-            parser.error("those games are kept for testing: name earlier ones with --file")
-        lines = main_lines(game for game in games_in([options.file]) if isinstance(game, Game))
-        fitted = {**parameters("principles"), "main lines": lines}
-        parameters_file("principles").write_text(json.dumps(fitted, indent=1) + "\n")
-        print(f"{len(' '.join(lines.values()).split()):,} moves in {len(lines):,} positions")
-        return
     games = [game for game in games_in([options.file]) if isinstance(game, Game)][:: options.every]
     lessons = list((openings if options.phase == "opening" else endings)(games))
     for label, history in (("bare FEN", False), ("with the moves", True)):

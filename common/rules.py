@@ -19,7 +19,7 @@ _DRAWS = {
 }
 
 
-class Ending(NamedTuple):
+class GameEnd(NamedTuple):
     result: str
     text: str
 
@@ -33,21 +33,21 @@ def drawn_by(board: chess.Board) -> str | None:
     return "the fifty-move rule" if board.is_fifty_moves() else None
 
 
-def ending_of(board: chess.Board, event: Event | None = None) -> Ending | None:
+def ending_of(board: chess.Board, event: Event | None = None) -> GameEnd | None:
     """As on a chess server, a third repetition and fifty moves need no claim."""
     loser, winner = side(board.turn), side(not board.turn)
     loss = "0-1" if board.turn == chess.WHITE else "1-0"
     if board.is_checkmate():
-        return Ending(loss, f"Checkmate. {winner} wins.")
+        return GameEnd(loss, f"Checkmate. {winner} wins.")
     if rule := drawn_by(board):
-        return Ending(DRAW, f"Draw by {rule}.")
+        return GameEnd(DRAW, f"Draw by {rule}.")
     match event:
         case "agreement":
-            return Ending(DRAW, "Draw by agreement.")
+            return GameEnd(DRAW, "Draw by agreement.")
         case "resignation":
-            return Ending(loss, f"{loser} resigns. {winner} wins.")
+            return GameEnd(loss, f"{loser} resigns. {winner} wins.")
         case "time" if board.has_insufficient_material(not board.turn):
-            return Ending(DRAW, f"Draw: {loser} is out of time, but {winner} cannot mate.")
+            return GameEnd(DRAW, f"Draw: {loser} is out of time, but {winner} cannot mate.")
         case "time":
-            return Ending(loss, f"{loser} is out of time. {winner} wins.")
+            return GameEnd(loss, f"{loser} is out of time. {winner} wins.")
     return None

@@ -84,9 +84,12 @@ class Revision:
         merits = self._purposes_of(line)
         is_sharp = self._is_sharp(merits, forced)
         wins = any(merit.weight >= TACTIC and merit.kind != "perpetual" for merit in merits)
-        known = consultation.guidance.known_result if consultation.guidance else None
+        guidance = consultation.guidance
+        known = guidance.known_result if guidance else None
         extended = self._analyst.extended(board, line)
-        assessment = assess(board, extended, is_sharp, wins, known)
+        assessment = assess(
+            board, extended, is_sharp, wins, known, bool(guidance and guidance.ending)
+        )
         plans = () if forced else advice.plans.of(board.turn)
         more = "" if known else self._afterthought(extended, merits, assessment, advice.phase)
         needs_words = not merits or (line.score.mate or 0) < 0
@@ -125,6 +128,10 @@ class Revision:
             # A table outranks a search, which may not see that far.
             text, line = guidance.assess(first).reason, verdict.unprepared or verdict.line
             verdict = Verdict("refuted", text, line, verdict.cost, verdict.answer, label="not now")
+        elif guidance and len(idea) == 1 and first in guidance.main_lines:
+            # Years of master practice outrank a short search too.
+            text = "It is an established main line."
+            verdict = Verdict("playable", text, verdict.line, 0, verdict.answer, label="playable")
         if not self._board.is_legal(first):
             return verdict, ()
         return verdict, as_purposes(

@@ -60,10 +60,12 @@ def assess(
     is_sharp: bool,
     wins: bool = False,
     known: Result | None = None,
+    has_method: bool = False,
 ) -> Assessment:
     """Given the best line, and whether that `wins` material by a tactic.
 
-    What is `known` from a table or from theory outranks the score.
+    What is `known` from a table or from theory outranks the score. An ending that `has_method`
+    needs no word on how to go on.
     """
     score = line.score.centipawns
     if known == "draw":
@@ -85,7 +87,7 @@ def assess(
     elif known == "draw":
         text = "The position is a draw with best play."
     else:
-        text = _Account(board, line, wins, is_sharp).told(leader, score)
+        text = _Account(board, line, wins, is_sharp).told(leader, score, has_method)
     name = None if size == "level" else side_named(leader)
     return Assessment(name, size, character, text, _outcomes(board, line.score, known))
 
@@ -109,7 +111,7 @@ class _Account:
         #: Small things do not matter while men hang.
         self._least = WEIGHTY if is_sharp and not played.victims[0] else 0
 
-    def told(self, leader: chess.Color, score: int) -> str:
+    def told(self, leader: chess.Color, score: int, has_method: bool) -> str:
         size, doomed = size_of(score), self._count.doomed
         loss = "" if doomed is None else f"The {man_on(self._board, doomed)} will fall. "
         if size == "level":
@@ -118,7 +120,7 @@ class _Account:
         text = loss + self._why(leader, _STANDINGS[size], lead, size)
         return (
             f"{text} {self._way_on(leader, lead)}".strip()
-            if size == "winning" and not self._wins
+            if size == "winning" and not (self._wins or has_method)
             else text
         )
 

@@ -18,4 +18,4 @@ def main_line_moves(board: chess.Board) -> list[chess.Move]:
 
 @cache
 def _main_lines() -> dict[str, str]:
-    return dict(parameters("principles")["main lines"])
+    return dict(parameters("main_lines"))

@@ -161,7 +161,8 @@ def _rows(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
         if not is_mating and _is_news(threat, advice, move, board):
             yield _Row("Threat", threat.text)
     written = numbered(board, [move.san])
-    is_telling = move.line and not is_mating and abs(move.line.centipawns) < _ROUT
+    is_drawn = advice.assessment is not None and advice.assessment.chances.draws == 1
+    is_telling = move.line and not (is_mating or is_drawn) and abs(move.line.centipawns) < _ROUT
     worth = f" ({score(board, move.line)})" if move.line and is_telling else ""
     yield _Row("Move", f"{written}{worth}  {move.reason}", bold=written)
     if advice.trial:

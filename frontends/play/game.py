@@ -8,7 +8,7 @@ import chess
 from tabiya.advisor.advice import Line
 from tabiya.advisor.play.intentions import Intention
 from tabiya.advisor.play.levels import Level
-from tabiya.common.rules import Ending, Event, ending_of
+from tabiya.common.rules import GameEnd, Event, ending_of
 from tabiya.frontends.play.clocks import TimeControl
 
 
@@ -92,5 +92,5 @@ class LiveGame:
         return self.terms.control.base if last is None or last[1].clock is None else last[1].clock
 
     @property
-    def ending(self) -> Ending | None:
+    def ending(self) -> GameEnd | None:
         return ending_of(self.board, self.event)

@@ -16,7 +16,15 @@ from tabiya.advisor.features.squares import (
     wing_pawns,
 )
 from tabiya.common.english import listed, number_word, side
-from tabiya.common.geometry import CENTRE_FILES, KINGSIDE, QUEENSIDE, beside, file_of, half_of
+from tabiya.common.geometry import (
+    CENTRE_FILES,
+    KINGSIDE,
+    QUEENSIDE,
+    after,
+    beside,
+    file_of,
+    half_of,
+)
 from tabiya.common.notation import file_name, man_on, men_on, name_on, square_names, wing_name
 
 _MIDDLE = chess.BB_FILE_D | chess.BB_FILE_E
@@ -85,7 +93,14 @@ def _aim_of_break(m: MoveMade, hit: chess.Bitboard) -> str:
 
 
 def _passer(m: MoveMade) -> Iterator[Merit]:
-    if passed_pawns(m.before, m.colour) >> m.source & 1:
+    if m.move.promotion:
+        as_queen = after(m.before, [chess.Move(m.source, m.target, chess.QUEEN)])
+        why = ", since a queen would give stalemate" * (
+            as_queen.is_stalemate() and not m.after.is_stalemate()
+        )
+        does = f"promotes to a {chess.piece_name(m.move.promotion)}{why}"
+        yield Merit("promotion", 58, m.here, does)
+    elif passed_pawns(m.before, m.colour) >> m.source & 1:
         gain = f"The further it gets, the more it ties down {side(not m.colour)}'s pieces."
         yield Merit("passed_pawn", 12 + 6 * m.rank, m.here, "advances the passed pawn", gain)
     elif passed_pawns(m.after, m.colour) & m.here and not m.after.has_legal_en_passant():

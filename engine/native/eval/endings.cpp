@@ -92,8 +92,12 @@ bool lacks_winning_material(const Position& position, Color color) {
     if (position.pieces(color, Pawn)) return false;
     const bool two_knights = position.officers(color) == position.pieces(color, Knight) &&
                              position.count(color, Knight) == 2;
-    return two_knights || officer_material(position, color) - officer_material(position, ~color) <=
-                              kExchangeValue[Bishop];
+    const Bitboard bishops = position.pieces(color, Bishop);
+    const bool one_shade = bishops && position.officers(color) == bishops &&
+                           !(bishops & ~same_colour_as(lsb(bishops)));
+    return two_knights || one_shade ||
+           officer_material(position, color) - officer_material(position, ~color) <=
+               kExchangeValue[Bishop];
 }
 
 }  // namespace tabiya
