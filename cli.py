@@ -16,6 +16,7 @@ from tabiya.commands.groups import LazyGroups
 from tabiya.commands.options import BAD_INPUT, FAILURE, Db, Encoding, Json, Syzygy
 from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError, TabiyaError
+from tabiya.common.progress import Progress
 from tabiya.common.textfiles import open_input
 from tabiya.frontends.console.progress_bar import ProgressBar
 from tabiya.frontends.console.streams import notify, prepare_streams
@@ -204,6 +205,7 @@ def _tune_interpreter() -> None:
 def main() -> None:
     _tune_interpreter()
     prepare_streams()
+    Progress.usual = ProgressBar()
     try:
         app(prog_name="tabiya")
     except TabiyaError as error:

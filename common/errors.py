@@ -11,6 +11,10 @@ class InputError(TabiyaError, ValueError):
     """A position, a file or an option cannot be used as given."""
 
 
+class FetchError(InputError):
+    """Games that are online cannot be had, or not all of them."""
+
+
 class CaseBaseError(TabiyaError):
     """The case base cannot be opened, read or written."""
 

@@ -3,15 +3,25 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import ClassVar
 
 
 class Progress:
-    """Reports nothing; a front end overrides `task`."""
+    """Reports nothing; a front end overrides `task` and `note`."""
+
+    #: For a download whose caller gave no `Progress`. The command line puts its bar here.
+    usual: ClassVar["Progress"]
+
+    def note(self, message: str) -> None:
+        """Something that the user should know, though the work goes on."""
 
     @contextmanager
     def task(self, label: str, total: int | None) -> Iterator[Callable[[int], None]]:
         """Spans a piece of work, and gives a function to call with each amount done."""
         yield lambda amount: None
+
+
+Progress.usual = Progress()
 
 
 @contextmanager

@@ -35,6 +35,7 @@ LAYERS = """
     casebase.store
     casebase.openings
     casebase.pgn
+    casebase.online
     casebase.notes casebase.collection casebase.players casebase.scope
     casebase.game casebase._native
     common

@@ -1,14 +1,16 @@
-"""The files of an import, read as one stream of games."""
+"""Files, folders and online sources, read as one stream of games."""
 
 import os
 import re
 import stat
 import sys
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias, TypeVar
 
 from tabiya.casebase.game import Game
+from tabiya.casebase.online.sources import OnlineSource, online_source
 from tabiya.casebase.pgn.read import Batch, Reader, Skipped, read_pgn
 from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError
@@ -16,31 +18,84 @@ from tabiya.common.progress import Progress
 from tabiya.common.textfiles import STANDARD_INPUT, is_named_as_ours, open_input
 from tabiya.common.threads import SOON, background_threads
 
+if TYPE_CHECKING:
+    from tabiya.casebase.online.download import Download
+
+#: What lies on this computer, ready to be read.
+Readable: TypeAlias = "Path | Download"
+
 #: Each commit rewrites much of the key indexes, so big batches are cheap. But the first are small,
 #: for the storing to start early. In bytes of memory, roughly.
 _FIRST_BATCH, _LARGEST_BATCH = 2_000_000, 24_000_000
 _BYTES_PER_GAME = 1000
 
 _T = TypeVar("_T")
+_Name = TypeVar("_Name", bound=str | Path)
 
 
-def games_in(paths: Sequence[Path], decoder: Decoder | None = None) -> Iterator[Game | Skipped]:
-    """Each game of some files, folders or "-", as an import reads it. Raises `InputError`."""
-    for batch, _ in _parts(pgn_files(paths), None, decoder):
-        yield from batch
+def games_in(
+    names: Sequence[str | Path], decoder: Decoder | None = None
+) -> Iterator[Game | Skipped]:
+    """Each game of some files, folders, online sources or "-", as an import reads it.
+
+    Raises `InputError`.
+    """
+    for name in pgn_files(names):
+        source = source_named(name) or Path(name)
+        with open_games(source) as stream:
+            for batch in read_pgn(stream, _name(str(source)), None, decoder):
+                yield from batch
 
 
-def pgn_files(paths: Sequence[Path]) -> list[Path]:
-    """The files to read, with folders opened out. Raises `InputError` if one cannot be read."""
-    if list(paths).count(STANDARD_INPUT) > 1:
+@contextmanager
+def open_games(source: Path | OnlineSource, *, patient: bool = True) -> Iterator[BinaryIO]:
+    """The bytes of a file, or of an online source. Raises `InputError`.
+
+    A download that ends early gives the games that arrived, with a note that says so.
+    """
+    if isinstance(source, Path):
+        with open_input(source) as stream:
+            yield stream
+        return
+    from tabiya.casebase.online.download import Downloader
+
+    with Downloader(Progress.usual, patient).download(source) as download:
+        if download.stop and (isinstance(download.stop, KeyboardInterrupt) or not download.size):
+            raise download.stop
+        if not download.size:
+            raise InputError(f"{source} has no games")
+        if download.stop:
+            Progress.usual.note(f"Warning: {download.shortfall}.")
+        yield download.file
+
+
+def source_named(name: str | Path) -> OnlineSource | None:
+    """None for a file, which wins if one has that very name. Raises `InputError`."""
+    return None if os.path.lexists(name) else online_source(str(name))
+
+
+def pgn_files(names: Sequence[_Name]) -> list[_Name | Path]:
+    """The files to read, with folders opened out, and online sources as they were named.
+
+    Nothing is fetched yet. Raises `InputError` if a file cannot be read.
+    """
+    if list(map(Path, names)).count(STANDARD_INPUT) > 1:
         raise InputError("standard input can be read only once")
-    files = []
-    for path in paths:
-        # Unlike `Path.is_dir`, this takes a name that is too long.
-        is_folder = path != STANDARD_INPUT and os.path.isdir(path)  # noqa: PTH112
-        files += _files_under(path) if is_folder else [path]
+    found: list[_Name | Path] = []
+    for name in names:
+        found += [name] if source_named(name) else _files_at(Path(name))
+    return found
+
+
+def _files_at(path: Path) -> list[Path]:
+    if path == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise InputError("standard input is closed")
+        return [path]
+    # Unlike `Path.is_dir`, this takes a name that is too long.
+    files = _files_under(path) if os.path.isdir(path) else [path]  # noqa: PTH112
     for file in files:
-        if file != STANDARD_INPUT and not os.access(file, os.R_OK):
+        if not os.access(file, os.R_OK):
             cause = "no permission" if os.access(file, os.F_OK) else "no such file"
             raise InputError(f"cannot read {file}: {cause}")
     return files
@@ -62,7 +117,7 @@ def _files_under(folder: Path) -> list[Path]:
 
 
 def read_batches(
-    files: Sequence[Path],
+    files: Sequence[Readable],
     label: str,
     progress: Progress,
     reader: Reader | None = None,
@@ -83,14 +138,15 @@ def read_batches(
 
 
 def _parts(
-    files: Sequence[Path], reader: Reader | None, decoder: Decoder | None
+    files: Sequence[Readable], reader: Reader | None, decoder: Decoder | None
 ) -> Iterator[tuple[Batch, int]]:
     """Each with the number of bytes read so far."""
     earlier = 0
     for file in files:
         size = _size(file) or 0
-        with open_input(file) as stream:
-            for batch in read_pgn(stream, _name(file), reader, decoder):
+        name = _name(file) if isinstance(file, Path) else file.name
+        with open_input(file) if isinstance(file, Path) else nullcontext(file.file) as stream:
+            for batch in read_pgn(stream, name, reader, decoder):
                 yield batch, earlier + (stream.tell() if size and not stream.closed else size)
         earlier += size
 
@@ -120,13 +176,13 @@ def _ahead(items: Iterator[_T]) -> Iterator[_T]:
             yield item
 
 
-def _size(file: Path) -> int | None:
+def _size(file: Readable) -> int | None:
     """None for a pipe or a terminal."""
-    if file == STANDARD_INPUT and sys.stdin is None:
-        raise InputError("standard input is closed")
+    if not isinstance(file, Path):
+        return file.size
     status = os.fstat(sys.stdin.fileno()) if file == STANDARD_INPUT else file.stat()
     return status.st_size if stat.S_ISREG(status.st_mode) else None
 
 
-def _name(file: Path) -> str:
+def _name(file: str | Path) -> str:
     return os.fsencode(file).decode(errors="replace")

@@ -9,6 +9,9 @@ from tabiya.frontends.console.streams import notify, printable
 
 
 class ProgressBar(Progress):
+    def note(self, message: str) -> None:
+        notify(message)
+
     @contextmanager
     def task(self, label: str, total: int | None) -> Iterator[Callable[[int], None]]:
         if not sys.stderr.isatty():

@@ -1,0 +1,1 @@
+"""Games from Lichess, Chess.com and the web. Only `client.py` touches the network."""
