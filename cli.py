@@ -59,7 +59,8 @@ def advise(
         list[str] | None,
         typer.Argument(
             metavar="POSITION",
-            help="A FEN, EPD, analysis link, list of moves or PGN file, or - for standard input.",
+            help="A FEN, EPD, link, list of moves or PGN file; lichess:NAME or chesscom:NAME for a "
+            "player's latest game; or - for standard input.",
         ),
     ] = None,
     move: Annotated[

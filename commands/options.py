@@ -11,6 +11,13 @@ if TYPE_CHECKING:
 
 FAILURE, BAD_INPUT = 1, 2
 
+#: The help of an argument that `casebase.pgn.files` reads.
+GAMES_HELP = (
+    "PGN files, plain or compressed, or their addresses; folders; - ; a link to a Lichess game or "
+    "study; or lichess:NAME or chesscom:NAME for a player's latest 200 games (lichess:NAME:500 "
+    "takes 500, and lichess:NAME:all every one)."
+)
+
 Db = Annotated[
     str | None,
     typer.Option(

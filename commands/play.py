@@ -34,7 +34,7 @@ def play(
         list[str] | None,
         typer.Argument(
             metavar="[POSITION]",
-            help="Start from a FEN, an analysis link, a list of moves or a PGN file. "
+            help="Start from a FEN, a link, a list of moves, a PGN file or lichess:NAME. "
             "With --resume, the saved game.",
         ),
     ] = None,
@@ -148,8 +148,11 @@ def _colour_called(text: str | None, seed: int) -> "chess.Color | None":
 
 
 def _resumed(words: list[str] | None, encoding: str | None) -> tuple["LiveGame", "GameFile"]:
+    from tabiya.casebase.pgn.files import source_named
     from tabiya.frontends.play.saved_games import last_unfinished, saved_game
 
+    if words and source_named(" ".join(words)):
+        raise InputError("--resume takes a saved game: leave it out to play on from an online one")
     return saved_game(Path(" ".join(words)).absolute(), encoding) if words else last_unfinished()
 
 

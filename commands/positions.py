@@ -1,11 +1,18 @@
-"""The POSITION that a command is given: as text, in a file, or on standard input."""
+"""The POSITION that a command is given: as text, in a file, online, or on standard input."""
 
 import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tabiya.casebase.pgn.positions import Position, WhichMove, read_position, read_position_file
+from tabiya.casebase.pgn.positions import (
+    Position,
+    WhichMove,
+    fetch_position,
+    read_position,
+    read_position_file,
+    source_in,
+)
 from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError
 from tabiya.common.files import read_text
@@ -62,14 +69,17 @@ def example_fens(case_base: "CaseBase", text: str, encoding: str | None) -> list
 def _text_or_file(
     words: list[str] | None, place: WhichMove, encoding: str | None
 ) -> str | Position:
-    """The text as it was typed, or the position in the file that it names."""
+    """The text as it was typed, or the position in the file or the online source that it names."""
     decoder = Decoder(encoding)
     if words is None and (sys.stdin is None or sys.stdin.isatty()):
-        raise InputError("give a position: a FEN, an analysis link, a list of moves or a PGN file")
+        raise InputError("give a position: a FEN, a link, a list of moves or a PGN file")
     # A FEN pasted without quotes arrives as several words.
     text = "-" if words is None else " ".join(words)
     # Unlike `Path.exists`, this takes text that is too long to be a file's name.
-    if text == "-" or os.path.lexists(text) or _is_named_like_a_file(text):
+    is_file = text == "-" or os.path.lexists(text)
+    if not is_file and (source := source_in(text)):
+        return fetch_position(source, place, decoder, patient=True)
+    if is_file or _is_named_like_a_file(text):
         with open_input(Path(text)) as stream:
             return read_position_file(stream, place, decoder)
     return text

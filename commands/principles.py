@@ -1,12 +1,11 @@
 """`tabiya principles`: the principles of the opening and the ending, and finding more."""
 
 import json
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tabiya.commands.options import Db, Encoding, Json
+from tabiya.commands.options import GAMES_HELP, Db, Encoding, Json
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.progress_bar import ProgressBar
 from tabiya.frontends.console.streams import notify
@@ -46,8 +45,7 @@ def principles_list(
 @principles.command("propose")
 def principles_propose(
     files: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[FILE...]", help="PGN files, plain or compressed; folders; or - ."),
+        list[str] | None, typer.Argument(metavar="[GAMES...]", help=GAMES_HELP)
     ] = None,
     collection: Annotated[
         str | None, typer.Option(metavar="NAME", help="Learn from this collection instead.")
@@ -119,9 +117,7 @@ def principles_forget(
         print("You have adopted no principles.")
 
 
-def _games_in_files(
-    files: list[Path], player: str | None, encoding: str | None
-) -> "Iterator[Game]":
+def _games_in_files(files: list[str], player: str | None, encoding: str | None) -> "Iterator[Game]":
     from tabiya.casebase.game import Game
     from tabiya.casebase.pgn.files import games_in
     from tabiya.casebase.players import is_called, spellings_taken

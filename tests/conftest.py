@@ -1,4 +1,5 @@
 import signal
+import socket
 from functools import partial
 from itertools import islice
 
@@ -25,6 +26,18 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TABIYA_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("TABIYA_DB", raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def offline():
+    """No test may reach the real sites. They are moved to a port of ours that takes no calls."""
+    with socket.socket() as deaf, pytest.MonkeyPatch.context() as patch:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        for name in ("TABIYA_LICHESS_URL", "TABIYA_CHESSCOM_URL"):
+            patch.setenv(name, address)
+        patch.delenv("TABIYA_LICHESS_TOKEN", raising=False)
+        yield address
 
 
 @pytest.fixture(scope="session", autouse=True)

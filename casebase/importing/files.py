@@ -1,4 +1,4 @@
-"""An import from end to end: files of games and of curated cases, and then the index."""
+"""An import from end to end: games and curated cases, from files or online, and then the index."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -9,11 +9,11 @@ from tabiya.casebase.curated import sharing
 from tabiya.casebase.importing.filters import Filter
 from tabiya.casebase.importing.importer import Importer, ImportReport
 from tabiya.casebase.index.search_index import SearchIndex
-from tabiya.casebase.pgn.files import read_batches
+from tabiya.casebase.pgn.files import Readable, read_batches, source_named
 from tabiya.casebase.pgn.read import Batch, Skipped, read_pieces
 from tabiya.casebase.store.database import Database
 from tabiya.common.encodings import Decoder
-from tabiya.common.errors import BrokenCaseBaseError, CaseBaseError, InputError
+from tabiya.common.errors import BrokenCaseBaseError, CaseBaseError, FetchError, InputError
 from tabiya.common.files import MAX_BYTES
 from tabiya.common.progress import Progress
 from tabiya.common.textfiles import STANDARD_INPUT, DamagedFileError
@@ -21,10 +21,19 @@ from tabiya.common.textfiles import STANDARD_INPUT, DamagedFileError
 COMPLETE_IT = "The games stored so far are safe: run the same import again for the rest."
 
 
+class IncompleteImportError(FetchError):
+    """Some online sources failed. All that did arrive is stored, and is in the `report`."""
+
+    def __init__(self, failures: Sequence[str], report: ImportReport) -> None:
+        kept = f". {COMPLETE_IT}" if report.games_seen else ""
+        super().__init__("; ".join(dict.fromkeys(failures)) + kept)
+        self.report = report
+
+
 def import_files(
     database: Database,
     index: SearchIndex,
-    files: Sequence[Path],
+    names: Sequence[str | Path],
     collection: str | None,
     wanted: Filter,
     progress: Progress,
@@ -32,16 +41,30 @@ def import_files(
 ) -> ImportReport:
     importer = Importer(database, collection, wanted)
     curated = _CuratedTexts()
-    batches = read_batches(files, _label(files), progress, curated.set_aside, decoder)
-    try:
-        with (
-            closing(batches),
-            index.keeping_up() as keep_up,
-        ):
+    sources = [(name, source_named(name)) for name in names]
+    failures = []
+
+    def store(files: Sequence[Readable]) -> None:
+        batches = read_batches(files, _label(files), progress, curated.set_aside, decoder)
+        with closing(batches), index.keeping_up() as keep_up:
             for batch in batches:
                 importer.add(batch)
                 with database.reading() as connection:
                     keep_up(connection)
+
+    try:
+        if files := [Path(name) for name, source in sources if source is None]:
+            store(files)
+        for source in (source for _, source in sources if source):
+            from tabiya.casebase.importing.online import fetched
+
+            with fetched(source, database, collection, wanted, progress) as download:
+                if download.size:
+                    store([download])
+            if isinstance(download.stop, KeyboardInterrupt):
+                raise download.stop
+            if download.stop:
+                failures.append(download.shortfall)
         # After the games, to which they may refer.
         curated.store(database, importer.report)
         with database.reading() as connection:
@@ -51,10 +74,12 @@ def import_files(
     except CaseBaseError as error:
         cause = str(error) if str(error).endswith("?") else f"{error}."
         raise CaseBaseError(f"{cause} {COMPLETE_IT}") from error
+    if failures:
+        raise IncompleteImportError(failures, importer.report)
     return importer.report
 
 
-def _label(files: Sequence[Path]) -> str:
+def _label(files: Sequence[Readable]) -> str:
     if len(files) != 1:
         return f"Importing {len(files):,} files"
     return f"Importing {'standard input' if files[0] == STANDARD_INPUT else files[0].name}"

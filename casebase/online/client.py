@@ -88,8 +88,9 @@ class Client:
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
             raise FetchError(f"the address for {name} is not a valid web address") from None
         except (httpx.ConnectError, httpx.ProxyError) as error:
-            is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
-            hint = "its certificate is not trusted" if is_untrusted else "check the network"
+            hint = "check the network, or give the games as a PGN file"
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                hint = "its certificate is not trusted"
             raise FetchError(f"cannot reach {name}: {hint}") from None
         except httpx.DecodingError:
             raise FetchError(f"what {name} sent is damaged") from None

@@ -17,9 +17,9 @@ from tabiya.casebase.online.sources import (
     CHESSCOM,
     DEFAULT_GAMES,
     MOST_GAMES,
-    Account,
     LichessGame,
     OnlineSource,
+    SiteAccount,
     WebFile,
 )
 from tabiya.common.english import counted
@@ -72,7 +72,7 @@ class Downloader:
                 with closing(Client(_site_of(source), self.progress, self.patient)) as client:
                     if isinstance(source, WebFile):
                         self._fetch_file(client, source, download)
-                    elif isinstance(source, Account):
+                    elif isinstance(source, SiteAccount):
                         games = self._games_of(client, source, history, within)
                         self._store(games, download, _expected(source, history))
                     else:
@@ -86,7 +86,7 @@ class Downloader:
             yield download
 
     def _games_of(
-        self, client: Client, account: Account, history: History | None, within: Selection
+        self, client: Client, account: SiteAccount, history: History | None, within: Selection
     ) -> Generator[bytes]:
         if account.site == CHESSCOM:
             archive = chesscom.Archive(client, account.name, self.progress)
@@ -95,14 +95,17 @@ class Downloader:
         # Lichess orders games by their start. One that ends after later ones is asked for by id.
         listing = partial(lichess.games_of, client, account.name, running_too=history is not None)
         history = history or History()
-        were_running = list(history.running)
+        were_running = history.running[: lichess.MOST_IDS]
         yield from history.missing(listing, within, account.latest)
         if were_running:
+            over = set(were_running)  # An aborted game is not sent at all.
             with closing(lichess.games_by_id(client, were_running)) as games:
                 for game in games:
-                    if game.id in history.running and not game.is_running:
+                    if game.is_running:
+                        over.discard(game.id)
+                    else:
                         yield game.pgn
-                        history.running.remove(game.id)
+            history.running = [each for each in history.running if each not in over]
 
     def _store(self, games: Generator[bytes], download: Download, total: int | None) -> None:
         download.games = 0
@@ -153,11 +156,11 @@ def _site_of(source: OnlineSource) -> Site:
             return Site(urlsplit(source.address).hostname or str(source))
         except ValueError:
             raise FetchError(f"{source} is not a valid web address") from None
-    is_chesscom = isinstance(source, Account) and source.site == CHESSCOM
+    is_chesscom = isinstance(source, SiteAccount) and source.site == CHESSCOM
     return chesscom.site() if is_chesscom else lichess.site()
 
 
-def _expected(account: Account, history: History | None) -> int | None:
+def _expected(account: SiteAccount, history: History | None) -> int | None:
     if account.latest == MOST_GAMES or (history and history.periods):
         return None
     return account.latest or DEFAULT_GAMES

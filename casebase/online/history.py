@@ -51,11 +51,11 @@ class History:
         If the user gave no number, that is also every game since the earlier downloads.
         """
         earlier, self.periods = self.periods, list(self.periods)
-        reached: list[int] = []
+        reached: list[int] = []  # The period that runs up to the present.
 
         def reach(first: int, last: int) -> None:
             """All games from this time on have now come."""
-            reached[:] = min(reached[:1] or [first], [first])[0], max([last, *reached[1:]])
+            reached[:] = min([first, *reached]), max([last, *reached])
             self.periods = [reached, *(each for each in earlier if each[1] < reached[0])]
             if joined := [each[0] for each in earlier if each[0] < reached[0] <= each[1]]:
                 reach(min(joined), last)

@@ -18,7 +18,7 @@ ADDRESS, TOKEN = "https://lichess.org", "TABIYA_LICHESS_TOKEN"
 _SPEEDS = ("ultraBullet", "bullet", "blitz", "rapid", "classical", "correspondence")
 #: Lichess refuses an earlier time, in milliseconds.
 _EARLIEST = 1356998400070
-_MOST_IDS = 300
+MOST_IDS = 300
 _MAX_GAME_BYTES = 4_000_000
 
 #: The clocks show time trouble. The site's evaluations would only clutter the comments.
@@ -67,7 +67,7 @@ def games_of(
 
 
 def games_by_id(client: Client, ids: Sequence[str]) -> Generator[SiteGame]:
-    body = {"content": ",".join(ids[:_MOST_IDS]), "headers": {"Content-Type": "text/plain"}}
+    body = {"content": ",".join(ids), "headers": {"Content-Type": "text/plain"}}
     with (
         _token_checked(),
         client.request("/api/games/export/_ids", "POST", params=_CONTENT, **body) as response,

@@ -27,7 +27,7 @@ _STUDY = re.compile(rf"/(?:api/)?study/(?:embed/)?{_ID}(?:/{_ID})?(?:\.pgn)?")
 _PROFILE = re.compile(r"/(?:@|member|games/archive)/([^/]+)(?:/.*)?")
 
 
-class Account(NamedTuple):
+class SiteAccount(NamedTuple):
     site: str
     name: str
     #: How many of the latest games, if the user said.
@@ -63,7 +63,7 @@ class WebFile(NamedTuple):
         return re.sub(r"(?<=://)[^/]*@|[?#].*", "", self.address)
 
 
-OnlineSource = Account | LichessGame | LichessStudy | WebFile
+OnlineSource = SiteAccount | LichessGame | LichessStudy | WebFile
 
 
 def online_source(text: str) -> OnlineSource | None:
@@ -97,7 +97,7 @@ def online_source(text: str) -> OnlineSource | None:
     return WebFile(f"{scheme}://{rest}")
 
 
-def _account(site: str, name: str, count: str | None) -> Account:
+def _account(site: str, name: str, count: str | None) -> SiteAccount:
     site, name = site.lower().replace(".", ""), name.removeprefix("@")
     if not _USER_NAME.fullmatch(name):
         raise InputError(
@@ -105,12 +105,12 @@ def _account(site: str, name: str, count: str | None) -> Account:
             + (f", not {quoted(name)}" if name else f", as in {site}:anna2012")
         )
     if count is None:
-        return Account(site, name)
+        return SiteAccount(site, name)
     if count.lower() == "all":
-        return Account(site, name, MOST_GAMES)
+        return SiteAccount(site, name, MOST_GAMES)
     if not (re.fullmatch("[0-9]{1,7}", count) and 1 <= int(count) <= MOST_GAMES):
         raise InputError(
             f'after {site}:{name}: comes "all" or a number of games from 1 to {MOST_GAMES:,}, '
             f"not {quoted(count)}"
         )
-    return Account(site, name, int(count))
+    return SiteAccount(site, name, int(count))

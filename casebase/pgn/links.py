@@ -21,8 +21,8 @@ class Link(NamedTuple):
     ply: int | None
 
 
-def read_link(link: str) -> Link:
-    """Raises `InputError`."""
+def read_link(link: str) -> Link | None:
+    """None if it holds no position. Raises `InputError`."""
     # A mate sign may stand before the fragment.
     fragment = re.search(r"#(\d{1,6})$", link := link.strip())
     address, _, query = link.partition("#")[0].partition("?")
@@ -44,7 +44,4 @@ def read_link(link: str) -> Link:
         return Link(fields["moveList"], ply)
     if text := (moves and moves[1]) or (fen and fen[2]) or "":
         return Link(text.replace("+", " "), ply)
-    raise InputError(
-        "this link holds no position, and Tabiya works offline: "
-        "export the game as PGN, or copy the FEN from the analysis board"
-    )
+    return None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import chess
 
@@ -14,6 +14,9 @@ from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError, quoted
 from tabiya.common.fen import read_fen, require_legal
 from tabiya.common.textfiles import DamagedFileError, text_pieces
+
+if TYPE_CHECKING:
+    from tabiya.casebase.online.sources import OnlineSource
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad\x1a"))
 _DASHES = str.maketrans("–—−‑", "----")
@@ -26,6 +29,8 @@ _LONE_FEN_TAG = re.compile(
 _START = re.compile(r"start(?:pos)?(?:\s+|$)", re.IGNORECASE)
 _PLACEMENT = re.compile(r"(?!1/2-)[^\s/\[{]*/[^\s/]*/")
 _LINK = re.compile(r"https?://|(?:www\.)?(?:lichess\.org|chess\.com)/", re.IGNORECASE)
+_ACCOUNT = re.compile(r"(?:lichess|chess\.?com):.*", re.IGNORECASE)
+_DIAGRAM = re.compile(r"((?:\s*+\[.*\])++)(?:\s*+\{[^}]*\})*+\s*(?:\*|1-0|0-1|1/2-1/2)")
 _OPERATION = re.compile(r'\s*([A-Za-z][A-Za-z0-9_]+)((?:\s(?:"[^"]*"|[^;"])*)?)(?:;|$)')
 _MOVE_NUMBER = re.compile(r"(\d{1,4})\s*\.?\s*(w|white|b|black|\.\.+|…)?", re.IGNORECASE)
 
@@ -53,7 +58,10 @@ _MOST_OPERANDS = 8
 
 
 def read_position(given: str | chess.Board, place: WhichMove = ANYWHERE) -> Position:
-    """Raises `InputError`, which names the cause."""
+    """Fetches a game if the text names one on Lichess or Chess.com, but never reads a file.
+
+    Raises `InputError`, which names the cause.
+    """
     if isinstance(given, chess.Board):
         require_legal(given)
         return Position(given.copy())
@@ -61,6 +69,8 @@ def read_position(given: str | chess.Board, place: WhichMove = ANYWHERE) -> Posi
         raise InputError(f"a position is text or a chess.Board, not {type(given).__name__}")
     if len(given) > MAX_GAME_BYTES:
         raise InputError(f"the position's text is over {MAX_GAME_BYTES // 10**6} MB long")
+    if source := source_on_a_site(given):
+        return fetch_position(source, place, patient=False)
     return _read(given.replace("\r\n", "\n").replace("\r", "\n"), iter(()), place)
 
 
@@ -77,6 +87,54 @@ def read_position_file(
         raise InputError(str(error)) from error
 
 
+def source_in(text: str) -> "OnlineSource | None":
+    """What must be fetched, if the text is an account or a link that holds no position.
+
+    Raises `InputError` if it can lead to no game.
+    """
+    bare = _unwrapped(text)
+    if not (_LINK.match(bare) or _ACCOUNT.fullmatch(bare)):
+        return None
+    from tabiya.casebase.online.sources import online_source
+    from tabiya.casebase.pgn.links import read_link
+
+    line = bare.split("\n")[0]
+    return None if read_link(line) else online_source(line)
+
+
+def source_on_a_site(text: str) -> "OnlineSource | None":
+    """The same, where only Lichess and Chess.com may be asked."""
+    if (source := source_in(text)) is None:
+        return None
+    from tabiya.casebase.online.sources import WebFile
+
+    if isinstance(source, WebFile):
+        raise InputError(
+            "this link holds no position, and only Lichess games, studies and players and "
+            "Chess.com players are fetched here: download the file, and open that"
+        )
+    return source
+
+
+def fetch_position(
+    source: "OnlineSource", place: WhichMove, decoder: Decoder | None = None, *, patient: bool
+) -> Position:
+    """An account's games are counted from its latest. Raises `InputError`."""
+    from tabiya.casebase.online.sources import MOST_GAMES, LichessGame, LichessStudy, SiteAccount
+    from tabiya.casebase.pgn.files import open_games
+
+    if isinstance(source, SiteAccount):
+        source = source._replace(latest=min(max(place.game or 1, 1), MOST_GAMES))
+    with open_games(source, patient=patient) as stream:
+        position = read_position_file(stream, place, decoder)
+    if isinstance(source, SiteAccount) and place.game is None:
+        notice = f"Took the latest game of {source}; --game 2 is the one before it."
+        return replace(position, notices=(notice, *position.notices))
+    if isinstance(source, LichessGame | LichessStudy) and place.move is None:
+        return _at_ply(position, source.ply)
+    return position
+
+
 def _read(text: str, more: Iterator[str], place: WhichMove) -> Position:
     bare = _unwrapped(text)
     if not bare:
@@ -85,6 +143,8 @@ def _read(text: str, more: Iterator[str], place: WhichMove) -> Position:
         from tabiya.casebase.pgn.links import read_link
 
         link = read_link(bare.split("\n")[0])
+        if link is None:
+            raise InputError("this link holds no position: give it in place of the file")
         position = _read_bare(link.text, link.text, more, place)
         return position if place.move is not None else _at_ply(position, link.ply)
     return _read_bare(bare, text, more, place)
@@ -96,8 +156,8 @@ def _read_bare(bare: str, text: str, more: Iterator[str], place: WhichMove) -> P
     if _PLACEMENT.match(bare):
         return _from_fen(bare, place)
     if re.search(r"[\[{;]", bare) or len(text) >= MAX_GAME_BYTES:
-        return _from_games(chain([text], more), place)
-    return _from_games([bare.replace(",", " ")], place)
+        return _from_games(text, place, more)
+    return _from_games(bare.replace(",", " "), place)
 
 
 def _unwrapped(text: str) -> str:
@@ -138,7 +198,7 @@ def _from_fen(text: str, place: WhichMove) -> Position:
     if tail.startswith("moves ") or re.match(
         r"\d+\.|[KQRBN]?[a-h1-8x]{1,3}[a-h1-8]?[1-8]\b|O-O", tail
     ):
-        played = _from_games([f'[FEN "{board.fen()}"]\n{tail.removeprefix("moves ")}'], place)
+        played = _from_games(f'[FEN "{board.fen()}"]\n{tail.removeprefix("moves ")}', place)
         return Position(played.board, (*notices, *played.notices))
     if place != ANYWHERE:
         raise InputError(
@@ -184,8 +244,8 @@ def _is_legal(board: chess.Board, san: str) -> bool:
         return False
 
 
-def _from_games(pieces: Iterable[str], place: WhichMove) -> Position:
-    entries = chain.from_iterable(read_pieces(iter(pieces), ""))
+def _from_games(text: str, place: WhichMove, more: Iterable[str] = ()) -> Position:
+    entries = chain.from_iterable(read_pieces(chain([text], more), ""))
     wanted = 1 if place.game is None else place.game
     if wanted < 1:
         raise InputError(f"games are counted from 1, so there is no game {wanted}")
@@ -193,14 +253,25 @@ def _from_games(pieces: Iterable[str], place: WhichMove) -> Position:
     for count, entry in enumerate(entries, 1):
         if count < wanted:
             continue
-        if isinstance(entry, Skipped):
+        if isinstance(entry, Game):
+            position = in_game(entry, place.move)
+        elif fen := _diagram_at(text, entry.line):
+            position = _from_fen(fen, WhichMove(move=place.move))
+        else:
             raise InputError(_complaint(entry))
-        position = in_game(entry, place.move)
         if place.game is None and next(entries, None):
             notice = "Took the first game; --game chooses another."
             return replace(position, notices=(notice, *position.notices))
         return position
     raise InputError(f"there is no game {wanted}: the text has {count or 'none'}")
+
+
+def _diagram_at(text: str, line: int) -> str | None:
+    """The FEN of a game that has no moves, as a study's chapter may be."""
+    diagram = _DIAGRAM.match("".join(text.split("\n", line - 1)[line - 1 :]))
+    tags = dict(re.findall(r'\[(\w+) "(.*)"\]', diagram[1])) if diagram else {}
+    is_standard = tags.get("Variant", "Standard").lower() in ("standard", "from position")
+    return tags.get("FEN") if is_standard else None
 
 
 def _complaint(skipped: Skipped) -> str:

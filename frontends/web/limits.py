@@ -6,6 +6,9 @@ MAX_REQUEST_BYTES = 2_000_000
 MAX_TEXT = 4_000_000
 MAX_GAMES = 5_000
 
+#: Of one account. Lichess sends twenty a second.
+MAX_FETCHED_GAMES = 500
+
 MAX_SECONDS = 10
 
 #: Questions of one kind, with a search or without, that may be in hand or waiting.

@@ -1,4 +1,4 @@
-"""Finds the game and the position in whatever was pasted, uploaded or named by its id."""
+"""Finds the game and the position in whatever was pasted, uploaded, linked or named by its id."""
 
 import io
 from dataclasses import dataclass, replace
@@ -9,11 +9,13 @@ import chess
 from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.features import index_position
+from tabiya.casebase.online.sources import LichessGame, LichessStudy, OnlineSource
 from tabiya.casebase.origins import Origin, origin_of
-from tabiya.casebase.pgn.positions import WhichMove
+from tabiya.casebase.pgn.positions import WhichMove, source_on_a_site
 from tabiya.casebase.pgn.read import Skipped, read_pieces
 from tabiya.common.errors import InputError
 from tabiya.common.textfiles import DamagedFileError, text_pieces
+from tabiya.frontends.web.fetching import fetch_games
 from tabiya.frontends.web.limits import MAX_GAMES, MAX_TEXT
 
 _IMPORT_IT = "import the file with `tabiya cases import`, and open its games by their ids"
@@ -42,6 +44,8 @@ class Opened:
 
 def open_text(case_base: CaseBase, text: str, number: int | None = None) -> Opened:
     """What `advise` takes, or an id, but never a file's name. Raises `InputError`."""
+    if source := source_on_a_site(text):
+        return _open_online(case_base, source, number)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     entries = tuple(islice(chain.from_iterable(read_pieces(iter([text]), "")), MAX_GAMES + 1))
     if len(entries) > MAX_GAMES:
@@ -53,12 +57,25 @@ def open_text(case_base: CaseBase, text: str, number: int | None = None) -> Open
     origin = origin_of(case_base, text, WhichMove(game=number))
     game, ply = origin.game, len(origin.board.move_stack)
     if game is None:
-        return Opened(origin, origin.board, ply)
+        return Opened(origin, origin.board, ply, entries if entries[1:] else (), number or 1)
     if origin.is_whole_game or (not origin.id and game.tags.keys() - {"FEN"}):
         ply = _first_middlegame(game)
     # The reader's notices about a game tell of the command line's options.
     opened = Opened(replace(origin, notices=()), game.board(game.plies), ply)
     return replace(opened, entries=entries, number=number or 1) if game in entries else opened
+
+
+def _open_online(case_base: CaseBase, source: OnlineSource, number: int | None) -> Opened:
+    fetched = fetch_games(source, may_be_old=number is not None)
+    text = text_of_file(fetched.pgn)
+    if not text.lstrip().startswith("["):
+        raise InputError(f"{source} gave something other than games")
+    opened = open_text(case_base, text, number)
+    origin = replace(opened.origin, notices=fetched.notices)
+    linked = source.ply if isinstance(source, LichessGame | LichessStudy) else None
+    ply = -1 if linked is None else linked - opened.board.root().ply()
+    is_in_game = 0 <= ply <= len(opened.board.move_stack)
+    return replace(opened, origin=origin, ply=ply if is_in_game else opened.ply)
 
 
 def text_of_file(content: bytes) -> str:

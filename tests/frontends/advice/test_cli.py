@@ -167,7 +167,7 @@ def test_a_players_name_stays_text():
 def test_an_answer_imports_none_of_the_slow_libraries(starter):
     result = run("advise", CARLSBAD, "--no-engine", env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
-    assert "numpy" in imported and not {"alembic", "scipy", "skfuzzy"} & imported
+    assert "numpy" in imported and not {"alembic", "httpx", "scipy", "skfuzzy"} & imported
 
 
 def test_the_documented_examples_run(starter):
