@@ -35,7 +35,8 @@ FIRST_PLAN_EFFORT = 2
 #: In centipawns: with such a lead, a routine plan after a forced move would only distract, and
 #: after a combination any plan would.
 ONE_SIDED = 200
-#: The main line vouches for a plan within so many plies, or so many after forced moves.
+#: The main line vouches for a plan within so many plies, or so many after forced moves. It may
+#: take a move longer over one that has weight.
 SOON, SOON_AFTER = 4, 2
 
 Drafts = dict[chess.Color, list[Draft]]
@@ -103,6 +104,8 @@ class Planner:
         is_ours, judged = colour == main.colour, list[Draft]()
         for proposal in self.proposals[colour]:
             draft = replace(proposal, is_in_line=main.ply_of(proposal) is not None)
+            if main.overtakes(draft) and draft.plainer:
+                draft = replace(draft.plainer, is_in_line=draft.is_in_line)
             if not is_worth_judging(draft, judged, main.moves[0]) or main.overtakes(draft):
                 continue
             effort = FIRST_PLAN_EFFORT if is_ours and not judged else 1
@@ -135,7 +138,7 @@ class Planner:
                 and verdict.preparation != (main.san(0),)
             )
         )
-        within = SOON_AFTER if self._forced.moves else SOON
+        within = (SOON_AFTER if self._forced.moves else SOON) + 2 * draft.is_weighty
         if needs_help and (better := main.vouching_for(draft, verdict, within)):
             return better
         return verdict if is_kept else None
@@ -200,6 +203,7 @@ class Planner:
                 )
                 return replace(
                     draft,
+                    plainer=draft.plainer and self._from_here(draft.plainer),
                     plan=replace(
                         plan,
                         moves=self._spelled(whole, len(whole) - len(hops)),

@@ -40,6 +40,8 @@ class Draft:
     is_classic: bool = False
     #: Whether the search's main line makes its main step. None if there was no search.
     is_in_line: bool | None = None
+    #: The same with a reason that speaks of pawns alone, for when its other targets do not stay.
+    plainer: "Draft | None" = None
 
 
 def service(route: Sequence[str], move: chess.Move) -> Service | None:

@@ -6,6 +6,7 @@ proposed if something on this board speaks for that goal.
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, reduce
 from operator import or_
 
@@ -13,6 +14,7 @@ import chess
 import numpy as np
 
 from tabiya.advisor.advice import Plan, PlanSource
+from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.planning.drafts import FIRST, Draft
 from tabiya.advisor.planning.manoeuvres import LEAST_GAMES, Manoeuvre, manoeuvre_to
 from tabiya.advisor.planning.reasons import GOOD_REASON, merits_of_goal, reason_for
@@ -114,7 +116,8 @@ class Proposer:
             if not (odds >= FIRST or self._is_usual(lead)) or not taken.isdisjoint(marks):
                 continue
             # In an opening, every piece is about to come out somewhere. That is no plan.
-            if self._evidence.phase == "opening" and lead.kind.interest < WEIGHTY:
+            is_routine = lead.kind.interest < WEIGHTY and len(lead.route) == 2
+            if is_routine and self._evidence.phase == "opening":
                 continue
             before, journey = steps_of(self._table, lead) or ((), ())
             hops, board = before + journey, with_turn(self._evidence.board, self._colour)
@@ -124,20 +127,13 @@ class Proposer:
                 merits_of_goal(board, hops),
                 self._is_wanted(lead) or self._is_usual(lead),
             )
-            reason = self._said(lead.kind.words_for(lead.goal)[1])
-            if not (reason := reason or reason_for(lead.goal, merits, is_expected, self._colour)):
+            own = self._said(lead.kind.words_for(lead.goal)[1])
+            if not (reason := own or reason_for(lead.goal, merits, is_expected, self._colour)):
                 continue
-            told = (
-                each for each in merits if each.weight >= GOOD_REASON or each.kind == "gains_time"
-            )
-            named = reduce(or_, (each.squares for each in told), 0)
-            # A piece's reason names no other pieces, since those will not wait for it.
-            men = ~board.kings if lead.aim.piece == chess.PAWN else board.pawns
             taken |= marks
             to_main = journey[: lead.aims.index(lead.aim) + 1]
-            plan = self._plan(lead, hops, to_main[-1], reason)
-            yield Draft(
-                plan,
+            draft = Draft(
+                self._plan(lead, hops, to_main[-1], reason),
                 before,
                 to_main,
                 journey[-1],
@@ -145,10 +141,20 @@ class Proposer:
                 odds,
                 self._is_usual(lead),
                 self._is_strategic(lead),
-                named & board.occupied_co[not self._colour] & men,
+                _targets(board, lead, merits),
                 is_exchange=bool(lead.goal.victim),
                 is_classic=self._is_classic(lead),
             )
+            breaks = [each for each in merits if each.kind == "pawn_break"]
+            if (
+                breaks
+                and draft.targets & ~board.pawns
+                and not _targets(board, lead, breaks) & ~board.pawns
+            ):
+                plan = replace(draft.plan, reason=own or f"This {breaks[0].does}.")
+                plainer = replace(draft, plan=plan, targets=_targets(board, lead, breaks))
+                draft = replace(draft, plainer=plainer)
+            yield draft
 
     def _worth(self, lead: Manoeuvre) -> float:
         return float(self._chances[lead.aim.number] * lead.kind.interest**TASTE)
@@ -232,3 +238,11 @@ class Proposer:
             or (("playouts",) if self._playouts else ("precedents",)),
             reason=reason,
         )
+
+
+def _targets(board: chess.Board, lead: Manoeuvre, merits: Sequence[Merit]) -> chess.Bitboard:
+    """The other side's men that a reason made of these merits may speak of."""
+    told = (each for each in merits if each.weight >= GOOD_REASON or each.kind == "gains_time")
+    # A piece's reason names no other pieces, since those will not wait for it.
+    men = ~board.kings if lead.aim.piece == chess.PAWN else board.pawns
+    return reduce(or_, (each.squares for each in told), 0) & board.occupied_co[not board.turn] & men

@@ -10,8 +10,9 @@ from tabiya.advisor.planning.drafts import FIRST, Draft, service
 WEIGHED = 6, 3
 #: At most so many are told, the last only if it is a usual plan.
 TOLD = 3, 2
-#: The odds that a first plan needs if neither the main line nor the structure asks for it.
-UNCONFIRMED = 1.3
+#: The odds that a first plan needs if neither the main line nor the structure asks for it: a
+#: routine one or the other side's, and one of ours that has weight.
+UNCONFIRMED, UNCONFIRMED_BUT_WEIGHTY = 1.3, 1.12
 #: The odds that a second plan needs. See `Draft.odds`.
 SECOND = 1.45
 #: A routine one needs so many times that.
@@ -90,7 +91,9 @@ def _least_odds(draft: Draft, is_mover: bool) -> float:
     is_doubtful = draft.is_in_line is False and not (
         draft.is_strategic or "structure" in draft.plan.sources
     )
-    return UNCONFIRMED if is_doubtful else FIRST if is_mover else 1
+    if is_doubtful:
+        return UNCONFIRMED_BUT_WEIGHTY if is_mover and draft.is_weighty else UNCONFIRMED
+    return FIRST if is_mover else 1
 
 
 def _is_more_than(move: chess.Move | None, draft: Draft) -> bool:
