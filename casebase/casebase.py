@@ -137,10 +137,10 @@ class CaseBase:
         with self.database.reading() as connection:
             return find_games(connection, query, own, limit)
 
-    def model_games(self, structure: Structure, count: int) -> list["TypicalGame"]:
-        from tabiya.casebase.search.model_games import model_games
+    def typical_games(self, structure: Structure, count: int) -> list["TypicalGame"]:
+        from tabiya.casebase.search.model_games import typical_games
 
-        return model_games(self.database, structure, self.own_structures(), count) if count else []
+        return typical_games(self.database, structure, self.own_structures(), count)
 
     def discover_structures(self, count: int, collection: str | None) -> "Discovery":
         from tabiya.casebase.search.discovery import discover
@@ -153,12 +153,15 @@ class CaseBase:
 
     def import_files(
         self,
-        files: Sequence[Path],
+        files: Sequence[str | Path],
         collection: str | None = None,
         wanted: "Filter | None" = None,
         decoder: Decoder | None = None,
     ) -> "ImportReport":
-        """Whatever stops it, the case base is sound, and the same call completes the import."""
+        """Whatever stops it, the case base is sound, and the same call completes the import.
+
+        Online sources may stand among the files. Raises `IncompleteImportError` if one fails.
+        """
         from tabiya.casebase.importing.files import import_files
         from tabiya.casebase.importing.filters import NO_FILTER
 

@@ -93,7 +93,7 @@ def cases_show(
     play: Annotated[
         bool, typer.Option("--play", help="Play through its game with the arrow keys.")
     ] = False,
-    pgn: Annotated[bool, typer.Option("--pgn", help="Print its game as PGN.")] = False,
+    pgn: Annotated[bool, typer.Option("--pgn", help="Print it as PGN.")] = False,
     as_json: Json = False,
     db: Db = None,
 ) -> None:
@@ -112,12 +112,17 @@ def cases_show(
         own = case_base.own_structures()
         subject = at_move(case_base.curation.subject(typed), move)
         related = case_base.curation.cases_from(subject.game_id)
-        if (play or pgn) and subject.game is None:
+        is_case = subject.entry is not None and subject.entry.kind == "case"
+        if (play or (pgn and not is_case)) and subject.game is None:
             raise InputError(f"{subject.id} has no game in this case base")
         if subject.entry and subject.entry.kind == "structure":
             print_structure(subject.entry.structure(), subject.entry, [], as_json)
             return
-    if pgn and subject.game:
+    if pgn and is_case:
+        from tabiya.frontends.lesson.curated import case_to_pgn
+
+        sys.stdout.buffer.write(case_to_pgn(subject).encode())
+    elif pgn and subject.game:
         sys.stdout.buffer.write(game_to_pgn(subject.game).encode())
     elif play:
         Replay(subject, own, new_console()).run()

@@ -2,12 +2,11 @@
 
 import os
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tabiya.commands.options import FAILURE, Db, Encoding, Json, open_case_base
+from tabiya.commands.options import FAILURE, GAMES_HELP, Db, Encoding, Json, open_case_base
 from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.progress_bar import ProgressBar
@@ -43,10 +42,7 @@ def cases_init(
 
 @cases.command("import")
 def cases_import(
-    files: Annotated[
-        list[Path],
-        typer.Argument(metavar="FILE...", help="PGN files, plain or compressed; folders; or - ."),
-    ],
+    files: Annotated[list[str], typer.Argument(metavar="GAMES...", help=GAMES_HELP)],
     collection: Annotated[
         str | None, typer.Option(metavar="NAME", help="Put the games into this collection.")
     ] = None,
@@ -72,9 +68,9 @@ def cases_import(
 ) -> None:
     """Add games, or a file of curated cases."""
     from tabiya.casebase.collection import checked_name
-    from tabiya.casebase.importing.files import COMPLETE_IT
+    from tabiya.casebase.importing.files import COMPLETE_IT, IncompleteImportError
     from tabiya.casebase.importing.filters import NO_FILTER, Filter
-    from tabiya.casebase.pgn.files import pgn_files
+    from tabiya.casebase.pgn.files import pgn_files, source_named
     from tabiya.frontends.cases.reports import show_import, show_json
 
     # A slip is refused before a first use spends its time.
@@ -87,12 +83,18 @@ def cases_import(
         except KeyboardInterrupt:
             notify(f"Stopped. {COMPLETE_IT}")
             raise
+        except IncompleteImportError as error:
+            if error.report.games_seen or error.report.skipped or error.report.curated.seen:
+                notify(*decoder.notices(), *wanted.notices())
+                (show_json if as_json else show_import)(error.report)
+            raise
     notify(*decoder.notices(), *wanted.notices())
     if report.curated.seen and (wanted != NO_FILTER or name):
         notify(
             "Filters and --collection apply to games only: every curated entry was read as it is."
         )
-    if not (report.imported or report.duplicates or report.curated.seen):
+    is_up_to_date = all(map(source_named, files)) and not (report.filtered or report.skipped)
+    if not (report.imported or report.duplicates or report.curated.seen or is_up_to_date):
         notify("No game passed the filters." if report.filtered else "No usable games were found.")
     (show_json if as_json else show_import)(report)
 
@@ -100,7 +102,7 @@ def cases_import(
 @cases.command("export")
 def cases_export(
     collection: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only the games of this collection.")
+        str | None, typer.Option(metavar="NAME", help="Only this collection.")
     ] = None,
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only games of this player.")
@@ -112,14 +114,15 @@ def cases_export(
     ] = False,
     db: Db = None,
 ) -> None:
-    """Print the games as PGN, in UTF-8."""
+    """Print the games and then the curated cases as PGN, in UTF-8."""
     from tabiya.casebase.scope import EVERY_GAME, Scope
+    from tabiya.frontends.lesson.curated import exported
 
     scope = Scope(collection, player, min_rating)
     if curated and scope != EVERY_GAME:
         raise InputError("--curated prints every entry: `tabiya cases share` writes a selection")
     with open_case_base(db) as case_base:
-        texts = [case_base.curation.export_text()] if curated else case_base.export(scope)
+        texts = [case_base.curation.export_text()] if curated else exported(case_base, scope)
         sys.stdout.buffer.writelines(text.encode() for text in texts)
         sys.stdout.buffer.flush()
         notify(*case_base.notices_on(scope))

@@ -17,6 +17,7 @@ GROUPS = {
 
 #: Each is a function in a module of its own, and both have its name.
 COMMANDS = [
+    "lesson",
     "play",
     "review",
     "serve",

@@ -71,12 +71,13 @@ def structures_show(
     as_json: Json = False,
     db: Db = None,
 ) -> None:
-    """Show a structure's fuzzy tables, what each side wants, and model games."""
+    """Show what each side wants in a structure, model games, and its fuzzy tables."""
+    from tabiya.advisor.lessons.listing import model_games
     from tabiya.frontends.cases.structures import print_structure
 
     with open_case_base(db) as case_base:
         structure, entry = _with_entry(case_base, name)
-        print_structure(structure, entry, case_base.model_games(structure, games), as_json)
+        print_structure(structure, entry, model_games(case_base, structure, games), as_json)
 
 
 @structures.command("add")

@@ -12,10 +12,12 @@ from support import ROOT
 LAYERS = """
     cli
     commands
+    frontends.lesson
     frontends.web frontends.uci frontends.play frontends.review
     frontends.advice frontends.cases frontends.principles frontends.svg
     frontends.wording
     frontends.console
+    advisor.lessons
     advisor.review advisor.play
     advisor.advisor
     advisor.checks

@@ -15,8 +15,8 @@ from tabiya.engine import Engine, Limits
 from tabiya.engine.static import exchange_gains
 from tabiya.fuzzy_tables.structures import Structure, find_structure
 
-#: It is drawn from this many model games of each side.
-GAMES = 8
+#: It is drawn from this many of the strongest games.
+GAMES = 16
 
 #: How many plies after the structure arises the position may be.
 REACH = 16
@@ -35,7 +35,7 @@ def typical_position(case_base: CaseBase, name: str, seed: int) -> tuple[str, ch
         structure = find_structure(name, own)
     except LookupError as error:
         raise InputError(str(error)) from None
-    models = case_base.model_games(structure, GAMES)
+    models = case_base.typical_games(structure, GAMES)
     random.Random(seed).shuffle(models)
     engine, found = Engine(hash_mb=1), []
     for model in sorted(models, key=lambda model: model.reversed):
@@ -48,7 +48,7 @@ def typical_position(case_base: CaseBase, name: str, seed: int) -> tuple[str, ch
             if is_quiet and lead <= FAIR:
                 break
     if not found:
-        raise InputError(f"no decisive game in the case base has the structure {structure.name}")
+        raise InputError(f"no game in the case base has the structure {structure.name}")
     _, board, game = min(found, key=lambda each: each[0])
     return structure.name, board.copy(stack=False), game
 

@@ -1,17 +1,19 @@
 """Writes a stored game in the export format of the PGN standard."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 import chess
 
 from tabiya.casebase import _native, collection
-from tabiya.casebase.game import Game, Note
+from tabiya.casebase.game import UNKNOWN_PLAYER, UNKNOWN_RESULT, Game, Note, stored_moves
 from tabiya.casebase.notes import without_markup
 from tabiya.casebase.pgn.read import Skipped, read_pgn_text
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _REORDERING = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 _NO_PART_OF_A_NAME = re.compile(r"[^A-Za-z0-9_]")
+_COMMENT = re.compile(r"\{[^}]*\}")
 
 #: The seven tags with which every game begins, and what each holds if it is not known.
 _ROSTER = {
@@ -26,8 +28,13 @@ _ROSTER = {
 _SET_UP = ("fen", "setup")
 
 
-def game_to_pgn(game: Game, collections: tuple[str, ...] = ()) -> str:
-    """With no character that could steer a terminal. Raises ValueError if the game is damaged."""
+def game_to_pgn(
+    game: Game, collections: tuple[str, ...] = (), *, folds_comments: bool = True
+) -> str:
+    """With no character that could steer a terminal. Raises ValueError if the game is damaged.
+
+    The standard folds long lines, even inside a comment, where a Lichess study shows each break.
+    """
     given = game.tags | {"Result": game.result}
     others = {
         _NO_PART_OF_A_NAME.sub("_", name): value
@@ -39,7 +46,27 @@ def game_to_pgn(game: Game, collections: tuple[str, ...] = ()) -> str:
     if collections not in ((), (collection.DEFAULT,)):  # An import assumes the default.
         others[collection.TAG] = collection.as_tag(collections)
     roster = {name: given.get(name) or unknown for name, unknown in _ROSTER.items()}
-    return _written(game, _tame(_tag_lines(roster | dict(sorted(others.items())))))
+    tag_lines = _tame(_tag_lines(roster | dict(sorted(others.items()))))
+    return _written(game, tag_lines, folds_comments)
+
+
+def line_to_pgn(
+    board: chess.Board,
+    moves: Sequence[chess.Move],
+    tags: Mapping[str, str],
+    notes: Sequence[Note],
+    *,
+    is_set_up: bool = False,
+) -> str:
+    """Moves that are no stored game, with each comment on one line. The board is the usual
+    starting position, unless it `is_set_up`."""
+    result, fen = tags.get("Result", UNKNOWN_RESULT), board.fen() if is_set_up else None
+    nobody = UNKNOWN_PLAYER
+    game = Game(
+        nobody, nobody, None, result, None, None, "", fen, stored_moves(moves), None, 0, 0, 0
+    )
+    on_one_line = {name: " ".join(value.split()) for name, value in tags.items()}
+    return game_to_pgn(game.with_tags(on_one_line).with_notes(list(notes)), folds_comments=False)
 
 
 def standard_notes(game: Game) -> list[Note]:
@@ -60,8 +87,10 @@ def reread(game: Game) -> Game:
     raise ValueError("its tags, notes and moves do not agree")
 
 
-def _written(game: Game, tag_lines: str) -> str:
+def _written(game: Game, tag_lines: str, folds_comments: bool = True) -> str:
     movetext = _native.movetext(game.start_fen, game.moves, _notes(game), game.result)
+    if not folds_comments:
+        movetext = _COMMENT.sub(lambda comment: " ".join(comment[0].split()), movetext)
     return f"{tag_lines}\n{movetext}\n\n"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import chess
 
@@ -15,9 +15,11 @@ from tabiya.casebase.game import Game
 from tabiya.casebase.index.skeletons import fit_of
 from tabiya.casebase.notes import comment_at
 from tabiya.casebase.openings import opening_of_game
-from tabiya.casebase.search.model_games import TypicalGame
 from tabiya.common.hops import written
 from tabiya.fuzzy_tables.structures import Camp, Structure
+
+if TYPE_CHECKING:
+    from tabiya.advisor.lessons.listing import ListedModel
 
 Data = dict[str, Any]
 
@@ -82,12 +84,14 @@ def structure_data(structure: Structure) -> Data:
     }
 
 
-def model_data(model: TypicalGame) -> Data:
+def model_data(model: "ListedModel") -> Data:
     return {
-        "id": f"{model.id}:{model.ply}",
+        "id": model.id,
         **_players(model.game),
         "reversed": model.reversed,
-        "model_for": "white" if model.white_camp_won else "black",
+        "model_for": model.camp,
+        "plan": model.plan or None,
+        "moves": model.moves or None,
     }
 
 

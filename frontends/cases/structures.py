@@ -1,7 +1,8 @@
-"""Pawn structures on the terminal: the list, one structure's heat maps, and proposals."""
+"""Pawn structures on the terminal: the list, one structure with its games, and proposals."""
 
 import json
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import chess
 from rich.console import Console
@@ -9,7 +10,6 @@ from rich.text import Text
 
 from tabiya.casebase.curated.entries import Entry
 from tabiya.casebase.search.discovery import Discovery
-from tabiya.casebase.search.model_games import TypicalGame
 from tabiya.common.english import counted
 from tabiya.frontends.cases.json_fields import model_data, structure_data
 from tabiya.frontends.cases.views import game_line, written_sections
@@ -18,6 +18,9 @@ from tabiya.frontends.console.layout import beside, labelled, new_console, plain
 from tabiya.fuzzy_tables.patterns import ADVANCES, FILES
 from tabiya.fuzzy_tables.structures import Camp, Structure
 from tabiya.fuzzy_tables.table import DEFINING_IMPORTANCE
+
+if TYPE_CHECKING:
+    from tabiya.advisor.lessons.listing import ListedModel
 
 #: From cold to hot.
 _HEAT = (236, 58, 94, 130, 166, 202, 208, 214, 220)
@@ -37,7 +40,7 @@ def show_structures(some: Sequence[Structure], console: Console) -> None:
 
 
 def print_structure(
-    structure: Structure, entry: Entry | None, models: Sequence[TypicalGame], as_json: bool
+    structure: Structure, entry: Entry | None, models: Sequence["ListedModel"], as_json: bool
 ) -> None:
     if as_json:
         written = {"note": entry.text("note"), "examples": entry["example"]} if entry else {}
@@ -48,25 +51,27 @@ def print_structure(
 
 
 def show_structure(
-    structure: Structure, entry: Entry | None, models: Sequence[TypicalGame], console: Console
+    structure: Structure, entry: Entry | None, models: Sequence["ListedModel"], console: Console
 ) -> None:
     """`entry` is that of a user's structure."""
     camps = {"White": structure.white, "Black": structure.black}
-    white, black = (_heat_map(side, camp, console) for side, camp in camps.items())
-    fits_across = white[0].cell_len + black[0].cell_len + _CELL <= console.width
     lines = [plain(structure.name, "bold"), Text()]
-    lines += beside(white, black, console) if fits_across else [*white, Text(), *black]
-    legend = "How well a pawn on each square fits, 0-100. * marks the files that define it."
-    lines += [*Text(legend, "dim").wrap(console, console.width), Text()]
     for side, camp in camps.items():
         lines += labelled(side, _outlook(camp), console)
     if entry:
         lines += written_sections(entry, console)
         lines += labelled("Examples", map(plain, entry["example"]), console)
-    for side, white_won in (("White", True), ("Black", False)):
-        if wins := [_model(model) for model in models if model.white_camp_won == white_won]:
-            lines += [Text(), Text(f"Model games for {side}'s pawns", "bold cyan"), *wins]
-    show(lines, console)
+    for side in camps:
+        if wins := [model for model in models if model.camp == side.lower()]:
+            heading = "Model games for" if wins[0].plan else "Wins with"
+            lines += [Text(), Text(f"{heading} {side}'s pawns", "bold cyan")]
+            lines += [line for model in wins for line in _model(model)]
+    white, black = (_heat_map(side, camp, console) for side, camp in camps.items())
+    fits_across = white[0].cell_len + black[0].cell_len + _CELL <= console.width
+    lines.append(Text())
+    lines += beside(white, black, console) if fits_across else [*white, Text(), *black]
+    legend = "How well a pawn on each square fits, 0-100. * marks the files that define it."
+    show([*lines, *Text(legend, "dim").wrap(console, console.width)], console)
 
 
 def show_discovery(found: Discovery, console: Console) -> None:
@@ -130,6 +135,7 @@ def _outlook(camp: Camp) -> Iterator[Text]:
             yield Text.assemble((f"{label}: ", "bold"), plain(text))
 
 
-def _model(model: TypicalGame) -> Text:
-    place = f"{model.id}:{model.ply}"
-    return plain(f"{place:>10}  {game_line(model.game)}{', colours reversed' * model.reversed}")
+def _model(model: "ListedModel") -> Iterator[Text]:
+    yield plain(f"{model.id:>10}  {game_line(model.game)}{', colours reversed' * model.reversed}")
+    if model.plan:
+        yield plain(f"{'':12}{model.plan}: {model.moves}", "dim")

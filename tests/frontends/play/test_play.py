@@ -311,7 +311,7 @@ def test_a_clock_shows_tenths_only_at_the_end():
         (["--clock", "0"], "like 5[+]3"),
         (["--time", "nan"], "the time must be"),
         (["--structure", "zzzz"], "zzzz"),
-        (["--structure", "carlsbad"], "no decisive game"),
+        (["--structure", "carlsbad"], "no game in the case base"),
         (["--structure", "carlsbad", "e4"], "give no POSITION"),
         (["--self", "--colour", "white"], "both sides"),
         (["--move", "3"], "give its PGN file"),
