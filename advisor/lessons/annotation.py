@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 import chess
 
 from tabiya.advisor.advice import side_named
-from tabiya.advisor.checks.attempts import TOLERANCE
 from tabiya.advisor.diagnosis.assessment import CLEAR, assess
 from tabiya.advisor.lessons.aftermath import aftermath_of
 from tabiya.advisor.lessons.lesson import AnnotatedGame, Annotation, Way
@@ -66,7 +65,7 @@ def plans_in(
     yield from _setting(game, themes, dict(made))
     for theme, move in made:
         is_shown = showing is not None and move is showing.move
-        if not is_shown and glances.cost(move) > TOLERANCE:
+        if not is_shown and glances.is_unsound(move):
             text = f"{side(move.board.turn)} tries the usual plan, but this is the wrong moment."
             yield Annotation(move.ply + 1, text, _ways(move))
             continue
@@ -82,7 +81,7 @@ def plans_in(
         own = [m for m in game.moves if m.target.camp == camp and m.ply < end and not m.is_passing]
         ideas = [(m.kind, m) for m in own if m.kind and m.kind.interest >= OWN_IDEA]
         for kind, move in sorted(ideas, key=lambda pair: -pair[0].interest)[:1]:
-            if glances.cost(move) <= TOLERANCE:
+            if not glances.is_unsound(move):
                 yield _carried_out(move, kind.name, is_key=False)
 
 

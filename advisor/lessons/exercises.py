@@ -1,7 +1,7 @@
 """Makes an exercise of a position, if a long search bears it out. Each function may give None."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice, pairwise
+from itertools import islice
 
 import chess
 
@@ -49,12 +49,11 @@ def plan_exercise(
     if solved.best.score.centipawns - line.score.centipawns > margin:
         return None
     merits = solver.purposes(solved, line)
-    is_one_man = all(a.target == b.source for a, b in pairwise(hops))
-    reason = why(board, hops) if is_one_man and not board.is_capture(move) else ""
+    reason = why(board, hops)
     if merits and (merits[0].weight >= NEED or not reason):
         reason = told(merits)
     else:  # What holds in this position alone.
-        more = (each for each in merits if each.kind in _OF_THE_MOMENT)
+        more = (each for each in merits if each.kind in _OF_THE_MOMENT and not hops[1:])
         reason = joined(reason, *(f"It also {each.does}." for each in islice(more, 1)))
     offer = why_not_taken(solver.analyst, PlayedLine(board, line.moves), line.score)
     plan = f"{name or 'The plan'}: {spelled(board, hops)}." if hops[1:] else name and f"{name}."

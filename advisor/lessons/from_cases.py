@@ -35,6 +35,7 @@ from tabiya.advisor.lessons.teacher import (
 )
 from tabiya.advisor.lessons.themes import COACHED, Wish, themes_of
 from tabiya.casebase.casebase import CaseBase, structure_called
+from tabiya.casebase.curated.actions import AS_IN_THE_GAME
 from tabiya.casebase.curated.checks import tags_in
 from tabiya.casebase.curated.entries import Entry
 from tabiya.casebase.curated.ids import Subject
@@ -173,9 +174,9 @@ def _like(case_base: CaseBase, entry: Entry) -> Syllabus:
 
 
 def _wishes(entry: Entry, is_reversed: bool) -> dict[Target, Wish]:
-    """The last quiet step of each plan."""
+    """The last quiet step of each plan that the coach wrote."""
     say, wishes = reversed_words if is_reversed else str, {}
-    for plan in entry.plans():
+    for plan in (each for each in entry.plans() if each.name != AS_IN_THE_GAME):
         for hop in [step.hop for step in plan.steps if not step.takes][-1:]:
             target = Target(hop.colour != is_reversed, hop.piece, seen_by(hop.colour, hop.target))
             wishes[target] = Wish(COACHED, say(plan.name), say(plan.idea), entry.text("author"))
@@ -200,7 +201,8 @@ def _exercise(solver: Solver, case: Subject) -> Exercise | None:
 
     def tries() -> Iterator[Exercise | None]:
         for plan, hops in plans[:2]:
-            yield plan_exercise(solver, solved, plan.name, hops, margin=COACHS_MARGIN)
+            name = "" if plan.name == AS_IN_THE_GAME else plan.name
+            yield plan_exercise(solver, solved, name, hops, margin=COACHS_MARGIN)
         for _, hops in plans[:1]:
             yield waiting_exercise(solver, solved, hops[0].move)
         if not plans:

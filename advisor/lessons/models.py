@@ -23,6 +23,7 @@ from tabiya.engine import Engine
 #: Each position gets this share of a second's search, whatever the lesson's time. So every command
 #: makes the same choice.
 GLANCE = 0.015
+SECOND_LOOK = 0.3
 
 #: The plan must bear fruit within so many plies, and had better within so many.
 RIPENING, SOON = 32, 20
@@ -56,14 +57,20 @@ class Glances:
     def __init__(self) -> None:
         self._engine = Engine(hash_mb=1)
 
-    def lead(self, game: SurveyedGame, ply: int, colour: chess.Color) -> int:
+    def lead(self, game: SurveyedGame, ply: int, colour: chess.Color, share: float = GLANCE) -> int:
         board = game.line.boards[ply]
-        line = Analyst(self._engine, 1, has_clock=False).lines(board, GLANCE)[0]
+        line = Analyst(self._engine, 1, has_clock=False).lines(board, share)[0]
         return line.score.centipawns * (1 if board.turn == colour else -1)
 
-    def cost(self, move: QuietMove) -> int:
-        before, after = (self.lead(move.game, move.ply + n, move.board.turn) for n in (0, 1))
-        return before - after
+    def is_unsound(self, move: QuietMove) -> bool:
+        """A master's move is faulted only if a longer search agrees."""
+
+        def cost(share: float) -> int:
+            game, colour = move.game, move.board.turn
+            before, after = (self.lead(game, move.ply + n, colour, share) for n in (0, 1))
+            return before - after
+
+        return all(cost(share) > TOLERANCE for share in (GLANCE, SECOND_LOOK))
 
 
 def showings(

@@ -125,8 +125,9 @@ class ExerciseFinder:
                 if not (self._is_fresh(at) and self._fails(at, move, CLOSER)):
                     continue
                 if at.board.is_capture(self._solver.analyst.lines(at.board, CLOSER)[0].moves[0]):
-                    continue  # An exchange is no answer to "what first?".
-                if exercise := waiting_exercise(self._solver, self._solved(at), move):
+                    continue  # A capture is no answer to "what first?".
+                exercise = waiting_exercise(self._solver, solved := self._solved(at), move)
+                if exercise and not at.board.is_capture(solved.best.moves[0]):
                     later = with_number(made.board.ply(), made.board.san(made.move))
                     reason = f"{exercise.reason} In the game, {later} came later."
                     yield self._taken(replace(exercise, reason=reason), at)

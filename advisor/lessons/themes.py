@@ -121,11 +121,11 @@ def _is_a_step(move: QuietMove, wish: Wish | None) -> bool:
         return not move.is_passing
     if move.target.piece > chess.BISHOP or move.target.square < chess.A4 or move.is_passing:
         return False
-    return bool(move.kind and (wish or move.kind.interest >= NOTABLE))
+    return bool(move.kind and move.kind.interest >= NOTABLE)
 
 
 def _weighed(moves: Sequence[QuietMove], wish: Wish | None) -> tuple[float, Theme]:
-    """A step goes by the name that it has most often, and only those games count for it."""
+    """A step goes by the name that it has most often. A break counts only where it is one."""
     kinds = Counter((m.kind.name, m.kind.interest) if m.kind else ("Plan", 1) for m in moves)
     name, interest = kinds.most_common(1)[0][0]
     breaks = [move for move in moves if is_break(move.board, move.move)]

@@ -17,10 +17,12 @@ from tabiya.fuzzy_tables.patterns import swap_colours
 
 
 def why(board: chess.Board, hops: Sequence[Hop]) -> str:
-    """What one man's journey is good for on this board, as `advise` says it of a plan."""
-    colour = hops[0].colour
-    ends = (seen_by(colour, square) for square in (hops[0].source, hops[-1].target))
-    goal = Destination(as_white(board, colour), hops[0].piece, *ends)
+    """What a plan's last step is good for on this board, as `advise` says it."""
+    colour, piece, start, target, _ = hops[-1]
+    for hop in reversed(hops[:-1]):
+        start = hop.source if hop.target == start else start
+    ends = (seen_by(colour, square) for square in (start, target))
+    goal = Destination(as_white(board, colour), piece, *ends)
     kind = kind_of(goal)
     if kind and (text := kind.words_for(goal)[1]):
         return text if colour == chess.WHITE else swap_colours(text)

@@ -26,6 +26,9 @@ from tabiya.fuzzy_tables.structures import name_key, structures
 #: A case that is made of a game's position, and given no plan, takes so many moves of each side.
 MOVES_TAKEN = 4
 
+#: The name of the plans that a case is given if its author writes none.
+AS_IN_THE_GAME = "As in the game"
+
 NewFacts = Mapping[str, str | Iterable[str]]
 
 
@@ -170,7 +173,7 @@ def _as_played(game: Game, ply: int) -> dict[str, str]:
         if takes:
             break
         board.push(move)
-    return {side: f"As in the game: {', '.join(steps)}" for side, steps in moves.items()}
+    return {side: f"{AS_IN_THE_GAME}: {', '.join(steps)}" for side, steps in moves.items()}
 
 
 def _spelled_out(board: chess.Board, move: chess.Move) -> str:

@@ -13,7 +13,6 @@ from tabiya.casebase.pgn.read import Skipped, read_pgn_text
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _REORDERING = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 _NO_PART_OF_A_NAME = re.compile(r"[^A-Za-z0-9_]")
-_COMMENT = re.compile(r"\{[^}]*\}")
 
 #: The seven tags with which every game begins, and what each holds if it is not known.
 _ROSTER = {
@@ -28,13 +27,8 @@ _ROSTER = {
 _SET_UP = ("fen", "setup")
 
 
-def game_to_pgn(
-    game: Game, collections: tuple[str, ...] = (), *, folds_comments: bool = True
-) -> str:
-    """With no character that could steer a terminal. Raises ValueError if the game is damaged.
-
-    The standard folds long lines, even inside a comment, where a Lichess study shows each break.
-    """
+def game_to_pgn(game: Game, collections: tuple[str, ...] = ()) -> str:
+    """With no character that could steer a terminal. Raises ValueError if the game is damaged."""
     given = game.tags | {"Result": game.result}
     others = {
         _NO_PART_OF_A_NAME.sub("_", name): value
@@ -46,8 +40,7 @@ def game_to_pgn(
     if collections not in ((), (collection.DEFAULT,)):  # An import assumes the default.
         others[collection.TAG] = collection.as_tag(collections)
     roster = {name: given.get(name) or unknown for name, unknown in _ROSTER.items()}
-    tag_lines = _tame(_tag_lines(roster | dict(sorted(others.items()))))
-    return _written(game, tag_lines, folds_comments)
+    return _written(game, _tame(_tag_lines(roster | dict(sorted(others.items())))))
 
 
 def line_to_pgn(
@@ -58,15 +51,14 @@ def line_to_pgn(
     *,
     is_set_up: bool = False,
 ) -> str:
-    """Moves that are no stored game, with each comment on one line. The board is the usual
-    starting position, unless it `is_set_up`."""
+    """Moves that are no stored game. The board is the first position, unless it `is_set_up`."""
     result, fen = tags.get("Result", UNKNOWN_RESULT), board.fen() if is_set_up else None
     nobody = UNKNOWN_PLAYER
     game = Game(
         nobody, nobody, None, result, None, None, "", fen, stored_moves(moves), None, 0, 0, 0
     )
     on_one_line = {name: " ".join(value.split()) for name, value in tags.items()}
-    return game_to_pgn(game.with_tags(on_one_line).with_notes(list(notes)), folds_comments=False)
+    return game_to_pgn(game.with_tags(on_one_line).with_notes(list(notes)))
 
 
 def standard_notes(game: Game) -> list[Note]:
@@ -87,10 +79,8 @@ def reread(game: Game) -> Game:
     raise ValueError("its tags, notes and moves do not agree")
 
 
-def _written(game: Game, tag_lines: str, folds_comments: bool = True) -> str:
+def _written(game: Game, tag_lines: str) -> str:
     movetext = _native.movetext(game.start_fen, game.moves, _notes(game), game.result)
-    if not folds_comments:
-        movetext = _COMMENT.sub(lambda comment: " ".join(comment[0].split()), movetext)
     return f"{tag_lines}\n{movetext}\n\n"
 
 

@@ -14,7 +14,7 @@ from tabiya.common.errors import InputError
 from tabiya.common.hops import filled_in
 from tabiya.frontends.lesson.phrases import credited
 from tabiya.frontends.lesson.study import clipped, comment
-from tabiya.frontends.review.pgn import _merged
+from tabiya.frontends.review.pgn import _merged, unbroken
 from tabiya.frontends.svg import PLAN_COLOURS, Arrow
 
 
@@ -45,7 +45,7 @@ def position_to_pgn(case: Entry) -> str:
         tags |= {"Date": f"{source.year}.??.??"} if source.year else {}
     tags |= {"Annotator": case.text("author")} if case["author"] else {}
     notes = [(0, _comment_on(case, case_in_words(case) or case.title))]
-    return line_to_pgn(case.board(), (), tags, notes, is_set_up=True)
+    return unbroken(line_to_pgn(case.board(), (), tags, notes, is_set_up=True))
 
 
 def _in_its_game(case: Entry, game: Game, ply: int) -> str:
@@ -57,7 +57,7 @@ def _in_its_game(case: Entry, game: Game, ply: int) -> str:
     # A study would credit the coach's words to whoever annotated the game.
     tags = {name: value for name, value in game.tags.items() if name != "Annotator"}
     annotated = game.with_tags(tags).with_notes(sorted(notes, key=lambda each: each[0]))
-    return game_to_pgn(annotated, folds_comments=False)
+    return unbroken(game_to_pgn(annotated))
 
 
 def _comment_on(case: Entry, words: str) -> str:

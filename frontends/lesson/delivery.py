@@ -9,7 +9,7 @@ from tabiya.frontends.console.streams import notify
 from tabiya.frontends.lesson.study import study_of
 from tabiya.frontends.lesson.terminal import show_contents, show_lesson
 from tabiya.frontends.lesson.worksheet import worksheet_of
-from tabiya.frontends.review.outputs import Outputs, write
+from tabiya.frontends.review.outputs import Outputs, write_and_say
 
 
 def deliver(lesson: Lesson, outputs: Outputs) -> None:
@@ -21,9 +21,7 @@ def deliver(lesson: Lesson, outputs: Outputs) -> None:
         )
     for out, form, kind in ((outputs.pgn, study_of, "PGN"), (outputs.html, worksheet_of, "HTML")):
         if out:
-            write(out, form(lesson), kind)
-            if out.is_file():
-                notify(f"Wrote {out}.")
+            write_and_say(out, form(lesson), kind)
     if outputs.as_json:
         print(json.dumps(asdict(lesson)))
     elif outputs.prints:

@@ -15,7 +15,7 @@ from tabiya.casebase.pgn.write import line_to_pgn
 from tabiya.common.english import sentence
 from tabiya.common.notation import read_moves
 from tabiya.frontends.lesson import phrases
-from tabiya.frontends.review.pgn import _commands, _comment, _variation
+from tabiya.frontends.review.pgn import _commands, _comment, _variation, unbroken
 from tabiya.frontends.svg import Arrow
 
 #: What a study takes: plies in a chapter, and characters in a chapter's name. Its 100,000
@@ -34,7 +34,7 @@ def study_of(lesson: Lesson) -> str:
     for number, exercise in enumerate(lesson.exercises, 1):
         chapters.append(_exercise(lesson, number, exercise, preface))
         preface = []
-    return "".join(chapters)
+    return "".join(map(unbroken, chapters))
 
 
 def comment(arrows: Sequence[Arrow], text: str, room: int = ROOM) -> str:

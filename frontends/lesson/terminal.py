@@ -71,7 +71,8 @@ def _model(model: AnnotatedGame, console: Console) -> Iterator[Text]:
 
 
 def _solution(exercise: Exercise) -> Iterator[Text]:
-    yield Text.assemble((phrases.answer(exercise), "bold"), "  ", plain(exercise.reason))
+    yield Text(phrases.answer(exercise), "bold")
+    yield plain(exercise.reason)
     if exercise.note:
         yield plain(phrases.credited(exercise.note, exercise.author))
     source = f" From {phrases.cite(exercise.source)}." if exercise.source else ""

@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import chess
-import jinja2
 from markupsafe import Markup
 
 from tabiya.advisor.lessons.lesson import AnnotatedGame, Annotation, Exercise, Lesson, SidePlans
 from tabiya.common.geometry import after
 from tabiya.common.notation import numbered, read_moves, with_number
 from tabiya.frontends.lesson import phrases
-from tabiya.frontends.review import page
+from tabiya.frontends.review.page import rendered
 from tabiya.frontends.svg import Arrow, board_svg
 
 #: A game has so many diagrams at most, and a printed page so many exercises.
@@ -28,11 +27,9 @@ class Passage(NamedTuple):
 
 def worksheet_of(lesson: Lesson) -> str:
     """It needs no other file and runs no script."""
-    shared = page._templates()
-    assert shared.loader
-    own = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
-    templates = shared.overlay(loader=jinja2.ChoiceLoader([own, shared.loader]))
-    text = templates.get_template("worksheet.html").render(
+    return rendered(
+        "worksheet.html",
+        Path(__file__).with_name("templates"),
         lesson=lesson,
         say=phrases,
         on_a_page=ON_A_PAGE,
@@ -41,7 +38,6 @@ def worksheet_of(lesson: Lesson) -> str:
         game_diagrams=_game_diagrams,
         exercise_diagram=_exercise_diagram,
     )
-    return page._UNSAFE.sub(" ", text)
 
 
 def _passages(model: AnnotatedGame) -> Iterator[Passage]:
