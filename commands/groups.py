@@ -19,6 +19,7 @@ GROUPS = {
 COMMANDS = [
     "lesson",
     "play",
+    "prepare",
     "review",
     "serve",
 ]

@@ -12,12 +12,12 @@ from support import ROOT
 LAYERS = """
     cli
     commands
-    frontends.lesson
+    frontends.lesson frontends.preparation
     frontends.web frontends.uci frontends.play frontends.review
     frontends.advice frontends.cases frontends.principles frontends.svg
     frontends.wording
     frontends.console
-    advisor.lessons
+    advisor.lessons advisor.preparation
     advisor.review advisor.play
     advisor.advisor
     advisor.checks

@@ -17,8 +17,7 @@ from tabiya.advisor.principles.guidance import guidance
 from tabiya.advisor.principles.known_results import known_result
 from tabiya.advisor.principles.main_lines import main_line_moves
 from tabiya.advisor.principles.tablebases import Tables
-from tabiya.advisor.review.known_endings import POINTS, as_known, results_of
-from tabiya.advisor.review.scores import thrown_away
+from tabiya.advisor.review.scores import POINTS, as_known, results_of, thrown_away
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.search.lines import preceded
 from tabiya.common.geometry import after, as_white, seen_by

@@ -20,7 +20,7 @@ from tabiya.advisor.review.model_games import model_of_plan
 from tabiya.advisor.review.plans_missed import case_for, is_ripe
 from tabiya.advisor.review.plans_offered import USUAL, interest_of, plans_offered
 from tabiya.advisor.review.player_games import PlayerGame
-from tabiya.advisor.review.profile import Example, Habit
+from tabiya.advisor.review.result import Example, Habit
 from tabiya.advisor.review.reviewer import Reviewer, playable_positions
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.casebase.index.cases import HORIZON
@@ -88,7 +88,22 @@ def habits_of(
     turns_in: Callable[[PlayerGame], Sequence[Turn]],
     reviewer: Reviewer,
 ) -> list[Habit]:
-    """The surest first."""
+    """The surest first, each with an example."""
+    habits = []
+    for name, some in plans_shunned(opportunities).items():
+        missed = sorted((o for o in some if not o.is_taken), key=lambda o: -o.plan.support)
+        examples = (_example(each, turns_in(each.player_game), reviewer) for each in missed[:TRIES])
+        habits.append(as_habit(name, some, next(filter(None, examples), None)))
+    return habits
+
+
+def as_habit(name: str, some: Sequence[Opportunity], example: Example | None = None) -> Habit:
+    support = round(fmean(each.plan.support for each in some), 3)
+    return Habit(name, len(some), sum(each.is_taken for each in some), support, example)
+
+
+def plans_shunned(opportunities: Sequence[Opportunity]) -> dict[str, list[Opportunity]]:
+    """By name, the surest first."""
     by_name: defaultdict[str, list[Opportunity]] = defaultdict(list)
     for each in opportunities:
         by_name[each.plan.name].append(each)
@@ -97,14 +112,7 @@ def habits_of(
         # Each kind of break may be too rare to tell, and yet they are all shunned. One a game.
         breaks = list({o.player_game: o for o in reversed(opportunities) if o.is_break}.values())
         groups |= {ANY_BREAK: breaks} if is_habit(breaks) else {}
-    habits = []
-    for name, some in sorted(groups.items(), key=lambda group: -_shortfall(group[1]))[:HABITS]:
-        missed = sorted((o for o in some if not o.is_taken), key=lambda o: -o.plan.support)
-        examples = (_example(each, turns_in(each.player_game), reviewer) for each in missed[:TRIES])
-        support = round(fmean(each.plan.support for each in some), 3)
-        example = next(filter(None, examples), None)
-        habits.append(Habit(name, len(some), len(some) - len(missed), support, example))
-    return habits
+    return dict(sorted(groups.items(), key=lambda group: -_shortfall(group[1]))[:HABITS])
 
 
 def is_habit(some: Sequence[Opportunity]) -> bool:

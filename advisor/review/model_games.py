@@ -28,7 +28,7 @@ def model_of_plan(
     if plan.curated and plan.precedents[0] in games:
         return Model(games[plan.precedents[0]], shows, "")
     models = [Model(games[each.id], shows, each.moves) for each in plan.models if each.id in games]
-    return max(models, key=lambda model: _outcome(model.game, colour), default=None)
+    return max(models, key=lambda model: outcome_of(model.game, colour), default=None)
 
 
 def model_of_move(
@@ -46,16 +46,7 @@ def model_of_move(
                 moves = numbered(start, game.continuation[: ply + 1])
                 models.append(Model(game, f"the move {here.san(move).rstrip('+#')}", moves))
             board.push(made.move)
-    return max(models, key=lambda model: _outcome(model.game, hop.colour), default=None)
-
-
-def model_of_position(advice: Advice, colour: chess.Color, turns: Sequence[Turn]) -> Model | None:
-    """The nearest game with the best result for that side."""
-    game = max(_others(advice, turns), key=lambda game: _outcome(game, colour), default=None)
-    if game is None:
-        return None
-    shows = "a similar position" if advice.has_precedent else "a loosely similar position"
-    return Model(game, shows, numbered(chess.Board(game.fen), game.continuation[:SOON]))
+    return max(models, key=lambda model: outcome_of(model.game, hop.colour), default=None)
 
 
 def is_the_game(precedent: Precedent, turns: Sequence[Turn]) -> bool:
@@ -74,7 +65,7 @@ def _others(advice: Advice, turns: Sequence[Turn]) -> Iterator[Precedent]:
     return (game for game in advice.precedents if not is_the_game(game, turns))
 
 
-def _outcome(game: Precedent, colour: chess.Color) -> int:
-    """For the side whose part `colour` has here."""
+def outcome_of(game: Precedent, colour: chess.Color) -> int:
+    """1, 0 or -1, for the side whose part `colour` has here."""
     whites = {"1-0": 1, "0-1": -1}.get(game.result, 0)
     return whites if colour != game.reversed else -whites

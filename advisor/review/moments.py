@@ -1,12 +1,15 @@
 """Chooses the few moments of a game that are worth a lesson."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import chess
 
-from tabiya.advisor.diagnosis.assessment import CLEAR
+from tabiya.advisor.advice import side_named
+from tabiya.advisor.diagnosis.assessment import CLEAR, WINNING
 from tabiya.advisor.review.first_pass import Turn
 from tabiya.advisor.review.mistakes import gravity, mistake_at
 from tabiya.advisor.review.plans_missed import (
@@ -41,8 +44,9 @@ ECHO = 6
 def mistakes_in(look: SecondLook, colours: Collection[chess.Color]) -> list[Moment]:
     """The one that lost the game, and the gravest. A tactic is told where it first arose."""
     suspects = [t for t in look.turns if t.colour in colours and gravity(t) >= DOUBT * MISTAKE]
-    last_straw = _last_straw(look.turns)
+    last_straw = turning_point(look.turns, look.scores())
     found: list[Moment] = []
+    repeats: defaultdict[int, list[Turn]] = defaultdict(list)
     settled: set[int] = set()
     looks = 0
     for suspect in sorted(suspects, key=lambda t: (t is last_straw, gravity(t)), reverse=True):
@@ -50,13 +54,40 @@ def mistakes_in(look: SecondLook, colours: Collection[chess.Color]) -> list[Mome
         for turn in (*origins[:1], suspect):
             if settled & {turn.ply, suspect.ply} or looks == SUSPECTS or len(found) == MISTAKES:
                 continue
+            if turn.loss < DOUBT * MISTAKE and any(map(partial(_is_idle_miss, turn), found)):
+                continue
             looks += 1
             settled.add(turn.ply)
-            if moment := mistake_at(turn, look):
-                echoes = [t for t in suspects if t.ply not in settled and _echoes(t, turn, moment)]
-                settled.update(each.ply for each in echoes)
-                found.append(_with_echoes(moment, echoes))
-    return found
+            if not (moment := mistake_at(turn, look)):
+                continue
+            if twin := next((each for each in found if _repeats(moment, each)), None):
+                repeats[twin.plies[0]].append(turn)
+                continue
+            echoes = [t for t in suspects if t.ply not in settled and _echoes(t, turn, moment)]
+            settled.update(each.ply for each in echoes)
+            repeats[turn.ply] += echoes
+            found.append(moment)
+    return [_with_echoes(moment, repeats[moment.plies[0]]) for moment in found]
+
+
+def with_the_turning_point(
+    look: SecondLook, colours: Collection[chess.Color], told: Sequence[Moment]
+) -> list[Moment]:
+    """Longer searches may have moved it from where the first pass had it, and may move it again."""
+    moments, tried = list(told), {ply for each in told for ply in each.plies}
+    while (turn := turning_point(look.turns, look.scores())) and turn.ply not in tried:
+        tried.add(turn.ply)
+        is_suspect = turn.colour in colours and turn.loss >= DOUBT * INACCURACY
+        if is_suspect and (moment := mistake_at(turn, look, INACCURACY)):
+            moments.append(moment)
+    return moments
+
+
+def turning_point(turns: Sequence[Turn], scores: Sequence[Worth]) -> Turn | None:
+    """The move after which the side that made it was clearly worse for good."""
+    leader = scores[-1].centipawns > 0
+    last = max((ply for ply, each in enumerate(scores) if lead(each, leader) < CLEAR), default=-1)
+    return turns[last] if 0 <= last < len(turns) and turns[last].colour != leader else None
 
 
 def inaccuracies_in(
@@ -139,18 +170,21 @@ def _echoes(turn: Turn, first: Turn, moment: Moment) -> bool:
 def _with_echoes(moment: Moment, echoes: Sequence[Turn]) -> Moment:
     if not (echoes := [turn for turn in echoes if turn.ply not in moment.mentions]):
         return moment
-    labels = listed(turn.label for turn in echoes)
+    labels = listed(turn.label for turn in sorted(echoes, key=lambda turn: turn.ply))
     return replace(
         moment,
-        text=f"{moment.text} It was overlooked again with {labels}.",
+        text=f"{moment.text} The same tactic was overlooked with {labels}.",
         mentions=(*moment.mentions, *(turn.ply for turn in echoes)),
     )
 
 
-def _last_straw(turns: Sequence[Turn]) -> Turn | None:
-    """The move after which one side was clearly worse for good."""
-    loser = turns[-1].colour == (turns[-1].played.score.centipawns < 0)
-    for turn in reversed(turns):
-        if turn.colour == loser and turn.best.score.centipawns > -CLEAR:
-            return turn if turn.played.score.centipawns <= -CLEAR else None
-    return None
+def _repeats(moment: Moment, other: Moment) -> bool:
+    """Whether the same side allows or misses the same tactic."""
+    one, two = ((m.side, m.kind, (m.refutation or m.better)[0]) for m in (moment, other))
+    is_near = abs(moment.plies[0] - other.plies[0]) <= ECHO
+    return bool(moment.theme and other.theme) and one == two and is_near
+
+
+def _is_idle_miss(turn: Turn, moment: Moment) -> bool:
+    """Whether that side is told already of a miss that left it winning. One is lesson enough."""
+    return moment.side == side_named(turn.colour) and lead(moment.after, turn.colour) >= WINNING

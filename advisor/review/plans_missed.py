@@ -102,6 +102,8 @@ def missed_break(chance: Chance, look: SecondLook) -> Moment | None:
         line, score = in_san(turn.board, best.moves), best.score.centipawns
     if best.moves[0] == turn.move or best.score.centipawns - score > PLAN_COST:
         return None
+    if turn.board.parse_san(line[0]) != offer.goal.move:
+        return None
     played = for_the_other(look.line_at(turn.ply + 1).score)
     if min(score, best.score.centipawns) - played.centipawns < _least_gain(plan):
         return None
@@ -149,10 +151,8 @@ def drifting(run: Sequence[Turn], look: SecondLook) -> Moment | None:
     before, after = look.better(first).score, for_the_other(look.line_at(last.ply + 1).score)
     if before.centipawns - after.centipawns < _least_fall(run):
         return None
-    plans = [
-        p for p in advice.plans.of(colour) if is_usual(p) and works(p) and p.main_step not in made
-    ]
-    if not (plan := max(plans, key=lambda plan: is_ripe(plan, advice), default=None)):
+    usual = (p for p in advice.plans.of(colour) if is_usual(p) and p.main_step not in made)
+    if not (plan := next((plan for plan in usual if is_ripe(plan, advice)), None)):
         return None
     if any(look.line_at(turn.ply).moves[0] == turn.move for turn in run):
         return None
@@ -184,10 +184,9 @@ def is_ripe(plan: Plan, advice: Advice) -> bool:
 
 
 def case_for(plan: Plan, advice: Advice) -> tuple[str, tuple[str, ...]]:
-    """Of a plan that works: the words for it, and its line, or that of `advise` if better."""
+    """Of a ripe plan: the words for it, and its line, which is that of `advise` if it begins so."""
     first, line = (plan.verdict.preparation, plan.verdict.line.moves) if plan.verdict else ((), ())
-    is_ours = is_ripe(plan, advice) and (first or not _begins(plan, advice))
-    if not is_ours and advice.move and advice.move.line:
+    if not first and _begins(plan, advice) and advice.move and advice.move.line:
         line = advice.move.line.moves
     ready = f"here it works after {listed(first)}" if first else "it works here"
     text = f"{in_words(plan)}{_purpose(plan)}. {_backing(plan)}, and {ready}."

@@ -13,7 +13,7 @@ import chess
 from tabiya.advisor.advice import Side, side_named
 from tabiya.advisor.precedents.evidence import WHITES_EDGE
 from tabiya.advisor.precedents.track_record import LEAST_SPREAD
-from tabiya.advisor.review.profile import Record, StructureRecord
+from tabiya.advisor.review.result import Record, StructureRecord
 from tabiya.advisor.review.stretches import Name, Stretch
 from tabiya.casebase.game import UNKNOWN_PLAYER, Game
 from tabiya.casebase.players import bare_name, is_called, is_spelled
@@ -67,6 +67,10 @@ class PlayerGame:
         parts = re.match(r"\d{4}\D(\d\d?)\D(\d\d?)?", text)
         return (self.game.year or 0, *(map(int, filter(None, parts.groups())) if parts else ()))
 
+    @property
+    def has_middlegame(self) -> bool:
+        return any(stretch.phase == "middlegame" for stretch in self.stretches)
+
     def camp(self, name: Name, own: Sequence[Structure]) -> Camp:
         structure = find_structure(name[0], own)
         is_alike = structure.white.table == structure.black.table
@@ -101,32 +105,45 @@ def record_of(player_games: Iterable[PlayerGame]) -> Record:
 def by_structure(
     player_games: Sequence[PlayerGame], own: Sequence[Structure]
 ) -> list[StructureRecord]:
-    """The commonest first. A game counts for each structure that lasted in its middlegame."""
-    groups: defaultdict[Camp, set[PlayerGame]] = defaultdict(set)
-    for player_game in player_games:
-        for name in filter(None, (stretch.name for stretch in player_game.stretches)):
-            groups[player_game.camp(name, own)].add(player_game)
+    """The commonest first."""
     records = (
-        StructureRecord(*camp, record_of(some), _verdict(some, set(player_games) - some))
-        for camp, some in groups.items()
+        StructureRecord(*camp, record_of(some), verdict_on(some, player_games))
+        for camp, some in structure_groups(player_games, own).items()
     )
     return sorted(records, key=lambda each: (-each.record.games, each.name))
 
 
-def _verdict(
-    some: Iterable[PlayerGame], rest: Iterable[PlayerGame]
+def structure_groups(
+    player_games: Sequence[PlayerGame], own: Sequence[Structure]
+) -> dict[Camp, list[PlayerGame]]:
+    """A game counts for each structure that lasted in its middlegame."""
+    groups: defaultdict[Camp, list[PlayerGame]] = defaultdict(list)
+    for each in player_games:
+        for camp in dict.fromkeys(each.camp(s.name, own) for s in each.stretches if s.name):
+            groups[camp].append(each)
+    return dict(groups)
+
+
+def verdict_on(
+    some: Sequence[PlayerGame], among: Sequence[PlayerGame]
 ) -> Literal["better", "worse"] | None:
+    """None if it may be chance."""
+    errors = standard_errors(some, among)
+    return "better" if errors > SURE else "worse" if errors < -SURE else None
+
+
+def standard_errors(some: Sequence[PlayerGame], among: Sequence[PlayerGame]) -> float:
+    """By how much some games went better than the rest of those that they are among, allowing for
+    ratings and colour. It is 0 where either has too few to judge."""
     inside, outside = (
         [each.points - each.expected for each in group if each.points is not None]
-        for group in (some, rest)
+        for group in (some, set(among) - set(some))
     )
     if min(len(inside), len(outside)) < LEAST_TO_JUDGE:
-        return None
+        return 0
     spread = max(stdev(inside + outside), LEAST_SPREAD)
-    errors = (
-        (fmean(inside) - fmean(outside)) / spread / math.sqrt(1 / len(inside) + 1 / len(outside))
-    )
-    return "better" if errors > SURE else "worse" if errors < -SURE else None
+    gap = fmean(inside) - fmean(outside)
+    return gap / spread / math.sqrt(1 / len(inside) + 1 / len(outside))
 
 
 def _are_one(name: str, other: str) -> bool:

@@ -7,19 +7,21 @@ from dataclasses import replace
 import chess
 
 from tabiya.advisor.diagnosis.assessment import CLEAR
+from tabiya.advisor.review.clocks import GameClocks, ended_on_time
 from tabiya.advisor.review.first_pass import Turn, turns_of
-from tabiya.advisor.review.habits import habits_of, opportunities_in
+from tabiya.advisor.review.habits import Opportunity, habits_of, opportunities_in
 from tabiya.advisor.review.mistakes import mistake_at
 from tabiya.advisor.review.player_games import PlayerGame, by_structure, record_of
-from tabiya.advisor.review.profile import (
+from tabiya.advisor.review.result import (
     Assignment,
     Example,
     Habit,
+    Moment,
     Profile,
     StructureRecord,
+    TimeUse,
     Weakness,
 )
-from tabiya.advisor.review.result import Moment
 from tabiya.advisor.review.reviewer import Reviewer, Study, playable_positions
 from tabiya.advisor.review.scores import lead
 from tabiya.advisor.search.analyst import Analyst
@@ -29,7 +31,8 @@ from tabiya.fuzzy_tables.structures import find_structure
 #: With fewer games than this, a pattern may well be chance.
 ENOUGH_GAMES = 10
 
-#: The games are reviewed in this share of the time. The examples get all of it.
+#: The games are reviewed in this share of the time. The examples get all of it, and so do games
+#: that are too few for a report.
 HASTE = 0.15
 
 #: Plans are looked for in this many times as many games as are reviewed.
@@ -81,25 +84,15 @@ def profile_of(
     progress: Progress,
 ) -> tuple[Profile, list[Study]]:
     """Structures are counted in every game. The `last` with a middlegame are reviewed as well."""
-    hasty = Reviewer(
-        reviewer.advisor, replace(reviewer.settings, time=HASTE * reviewer.settings.time)
-    )
-    studies = {
-        player_game: hasty.study(player_game.game, [player_game.colour])
-        for player_game in _tracked(
-            _latest(player_games, last), "Reviewing the latest games", progress
-        )
-    }
-    structures = by_structure(player_games, reviewer.structures)
     is_enough = len(player_games) >= ENOUGH_GAMES
-    surveyed = _latest(player_games, WIDER * last) if is_enough else []
+    hasty = in_haste(reviewer) if is_enough else reviewer
+    studies = studies_of(latest(player_games, last), hasty, progress)
+    structures = by_structure(player_games, reviewer.structures)
+    surveyed = latest(player_games, WIDER * last) if is_enough else []
     habits, weaknesses, study = [], [], []
+    time_use = time_use_in(player_games)
     if is_enough:
-        opportunities = [
-            opportunity
-            for player_game in _tracked(surveyed, "Looking for missed plans", progress)
-            for opportunity in opportunities_in(player_game, reviewer)
-        ]
+        opportunities = survey(surveyed, reviewer, progress)
 
         def turns_in(player_game: PlayerGame) -> Sequence[Turn]:
             boards = playable_positions(player_game.game)
@@ -107,9 +100,10 @@ def profile_of(
 
         with progress.task("Checking the examples", None):
             habits = habits_of(opportunities, turns_in, reviewer)
-            weaknesses = _weaknesses(studies)
+            weaknesses = weaknesses_in(studies)
             study = [
                 *_drills(weaknesses, studies, reviewer),
+                *_clock_to_watch(time_use, studies),
                 *map(_plan_to_learn, habits),
                 *_structure_to_learn(structures, studies, reviewer),
             ]
@@ -126,18 +120,56 @@ def profile_of(
         habits=tuple(habits),
         weaknesses=tuple(weaknesses),
         study=tuple(study),
+        time_use=time_use,
     )
     return profile, list(studies.values())
 
 
-def _latest(player_games: Sequence[PlayerGame], last: int) -> list[PlayerGame]:
-    """In the order of the file."""
-    ranked = sorted(player_games, key=lambda each: (_has_middlegame(each), each.date, each.number))
+def in_haste(reviewer: Reviewer) -> Reviewer:
+    settings = reviewer.settings
+    return Reviewer(reviewer.advisor, replace(settings, time=HASTE * settings.time))
+
+
+def latest(player_games: Sequence[PlayerGame], last: int) -> list[PlayerGame]:
+    """Those with a middlegame before any other. In the order of the file."""
+    ranked = sorted(player_games, key=lambda each: (each.has_middlegame, each.date, each.number))
     return sorted(ranked[-last:], key=lambda each: each.number)
 
 
-def _has_middlegame(player_game: PlayerGame) -> bool:
-    return any(stretch.phase == "middlegame" for stretch in player_game.stretches)
+def studies_of(
+    player_games: Sequence[PlayerGame], reviewer: Reviewer, progress: Progress
+) -> dict[PlayerGame, Study]:
+    """Of the player's own moves."""
+    tracked = _tracked(player_games, "Reviewing the latest games", progress)
+    return {each: reviewer.study(each.game, [each.colour]) for each in tracked}
+
+
+def survey(
+    player_games: Sequence[PlayerGame], reviewer: Reviewer, progress: Progress
+) -> list[Opportunity]:
+    tracked = _tracked(player_games, "Looking for missed plans", progress)
+    return [found for each in tracked for found in opportunities_in(each, reviewer)]
+
+
+def time_use_in(player_games: Sequence[PlayerGame]) -> TimeUse | None:
+    """None unless enough games have clock times, and time trouble recurs in them."""
+    timed = {each: clocks for each in player_games if (clocks := GameClocks.of(each.game)).left}
+    short = sum(
+        clocks.short_since(int(each.game.board(0).turn != each.colour)) is not None
+        for each, clocks in timed.items()
+    )
+    losses = [each for each in timed if each.points == 0]
+    on_time = sum(ended_on_time(each.game) for each in losses)
+    if len(timed) < ENOUGH_GAMES or not is_recurring(max(short, on_time), len(timed)):
+        return None
+    text = f"Short of time in {short:,} of the {len(timed):,} games with clock times."
+    if on_time > 1:
+        text += f" Of the {len(losses):,} losses, {on_time:,} were on time."
+    return TimeUse(len(timed), short, len(losses), on_time, text)
+
+
+def is_recurring(games: int, among: int) -> bool:
+    return games >= max(RECURRING * among, LEAST_GAMES)
 
 
 def _tracked(
@@ -156,7 +188,7 @@ def _summary(player: str, player_games: Sequence[PlayerGame], reviewed: int) -> 
             f"{player} has {games} game{'s' * (games > 1)} here, which is too few to tell a habit "
             f"from chance: that takes {ENOUGH_GAMES} at least."
         )
-    middlegames = sum(map(_has_middlegame, player_games))
+    middlegames = sum(each.has_middlegame for each in player_games)
     named = sum(any(stretch.name for stretch in each.stretches) for each in player_games)
     which = "All" if reviewed == games else f"The latest {reviewed}"
     return (
@@ -172,7 +204,7 @@ def _name_of(moment: Moment) -> str:
     return _LAPSES[moment.kind]
 
 
-def _weaknesses(studies: Mapping[PlayerGame, Study]) -> list[Weakness]:
+def weaknesses_in(studies: Mapping[PlayerGame, Study]) -> list[Weakness]:
     games = Counter(
         name
         for study in studies.values()
@@ -185,7 +217,7 @@ def _drills(
     weaknesses: Sequence[Weakness], studies: Mapping[PlayerGame, Study], reviewer: Reviewer
 ) -> Iterator[Assignment]:
     for weakness in weaknesses[:DRILLS]:
-        if weakness.games >= max(RECURRING * len(studies), LEAST_GAMES):
+        if is_recurring(weakness.games, len(studies)):
             text = f"In {weakness.games} of {len(studies)} games. {_REMEDIES[weakness.name]}"
             example = _example_of(weakness.name, studies, reviewer)
             yield Assignment(weakness.name, text, example, example.model if example else None)
@@ -225,6 +257,24 @@ def _example_of(
                 model=None if moment.theme else moment.model,
             )
     return None
+
+
+def _clock_to_watch(
+    time_use: TimeUse | None, studies: Mapping[PlayerGame, Study]
+) -> Iterator[Assignment]:
+    """Only if time trouble costs games or brings mistakes."""
+    spoilt = sum(
+        any(GameClocks.of(study.game).is_short(m.plies[0]) for m in study.review.moments)
+        for study in studies.values()
+    )
+    if time_use and is_recurring(time_use.lost_on_time, time_use.losses):
+        cost = f"It lost {time_use.lost_on_time:,} games."
+    elif time_use and is_recurring(spoilt, len(studies)):
+        cost = f"It brought a mistake in {spoilt} of {len(studies)} games."
+    else:
+        return
+    remedy = "Make forced and familiar moves quickly, and keep half of the time for after move 20."
+    yield Assignment("Time trouble", f"{cost} {remedy}")
 
 
 def _plan_to_learn(habit: Habit) -> Assignment:

@@ -1,4 +1,4 @@
-"""A game's review, as frozen data. Its field names are those of the JSON; see docs/review.md.
+"""A review and a player's report, as frozen data. The field names are those of the JSON.
 
 A `ply` is the number of moves of the game that come before a position, or before a move.
 """
@@ -10,7 +10,9 @@ from tabiya.advisor.advice import Ending, Plan, Plans, Precedent, Result, Side, 
 from tabiya.casebase.index.features import Phase
 from tabiya.casebase.openings import Opening
 
-Kind = Literal["tactical mistake", "missed tactic", "positional error", "missed break", "drifting"]
+Kind = Literal[
+    "tactical mistake", "missed tactic", "positional error", "missed break", "drifting", "good move"
+]
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Moment:
     kind: Kind
     side: Side
     plies: tuple[int, ...]
-    #: Those moves, numbered, and "?!", "?" or "??".
+    #: Those moves, numbered, and "?!", "?", "??" or "!".
     moves: str
     glyph: str
     #: Before the first of them.
@@ -49,7 +51,7 @@ class Moment:
     before: Worth
     after: Worth
     text: str
-    #: In SAN: from `fen`, and from the position after the move.
+    #: In SAN: from `fen`, and from the position after the move. A good move is its own `better`.
     better: tuple[str, ...]
     refutation: tuple[str, ...] = ()
     #: Of a tactic: as a `Threat`'s kind, and the men or the king that it is aimed at.
@@ -60,6 +62,10 @@ class Moment:
     model: Model | None = None
     #: The plies of the other moves that its text speaks of.
     mentions: tuple[int, ...] = ()
+    #: Whether the better move would have mated, or kept a win that is now gone.
+    missed_win: bool = False
+    #: In seconds, on the mover's clock after the move, if the game records it.
+    clock: float | None = None
 
 
 @dataclass(frozen=True)
@@ -122,3 +128,112 @@ class Review:
     #: The plies of the other moves at which the score fell sharply.
     swings: tuple[int, ...]
     opening: Opening | None = None
+    #: Apart from `moments`, all of which are faults.
+    good_moves: tuple[Moment, ...] = ()
+    #: The one side whose moves were judged, if not both.
+    player: Side | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    #: Unfinished games count here, and nowhere else.
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    #: As a share of 1. None if no game was finished.
+    points: float | None
+
+
+@dataclass(frozen=True)
+class StructureRecord:
+    name: str
+    #: Whose pawns the player had, in the structure as it usually stands. None if both are alike.
+    camp: Side | None
+    record: Record
+    #: Against the player's other games, allowing for ratings and colour. None if it may be chance.
+    verdict: Literal["better", "worse"] | None
+
+
+@dataclass(frozen=True)
+class Example:
+    """A position from one of the player's games, which `advise` has confirmed."""
+
+    #: The game's place in the file, from 1.
+    game: int
+    opponent: str
+    side: Side
+    fen: str
+    #: The move that was played, numbered; and in SAN, from `fen`, the better line.
+    played: str
+    better: tuple[str, ...]
+    #: From the position after the move.
+    refutation: tuple[str, ...]
+    text: str
+    plan: Plan | None
+    model: Model | None
+
+
+@dataclass(frozen=True)
+class Habit:
+    """A plan that the player keeps missing."""
+
+    plan: str
+    #: The games in which it was usual and sound, and those in which the player went on to play it.
+    offered: int
+    played: int
+    #: The mean share of the similar games that had it.
+    support: float
+    example: Example | None
+
+
+@dataclass(frozen=True)
+class Weakness:
+    """A kind of mistake, and the number of games in which it was among the moments."""
+
+    name: str
+    games: int
+
+
+@dataclass(frozen=True)
+class TimeUse:
+    """Of the games that have clock times."""
+
+    games: int
+    #: Those in which the player ran short of time.
+    short: int
+    losses: int
+    lost_on_time: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """Something to study."""
+
+    topic: str
+    text: str
+    example: Example | None = None
+    model: Model | None = None
+
+
+@dataclass(frozen=True)
+class Profile:
+    player: str
+    summary: str
+    #: If not, there are no verdicts, habits, weaknesses or assignments.
+    enough_games: bool
+    record: Record
+    as_white: Record
+    as_black: Record
+    #: The commonest first.
+    structures: tuple[StructureRecord, ...]
+    #: How many games were looked at for the habits.
+    surveyed: int
+    habits: tuple[Habit, ...]
+    #: How many were reviewed move by move, for the weaknesses.
+    reviewed: int
+    weaknesses: tuple[Weakness, ...]
+    study: tuple[Assignment, ...]
+    #: None unless time trouble is a habit.
+    time_use: TimeUse | None = None

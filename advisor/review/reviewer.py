@@ -5,12 +5,21 @@ from dataclasses import dataclass, replace
 
 import chess
 
+from tabiya.advisor.advice import side_named
 from tabiya.advisor.advisor import HASH_MB, Advisor
 from tabiya.advisor.principles.tablebases import open_tables
 from tabiya.advisor.review.chapters import chapters_of, opening_name, up_to_the_decision
+from tabiya.advisor.review.clocks import GameClocks
 from tabiya.advisor.review.first_pass import Turn, positions_of, turns_of
+from tabiya.advisor.review.good_moves import good_moves_in
 from tabiya.advisor.review.model_games import is_the_game
-from tabiya.advisor.review.moments import inaccuracies_in, lapses_in, mistakes_in, swings_in
+from tabiya.advisor.review.moments import (
+    inaccuracies_in,
+    lapses_in,
+    mistakes_in,
+    swings_in,
+    with_the_turning_point,
+)
 from tabiya.advisor.review.plans_offered import PlansByPly, PlansOffered, plans_offered
 from tabiya.advisor.review.result import Moment, Review, Worth
 from tabiya.advisor.review.scores import DECIDED
@@ -69,13 +78,16 @@ class Reviewer:
         advance(_REST // 2)
         moments = [*mistakes, *lapses_in(look, plans_by_ply, analyst, mistakes)]
         moments += inaccuracies_in(look, colours, moments)
-        plies = [moment.plies[0] for moment in mistakes]
         opening = opening_of_game(game)
         name = opening_name(opening, game.tags)
+        plies = [moment.plies[0] for moment in mistakes]
         chapters = chapters_of(stretches, look, plans_by_ply, self.structures, name, plies)
+        moments = with_the_turning_point(look, colours, moments)
+        good_moves = good_moves_in(turns, colours, analyst)
         advance(_REST - _REST // 2)
-        scores = look.scores()
-        moments = sorted((_scored(m, scores) for m in moments), key=lambda moment: moment.plies)
+        scores, clocks = look.scores(), GameClocks.of(game)
+        moments = sorted((_scored(m, scores, clocks) for m in moments), key=lambda m: m.plies)
+        faulted = {ply for moment in moments for ply in moment.plies}
         notices = []
         if any(is_the_game(game, turns) for game in look.precedents()):
             notices.append("This game is in the case base, so it is among its own similar games.")
@@ -84,7 +96,7 @@ class Reviewer:
             white=game.white,
             black=game.black,
             result=game.result,
-            summary=summary_of(game, turns, scores, stretches, moments),
+            summary=summary_of(game, turns, scores, stretches, moments, colours),
             notices=tuple(notices),
             fen=boards[0].fen(),
             moves=tuple(turn.san for turn in turns),
@@ -93,6 +105,10 @@ class Reviewer:
             moments=tuple(moments),
             swings=tuple(ply for ply in swings if turns[ply].colour in colours),
             opening=opening,
+            good_moves=tuple(
+                _scored(each, scores, clocks) for each in good_moves if each.plies[0] not in faulted
+            ),
+            player=side_named(*colours) if len(colours) == 1 else None,
         )
         return Study(game, review, turns, plans_by_ply)
 
@@ -135,9 +151,18 @@ def playable_positions(game: Game) -> list[chess.Board]:
     return boards[: end + 1]
 
 
-def _scored(moment: Moment, scores: Sequence[Worth]) -> Moment:
-    """A position has one score throughout a review."""
-    return replace(moment, before=scores[moment.plies[0]], after=scores[moment.plies[-1] + 1])
+def _scored(moment: Moment, scores: Sequence[Worth], clocks: GameClocks) -> Moment:
+    """A position has one score throughout a review. The clock is named if it explains a mistake."""
+    first, last = moment.plies[0], moment.plies[-1]
+    is_mistake = first == last and moment.kind != "good move"
+    remark = clocks.remark_on(first, moment.side == "white") if is_mistake else ""
+    return replace(
+        moment,
+        before=scores[first],
+        after=scores[last + 1],
+        text=f"{moment.text} {remark}".strip(),
+        clock=clocks.left.get(last),
+    )
 
 
 def _ticks(advance: Advance, amount: int, steps: int) -> Callable[[], None]:

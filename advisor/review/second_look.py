@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import chess
+
 from tabiya import engine
 from tabiya.advisor.advice import Advice, Ending, Precedent
 from tabiya.advisor.advisor import Advisor
@@ -10,13 +12,16 @@ from tabiya.advisor.checks.revision import decide
 from tabiya.advisor.endings.theory import FOR_THE_OTHER
 from tabiya.advisor.principles.guidance import guidance
 from tabiya.advisor.review.first_pass import Turn, outsees
-from tabiya.advisor.review.known_endings import POINTS, as_known
 from tabiya.advisor.review.result import Worth
-from tabiya.advisor.review.scores import worth_of
+from tabiya.advisor.review.scores import POINTS, as_known, worth_of
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.search.lines import for_the_other, read_line
 from tabiya.advisor.settings import Settings
 from tabiya.casebase.pgn.positions import Position
+from tabiya.common.geometry import after
+
+#: In centipawns: how far the search's score of a draw may be from 0.
+_DRAWN = 2
 
 
 class SecondLook:
@@ -62,6 +67,12 @@ class SecondLook:
             analyst = Analyst(self._searcher, self._settings.time)
             self._keep(ply, decide(analyst, consultation, self._settings.margin).line)
         return self._lines[ply]
+
+    def extended(self, board: chess.Board, line: engine.Line) -> engine.Line:
+        """Long enough to count material in. A line that scores nothing may end in a repetition."""
+        if abs(line.score.centipawns) <= _DRAWN or after(board, line.moves).is_game_over():
+            return line
+        return Analyst(self._searcher, self._settings.time).extended(board, line)
 
     def is_outseen(self, ply: int) -> bool:
         """Whether the game showed more of that position than its longer search finds."""

@@ -1,15 +1,16 @@
 """A game in a few sentences: its structures, how it turned, and how it ended."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import chess
 
 from tabiya.advisor.diagnosis.assessment import CLEAR
 from tabiya.advisor.review.chapters import structure_title
+from tabiya.advisor.review.clocks import GameClocks, ended_on_time
 from tabiya.advisor.review.first_pass import Turn
+from tabiya.advisor.review.moments import turning_point
 from tabiya.advisor.review.result import Moment, Worth
-from tabiya.advisor.review.scores import MISTAKE, lead, standing
+from tabiya.advisor.review.scores import lead, standing
 from tabiya.advisor.review.stretches import Stretch
 from tabiya.casebase.game import Game
 from tabiya.common.english import listed, side
@@ -19,7 +20,6 @@ from tabiya.common.rules import DRAW, drawn_by
 STRUCTURES = 3
 
 _WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
-_ON_TIME = re.compile(r"\btime", re.IGNORECASE)
 
 
 def summary_of(
@@ -28,10 +28,13 @@ def summary_of(
     scores: Sequence[Worth],
     stretches: Sequence[Stretch],
     moments: Sequence[Moment],
+    colours: Collection[chess.Color],
 ) -> str:
+    """It speaks of the clocks of those colours only."""
     sentences = (
         _structures(stretches, turns),
         _course(turns, scores, moments),
+        *_time_trouble(game, turns, moments, colours),
         _end(game, turns, scores),
     )
     return " ".join(filter(None, sentences))
@@ -69,8 +72,7 @@ def _course(turns: Sequence[Turn], scores: Sequence[Worth], moments: Sequence[Mo
     turn = turns[behind[-1]]
     peak = _peak(not leader, turns, scores)
     chance = _chance(peak, scores) if peak else ""
-    is_told = any(turn.ply in moment.plies for moment in moments)
-    if turn.colour != leader and (is_told or turn.loss >= MISTAKE):
+    if turn is turning_point(turns, scores) and any((turn.ply,) == m.plies for m in moments):
         start = f"{chance}, but the" if chance else "The"
         return f"{start} game turned on {turn.label}, and {side(leader)} stayed on top from there."
     move = turn.after.fullmove_number
@@ -88,6 +90,21 @@ def _chance(peak: Turn, scores: Sequence[Worth]) -> str:
     return f"{standing(scores[peak.ply], 'was')} at move {peak.board.fullmove_number}"
 
 
+def _time_trouble(
+    game: Game, turns: Sequence[Turn], moments: Sequence[Moment], colours: Collection[chess.Color]
+) -> Iterator[str]:
+    """Only where it had a cost: a mistake, or the game."""
+    clocks = GameClocks.of(game)
+    for first in turns[:2]:
+        since = clocks.short_since(first.ply)
+        if first.colour not in colours or since is None or since >= len(turns):
+            continue
+        erred = any(m.plies[0] % 2 == first.ply and clocks.is_short(m.plies[0]) for m in moments)
+        if erred or (ended_on_time(game) and _WINNERS.get(game.result) == (not first.colour)):
+            move = turns[since].board.fullmove_number
+            yield f"{side(first.colour)} ran short of time at move {move}."
+
+
 def _end(game: Game, turns: Sequence[Turn], scores: Sequence[Worth]) -> str:
     last, final = turns[-1], scores[-1]
     move, rule = last.board.fullmove_number, drawn_by(last.after)
@@ -95,14 +112,13 @@ def _end(game: Game, turns: Sequence[Turn], scores: Sequence[Worth]) -> str:
         return f"It ended in mate by {last.label.rstrip('#')}."
     if last.after.is_game_over() or (rule and game.result == DRAW):
         return f"It was drawn by {rule} at move {move}."
-    then = f"when {standing(final, 'was')}"
+    then, on_time = f"when {standing(final, 'was')}", " on time" * ended_on_time(game)
     if game.result in _WINNERS:
         winner = _WINNERS[game.result]
-        on_time = " on time" * bool(_ON_TIME.search(game.tags.get("Termination", "")))
         won = f"{side(winner)} won{on_time} at move {move}"
         if lead(final, winner) <= -CLEAR:
             return f"{won}, although {standing(final, 'was')}."
         return f"{won}." if lead(final, winner) >= CLEAR else f"{won}, {then}."
     if game.result == "*":
         return f"The record stops at move {move}, {then}."
-    return f"It was drawn at move {move}{f', {then}' * (abs(final.centipawns) >= CLEAR)}."
+    return f"It was drawn{on_time} at move {move}{f', {then}' * (abs(final.centipawns) >= CLEAR)}."

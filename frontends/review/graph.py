@@ -6,6 +6,7 @@ import chess
 
 from tabiya.advisor.review.result import Review, Worth
 from tabiya.advisor.review.scores import expected
+from tabiya.frontends.review.phrases import all_moments
 
 #: So many move numbers at most stand below it, at one of these intervals.
 _TICKS, _INTERVALS = 9, (1, 2, 5, 10, 20, 50, 100)
@@ -49,7 +50,7 @@ def graph_of(review: Review) -> Graph:
         points=" ".join(f"{x(ply)},{_y(score)}" for ply, score in enumerate(review.scores)),
         moments=[
             Mark(x(moment.plies[-1] + 1), _y(moment.after), str(count))
-            for count, moment in enumerate(review.moments, 1)
+            for count, moment in enumerate(all_moments(review), 1)
         ],
         ticks=[Mark(x(ply), 100, str(n)) for ply, n in numbers.items() if n % interval == 0],
         levels=[Mark(0, _y(Worth(100 * n)), f"{n:+}" if n else "0") for n in _LEVELS],

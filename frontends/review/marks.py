@@ -3,8 +3,7 @@
 import chess
 
 from tabiya.advisor.review.plans_offered import works
-from tabiya.advisor.review.profile import Example
-from tabiya.advisor.review.result import Chapter, Moment, Review
+from tabiya.advisor.review.result import Chapter, Example, Moment, Review
 from tabiya.frontends.svg import PLAN_COLOURS, Arrow, Colour, route_arrows
 
 
@@ -22,6 +21,8 @@ def choice_at(review: Review, moment: Moment) -> list[Arrow]:
     """On the position before the move: what was played, and what was there to play."""
     board = chess.Board(moment.fen)
     played = _arrow(board, review.moves[moment.plies[0]], "yellow")
+    if moment.kind == "good move":
+        return [played._replace(colour="green")]
     if moment.plan and moment.kind == "drifting":
         return [played, *route_arrows(moment.plan.route, "green")]
     targets = [] if moment.refutation else _rings(moment, "green")

@@ -9,6 +9,7 @@ from pathlib import Path
 from tabiya.common.errors import InputError
 from tabiya.common.files import is_stream, require_kind, write_output
 from tabiya.common.textfiles import STANDARD_INPUT
+from tabiya.frontends.console.streams import notify
 
 STANDARD_OUTPUT = Path("-")
 
@@ -54,6 +55,12 @@ def write(out: Path, text: str, kind: str) -> None:
         sys.stdout.buffer.flush()
     else:
         write_output(out, text, kind)
+
+
+def write_and_say(out: Path, text: str, kind: str) -> None:
+    write(out, text, kind)
+    if out.is_file():
+        notify(f"Wrote {out}.")
 
 
 def _identity(file: Path) -> object:

@@ -10,13 +10,14 @@ import chess
 import jinja2
 from markupsafe import Markup
 
-from tabiya.advisor.review.profile import Example, Profile
-from tabiya.advisor.review.result import Chapter, Moment, Review
+from tabiya.advisor.review.result import Chapter, Example, Moment, Profile, Review
 from tabiya.casebase.game import Game
 from tabiya.casebase.notes import comment_text
 from tabiya.frontends.review import marks, phrases
 from tabiya.frontends.review.graph import graph_of
 from tabiya.frontends.svg import INKS, Arrow, board_svg
+
+_TEMPLATES = Path(__file__).with_name("templates")
 
 #: Control characters, and the marks that reorder a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -37,10 +38,10 @@ class GamePage:
 
     def __init__(self, game: Game, review: Review, bottom: chess.Color = chess.WHITE) -> None:
         self.game, self.review, self._bottom = game, review, bottom
-        self.graph = graph_of(review)
+        self.graph, self.moments = graph_of(review), phrases.all_moments(review)
 
     def moments_in(self, chapter: Chapter) -> list[tuple[int, Moment]]:
-        numbered = enumerate(self.review.moments, 1)
+        numbered = enumerate(self.moments, 1)
         return [(n, each) for n, each in numbered if chapter.start <= each.plies[0] < chapter.end]
 
     def chapter_diagram(self, chapter: Chapter) -> Markup:
@@ -61,7 +62,7 @@ class GamePage:
 
     def entries(self, chapter: Chapter) -> Iterator[ListedMove]:
         review = self.review
-        moments = {ply: (n, m) for n, m in enumerate(review.moments, 1) for ply in m.plies}
+        moments = {ply: (n, m) for n, m in enumerate(self.moments, 1) for ply in m.plies}
         is_interrupted = True
         for ply in range(chapter.start, chapter.end):
             text = phrases.move_label(review, ply)
@@ -80,12 +81,12 @@ class GamePage:
         return Markup(board_svg(board, arrows, bottom=self._bottom, last_move=last, title=title))
 
 
-def review_page(sheets: Sequence[GamePage]) -> str:
-    return _rendered("review.html", sheets=sheets)
+def review_page(sheets: Sequence[GamePage], preface: str = "") -> str:
+    return rendered("review.html", sheets=sheets, preface=preface)
 
 
 def profile_page(profile: Profile) -> str:
-    return _rendered("profile.html", profile=profile, diagram=_example_diagram)
+    return rendered("profile.html", profile=profile, diagram=_example_diagram)
 
 
 def _example_diagram(example: Example) -> Markup:
@@ -93,14 +94,18 @@ def _example_diagram(example: Example) -> Markup:
     return Markup(board_svg(board, marks.choice_in(example), bottom=board.turn))
 
 
-def _rendered(template: str, **values: object) -> str:
-    return _UNSAFE.sub(" ", _templates().get_template(template).render(values))
+def rendered(template: str, folder: Path | None = None, **values: object) -> str:
+    """A template in another folder may build on those of the review."""
+    templates = _templates()
+    if folder:
+        templates = templates.overlay(loader=jinja2.FileSystemLoader([folder, _TEMPLATES]))
+    return _UNSAFE.sub(" ", templates.get_template(template).render(values))
 
 
 @cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -8,16 +8,22 @@ import chess
 
 from tabiya.advisor.review.result import Chapter, Moment, Review, Worth
 from tabiya.casebase.game import Game, Note
+from tabiya.casebase.notes import comment_text
 from tabiya.casebase.pgn.write import game_to_pgn, standard_notes
 from tabiya.common.notation import numbered
 from tabiya.frontends.review import marks, phrases
 from tabiya.frontends.svg import Arrow
 
-_GLYPHS = {"?": "$2", "??": "$4", "?!": "$6"}
+_GLYPHS = {"?": "$2", "??": "$4", "?!": "$6", "!": "$1"}
 _JUDGES_THE_MOVE = re.compile(r"\$[1-6]\b")
 
 #: A name from a file must not end a comment, nor pass for a command in it.
 _DISARMED = str.maketrans("{}[]", "()()")
+
+
+#: Where someone else has notes in a game, the review signs its comments, and claims none by a tag.
+_AUTHOR = "Tabiya"
+_SIGNATURE = f"{_AUTHOR}: "
 
 
 def annotated(game: Game, review: Review) -> str:
@@ -25,14 +31,37 @@ def annotated(game: Game, review: Review) -> str:
     theirs: defaultdict[int, list[str]] = defaultdict(list)
     for ply, note in standard_notes(game):
         theirs[ply].append(note)
+    is_shared = _has_another_author(game, review, theirs)
     ours: defaultdict[int, list[str]] = defaultdict(list)
-    for ply, note in _notes(review, theirs):
-        if note.split() not in map(str.split, theirs[ply]):
+    for ply, note in _notes(review, theirs, _SIGNATURE * is_shared):
+        if not _is_said(note, theirs[ply]):
             ours[ply].append(note)
     notes = [
         (ply, note) for ply in sorted({*theirs, *ours}) for note in _merged(theirs[ply], ours[ply])
     ]
-    return game_to_pgn(game.with_tags({"Annotator": "Tabiya"} | game.tags).with_notes(notes))
+    tags = {
+        name: text for name, text in game.tags.items() if (name, text) != ("Annotator", _AUTHOR)
+    }
+    tags = tags if is_shared else tags | {"Annotator": _AUTHOR}
+    return unbroken(game_to_pgn(game.with_tags(tags).with_notes(notes)))
+
+
+def unbroken(pgn: str) -> str:
+    """One game, with each comment on one line, since Lichess shows the line breaks in a comment."""
+    tags, gap, moves = pgn.partition("\n\n")
+    return tags + gap + re.sub(r"\{[^}]*\}", lambda comment: " ".join(comment[0].split()), moves)
+
+
+def _has_another_author(game: Game, review: Review, theirs: defaultdict[int, list[str]]) -> bool:
+    """Clock times and scores are nobody's, and what this review would write is its own."""
+    ours: defaultdict[int, list[str]] = defaultdict(list)
+    for ply, note in _notes(review, defaultdict(list), ""):
+        ours[ply].append(note)
+    return game.tags.get("Annotator", "").strip() not in ("", "?", _AUTHOR) or any(
+        (note[0] == "(" or comment_text(note)) and not _is_said(note, ours[ply])
+        for ply, notes in theirs.items()
+        for note in notes
+    )
 
 
 def _merged(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
@@ -43,18 +72,19 @@ def _merged(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
     return [*theirs[:first], *glyphs, *theirs[first:split], *comments, *theirs[split:], *variations]
 
 
-def _notes(review: Review, theirs: defaultdict[int, list[str]]) -> Iterator[Note]:
+def _notes(review: Review, theirs: defaultdict[int, list[str]], signature: str) -> Iterator[Note]:
     """One comment a position, since some programs show the arrows of only one."""
     words: defaultdict[int, list[str]] = defaultdict(list)
     arrows: defaultdict[int, list[Arrow]] = defaultdict(list)
     words[0] += [review.summary, *review.notices]
-    for count, moment in enumerate(review.moments):
+    for moment in phrases.all_moments(review):
         ply = moment.plies[0]
         words[ply + 1].append(_on_moment(moment))
         arrows[ply] += marks.choice_at(review, moment)[1:]  # Less the move that was played.
         arrows[ply + 1] += marks.punishment_of(review, moment)
         if not any(map(_JUDGES_THE_MOVE.match, theirs[ply + 1])):
             yield ply + 1, _GLYPHS[moment.glyph]
+    for count, moment in enumerate(review.moments):
         yield from _variations(review, moment, review.moments[count + 1 :])
     for chapter in review.chapters:
         for each in chapter.followed:
@@ -62,27 +92,36 @@ def _notes(review: Review, theirs: defaultdict[int, list[str]]) -> Iterator[Note
         if chapter.phase != "opening":
             words[chapter.ply].append(_on_chapter(chapter))
             arrows[chapter.ply] = arrows[chapter.ply] or marks.plans_of(chapter)
+    for moment in review.moments:
+        if moment.plies[0] and words[moment.plies[0]]:  # Those words are about something else.
+            words[moment.plies[0]].append(_on_arrow(moment))
     for ply, score in enumerate(review.scores):
         has_score = any(note[0] != "(" and "[%eval" in note for note in theirs[ply])
         commands = _commands(arrows[ply]) + _evaluation(score) * (ply > 0 and not has_score)
         if commands or words[ply]:
-            comment = _comment(commands, " ".join(words[ply]))
-            if not _is_said(comment, theirs[ply]):
-                yield ply, comment
+            yield ply, _comment(commands, signature * bool(words[ply]) + " ".join(words[ply]))
 
 
-def _is_said(comment: str, theirs: Sequence[str]) -> bool:
-    """Whether an earlier review left it there, with or without a score."""
+def _is_said(note: str, others: Sequence[str]) -> bool:
+    """Whether it is among them. A comment may differ by its score and its signature."""
 
-    def bare(note: str) -> list[str]:
-        return re.sub(r"\[%eval [^]]*\]", "", note[1:-1]).split()
+    def bare(text: str) -> list[str]:
+        if text[0] != "{":
+            return text.split()
+        return re.sub(rf"\[%eval\s[^]]*\]|{_AUTHOR}:", "", text[1:-1]).split() or text.split()
 
-    return bool(bare(comment)) and bare(comment) in map(bare, theirs)
+    return bare(note) in map(bare, others)
+
+
+def _on_arrow(moment: Moment) -> str:
+    if moment.plan and moment.kind == "drifting":
+        return f"The green arrows show {moment.side.capitalize()}'s plan {moment.plan.moves}."
+    return f"The green arrow shows {numbered(chess.Board(moment.fen), moment.better[:1])}."
 
 
 def _on_moment(moment: Moment) -> str:
     moves = f", {moment.moves}" * (len(moment.plies) > 1)
-    text = f"{moment.kind.capitalize()}{moves}. {moment.text}"
+    text = f"{phrases.heading(moment).capitalize()}{moves}. {moment.text}"
     if not moment.model:
         return text
     purpose = phrases.lesson_model(moment).replace("For", " for", 1) or ": "

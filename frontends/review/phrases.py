@@ -7,8 +7,19 @@ import chess
 
 from tabiya.advisor.advice import Plan, side_named
 from tabiya.advisor.review.plans_offered import works
-from tabiya.advisor.review.profile import Example, Habit, Profile, Record, StructureRecord
-from tabiya.advisor.review.result import Chapter, Model, Moment, PlanPlayed, Review, Worth
+from tabiya.advisor.review.result import (
+    Chapter,
+    Example,
+    Habit,
+    Model,
+    Moment,
+    PlanPlayed,
+    Profile,
+    Record,
+    Review,
+    StructureRecord,
+    Worth,
+)
 from tabiya.casebase.game import Game
 from tabiya.common.english import counted, listed
 from tabiya.common.notation import numbered, with_number
@@ -82,7 +93,20 @@ def worth(score: Worth) -> str:
 
 
 def fall(moment: Moment) -> str:
+    if moment.kind == "good move":
+        return worth(moment.after)
     return f"{worth(moment.before)} to {worth(moment.after)}"
+
+
+def all_moments(review: Review) -> list[Moment]:
+    """The good moves too, in the order of play."""
+    return sorted((*review.moments, *review.good_moves), key=lambda moment: moment.plies)
+
+
+def heading(moment: Moment) -> str:
+    if moment.missed_win:
+        return "missed mate" if moment.theme == "mate" else "missed win"
+    return moment.kind
 
 
 def marked(moment: Moment) -> str:
@@ -162,7 +186,8 @@ def swings(review: Review) -> str:
 
 def no_moments(review: Review) -> str:
     is_quiet = not review.moments and not review.swings
-    return "No single move stands out as a mistake." * is_quiet
+    whose = f" of {review.player.capitalize()}'s" if review.player else ""
+    return f"No single move{whose} stands out as a mistake." * is_quiet
 
 
 def share(record: Record) -> str:

@@ -6,28 +6,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, Self
 
 import chess
 
 from tabiya.advisor.advisor import Advisor
-from tabiya.advisor.review.player_games import PlayerGame, spellings_meant
+from tabiya.advisor.review.player_games import spellings_meant
 from tabiya.advisor.review.player_report import profile_of
 from tabiya.advisor.review.result import Review
 from tabiya.advisor.review.reviewer import WORK, Reviewer, playable_positions
-from tabiya.advisor.review.stretches import stretches_of
 from tabiya.advisor.settings import Settings
 from tabiya.casebase.game import Game
-from tabiya.casebase.pgn.files import games_in
 from tabiya.casebase.pgn.read import Skipped
-from tabiya.casebase.players import bare_name, is_called, spellings_taken
 from tabiya.common.encodings import Decoder
-from tabiya.common.english import counted
 from tabiya.common.errors import InputError
 from tabiya.frontends.console.progress_bar import ProgressBar
 from tabiya.frontends.console.streams import notify
-from tabiya.frontends.review.outputs import Outputs, write
+from tabiya.frontends.review.inputs import FoundPlayer, GameInput, Numbered, player_games_of
+from tabiya.frontends.review.outputs import Outputs, write_and_say
 from tabiya.frontends.review.page import GamePage, profile_page, review_page
 from tabiya.frontends.review.pgn import annotated
 from tabiya.frontends.review.terminal import show_profile, show_review
@@ -37,8 +33,6 @@ MANY = 5
 
 #: Reading looks so far ahead, to say how many games there are.
 _COUNTED = 10_000
-
-Entry = tuple[int, Game | Skipped]
 
 
 class ReviewRun:
@@ -56,9 +50,9 @@ class ReviewRun:
         self._advisor.close()
         notify(*self._decoder.notices())
 
-    def review_games(self, files: Sequence[Path], wanted: int | None, player: str | None) -> None:
+    def review_games(self, given: GameInput, wanted: int | None) -> None:
         """Every game, or one. If the run is cut short, the games that were finished are written."""
-        entries = _entries(files, self._decoder)
+        entries = given.games(self._progress)
         if wanted is not None:
             entries = iter([_numbered(entries, wanted)])
         first = list(islice(entries, _COUNTED))
@@ -73,9 +67,9 @@ class ReviewRun:
                 elif problem := _problem_with(game):
                     self._skip(number, f"game {number}", problem, is_alone)
                 else:
-                    bottom = _colour_of(player, game)
-                    review = self._reviewed(game, f"Reviewing game {number}{total}")
-                    sheets.append(GamePage(game, review, bottom))
+                    colours = _colours_of(given.player, game)
+                    review = self._reviewed(game, colours, f"Reviewing game {number}{total}")
+                    sheets.append(GamePage(game, review, colours[0]))
                     if self._outputs.as_json:
                         _print_json({"game": number, **asdict(review)})
                     elif self._outputs.prints:
@@ -84,69 +78,42 @@ class ReviewRun:
             if sheets:
                 self._write_pgn([(sheet.game, sheet.review) for sheet in sheets])
                 if self._outputs.html:
-                    _write(self._outputs.html, review_page(sheets), "HTML")
+                    write_and_say(self._outputs.html, review_page(sheets), "HTML")
         if not sheets:
             raise InputError("no game could be reviewed")
 
-    def report_on(self, files: Sequence[Path], typed: str, last: int) -> None:
-        names, games, skipped = Counter[str](), list[tuple[int, Game]](), list[Skipped]()
-        for number, game in _entries(files, self._decoder):
-            if isinstance(game, Skipped):
-                notify(f"{game.file}:{game.line}: skipped: {game.reason}")
-                skipped.append(game)
-                continue
-            names.update((game.white, game.black))
-            if is_called(game.white, typed) or is_called(game.black, typed):
-                games.append((number, game))
-        if not names:
-            raise InputError("no game could be reviewed")
-        spellings = spellings_meant(typed, names)
-        notify(*spellings_taken(typed, spellings))
-        player_games = self._outings(games, spellings)
+    def report_on(self, given: GameInput, typed: str, last: int) -> None:
+        """Games that are too few for conclusions are told one by one."""
+        found = FoundPlayer.among(given.games(self._progress), typed)
+        own = self._reviewer.structures
+        player_games = player_games_of(found.games, found.spellings, own, self._progress)
         profile, studies = profile_of(
-            bare_name(spellings[0]), player_games, self._reviewer, last, self._progress
+            found.name, player_games, self._reviewer, last, self._progress
         )
         self._write_pgn([(study.game, study.review) for study in studies])
+        numbers = {id(each.game): each.number for each in player_games}
+        told = [] if profile.enough_games else [(numbers[id(s.game)], s) for s in studies]
         if self._outputs.html:
-            _write(self._outputs.html, profile_page(profile), "HTML")
+            sheets = [GamePage(s.game, s.review, s.review.player == "white") for _, s in told]
+            page = review_page(sheets, profile.summary) if told else profile_page(profile)
+            write_and_say(self._outputs.html, page, "HTML")
         if self._outputs.as_json:
-            _print_json({**asdict(profile), "skipped": list(map(asdict, skipped))})
+            reviews = [{"game": number, **asdict(study.review)} for number, study in told]
+            skipped = list(map(asdict, found.skipped))
+            _print_json({**asdict(profile), "reviews": reviews, "skipped": skipped})
         elif self._outputs.prints:
             show_profile(profile)
+            for number, study in told:
+                show_review(study.game, study.review, number)
 
     @cached_property
     def _reviewer(self) -> Reviewer:
         return Reviewer(self._advisor, self._settings)
 
-    def _reviewed(self, game: Game, label: str) -> Review:
+    def _reviewed(self, game: Game, colours: Sequence[chess.Color], label: str) -> Review:
         reviewer = self._reviewer  # A first use builds the case base, under a bar of its own.
         with self._progress.task(label, WORK) as advance:
-            return reviewer.study(game, advance=advance).review
-
-    def _outings(
-        self, games: Sequence[tuple[int, Game]], spellings: Sequence[str]
-    ) -> list[PlayerGame]:
-        """A game that is there twice counts once."""
-        own, player_games, copies = self._reviewer.structures, dict[object, PlayerGame](), 0
-        games = [each for each in games if {each[1].white, each[1].black} & set(spellings)]
-        with self._progress.task(f"Reading {counted(len(games), 'game')}", len(games)) as advance:
-            for number, game in games:
-                advance(1)
-                when = [game.tags.get(tag) for tag in ("Date", "Round", "UTCTime", "EndTime")]
-                if (key := (game.white, game.black, game.moves, *when)) in player_games:
-                    copies += 1
-                    continue
-                try:
-                    stretches = stretches_of(playable_positions(game), own)
-                except InputError as error:
-                    notify(f"game {number}: skipped: {error}")
-                else:
-                    player_games[key] = PlayerGame(number, game, game.white in spellings, stretches)
-        if copies:
-            notify(f"Left out: {counted(copies, 'duplicate')}.")
-        if not player_games:
-            raise InputError("no game could be reviewed")
-        return list(player_games.values())
+            return reviewer.study(game, colours, advance).review
 
     def _skip(self, number: int, where: str, reason: str, is_alone: bool) -> None:
         if is_alone:
@@ -157,18 +124,10 @@ class ReviewRun:
 
     def _write_pgn(self, games: Sequence[tuple[Game, Review]]) -> None:
         if self._outputs.pgn:
-            _write(self._outputs.pgn, "".join(annotated(*each) for each in games), "PGN")
+            write_and_say(self._outputs.pgn, "".join(annotated(*each) for each in games), "PGN")
 
 
-def _entries(files: Sequence[Path], decoder: Decoder) -> Iterator[Entry]:
-    """Bad games are counted too, as `advise --game` counts them."""
-    entries = enumerate(games_in(files, decoder), 1)
-    if (first := next(entries, None)) is None:
-        raise InputError("there is no game to review: the input is empty")
-    return chain([first], entries)
-
-
-def _numbered(entries: Iterator[Entry], wanted: int) -> Entry:
+def _numbered(entries: Iterator[Numbered], wanted: int) -> Numbered:
     for entry in entries:
         if entry[0] == wanted:
             return entry
@@ -183,16 +142,11 @@ def _problem_with(game: Game) -> str | None:
     return None
 
 
-def _colour_of(player: str | None, game: Game) -> chess.Color:
-    return player is None or game.white in spellings_meant(
-        player, Counter((game.white, game.black))
-    )
-
-
-def _write(out: Path, text: str, kind: str) -> None:
-    write(out, text, kind)
-    if out.is_file():
-        notify(f"Wrote {out}.")
+def _colours_of(player: str | None, game: Game) -> Sequence[chess.Color]:
+    """Whose moves are judged. The first is at the bottom of the board."""
+    if player is None:
+        return chess.COLORS
+    return [game.white in spellings_meant(player, Counter((game.white, game.black)))]
 
 
 def _print_json(fields: dict[str, Any]) -> None:

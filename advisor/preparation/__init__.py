@@ -1,0 +1,1 @@
+"""What to know of an opponent before a game."""

@@ -1,0 +1,1 @@
+"""A report on an opponent, as text and as a page."""
