@@ -35,6 +35,9 @@ PAWN = 100
 
 #: Beyond this many centipawns a game is decided, and one win is as good as another.
 DECIDED = 1000
+#: Scores are compared within this many.
+HELD_TO = 400
+MATE = 100_000
 
 
 def steps_of(board: chess.Board, line: list[chess.Move]) -> list[PlanStep]:
@@ -51,7 +54,7 @@ def loss(peer: chess.engine.SimpleEngine, board: chess.Board, move: chess.Move) 
     limit = chess.engine.Limit(depth=JUDGE_DEPTH)
     best = peer.analyse(board, limit)
     played = best if best["pv"][0] == move else peer.analyse(board, limit, root_moves=[move])
-    first, second = (info["score"].relative.score(mate_score=100_000) for info in (best, played))
+    first, second = (info["score"].relative.score(mate_score=MATE) for info in (best, played))
     return min(first, DECIDED) - min(second, DECIDED) if first > -DECIDED else 0
 
 
@@ -98,7 +101,7 @@ def main() -> None:
     options = parser.parse_args()
     allow_for_a_busy_machine()
     figures: defaultdict[str, list[float]] = defaultdict(list)
-    outcomes, chances = [], []
+    outcomes, chances, scores = [], [], []
     # Ctrl-C ends the run early, with the figures so far.
     with stockfish() as peer, Advisor() as advisor, suppress(KeyboardInterrupt):
         for row in rows_for(options):
@@ -115,10 +118,14 @@ def main() -> None:
                 ("move is the master's", advice.move.uci == row["move"]),
                 ("Stockfish's is", found["pv"][0].uci() == row["move"]),
                 ("move has a purpose", bool(advice.move.purposes)),
-                *of_assessment(advice, found["score"].white().score(mate_score=100_000)),
+                *of_assessment(advice, found["score"].white().score(mate_score=MATE)),
                 *of_plans(board, advice, move, row),
             ):
                 figures[label].append(value)
+            assert advice.move.line
+            scores.append(
+                (advice.move.line.centipawns, found["score"].relative.score(mate_score=MATE))
+            )
             outcomes.append(step_outcomes(advice.steps, row))
             plans = advice.plans.of(board.turn)
             chances.append(
@@ -134,6 +141,9 @@ def main() -> None:
         report(f"{label} ({len(values)})", interval(values))
     lead = np.subtract(figures["step precision"], figures["Stockfish's"])
     report("lead in step precision", interval(lead, "+"))
+    ours, theirs = np.clip(scores, -HELD_TO, HELD_TO).T
+    report("correlation with Stockfish's score", f"{np.corrcoef(ours, theirs)[0, 1]:.3f}")
+    report("spread of the score, against its", f"{ours.std() / theirs.std():.2f}")
     report("calibration error of probability", calibration(outcomes))
     report("calibration error of chance", calibration(chances))
 

@@ -106,7 +106,9 @@ class Pass {
     }
 
   private:
+    // Unrolled, so that the sums stay in registers from one row to the next.
     static void add(float* sums, const float* row) {
+#pragma GCC unroll 128
         for (int i = 0; i < kHidden; ++i) sums[i] += row[i];
     }
 

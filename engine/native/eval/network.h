@@ -17,7 +17,7 @@
 
 namespace tabiya::network {
 
-constexpr int kHidden = 64;
+constexpr int kHidden = 128;
 constexpr int kStages = 4;  // Each has outputs of its own; see `stage_of`.
 
 enum Output { Offset, Factor };
