@@ -112,17 +112,23 @@ def cases_export(
         bool,
         typer.Option("--curated", help="Print all curated entries as text, in place of games."),
     ] = False,
+    pgn: Annotated[
+        bool, typer.Option("--pgn", help="With --curated: print the curated cases as PGN.")
+    ] = False,
     db: Db = None,
 ) -> None:
-    """Print the games and then the curated cases as PGN, in UTF-8."""
+    """Print the games as PGN, in UTF-8. A collection has its curated cases too."""
     from tabiya.casebase.scope import EVERY_GAME, Scope
     from tabiya.frontends.lesson.curated import exported
 
     scope = Scope(collection, player, min_rating)
-    if curated and scope != EVERY_GAME:
+    if curated and not pgn and scope != EVERY_GAME:
         raise InputError("--curated prints every entry: `tabiya cases share` writes a selection")
     with open_case_base(db) as case_base:
-        texts = [case_base.curation.export_text()] if curated else exported(case_base, scope)
+        is_text = curated and not pgn
+        texts = (
+            [case_base.curation.export_text()] if is_text else exported(case_base, scope, curated)
+        )
         sys.stdout.buffer.writelines(text.encode() for text in texts)
         sys.stdout.buffer.flush()
         notify(*case_base.notices_on(scope))

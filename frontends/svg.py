@@ -37,6 +37,7 @@ _SQUARES = {
 }
 _SQUARE = chess.svg.SQUARE_SIZE
 _BOARD = 8 * _SQUARE
+_MARGIN = 20
 _FONT = 'font-family="system-ui, sans-serif"'
 _SOLID = 'fill="{}" opacity=".85" stroke="#fff" stroke-width=".6"'
 _HOLLOW = 'fill="#fff" fill-opacity=".4" stroke="{}" stroke-width="1.2" stroke-dasharray="3 1.5"'
@@ -80,9 +81,14 @@ def board_svg(
     bottom: chess.Color = chess.WHITE,
     last_move: chess.Move | None = None,
     title: str = "",
+    is_for_print: bool = False,
 ) -> str:
-    """An <svg> element that fills the width it is given. `title` is for screen readers."""
-    return _document(_drawing(board, arrows, bottom, last_move), title or board.fen(), _BOARD)
+    """An <svg> element that fills the width it is given. `title` is for screen readers.
+
+    For print the coordinates stand beside the board, since those on its squares would be too small.
+    """
+    body = _drawing(board, arrows, bottom, last_move, has_coordinates=not is_for_print)
+    return _document(_framed(body, bottom) if is_for_print else body, title or board.fen(), _BOARD)
 
 
 def advice_svg(advice: Advice) -> str:
@@ -169,7 +175,11 @@ def _as_text(text: str) -> str:
 
 
 def _drawing(
-    board: chess.Board, arrows: Iterable[Arrow], bottom: chess.Color, last_move: chess.Move | None
+    board: chess.Board,
+    arrows: Iterable[Arrow],
+    bottom: chess.Color,
+    last_move: chess.Move | None,
+    has_coordinates: bool = True,
 ) -> str:
     squares = chess.svg.board(
         board,
@@ -177,7 +187,7 @@ def _drawing(
         lastmove=last_move,
         check=board.king(board.turn) if board.is_check() else None,
         size=_BOARD,
-        coordinates="inside",
+        coordinates="inside" if has_coordinates else False,
         colors=_SQUARES,
     )
     # In an HTML page, the <pre> of this description would end the SVG early.
@@ -206,6 +216,19 @@ def _drawing(
             )
     lettering = f'{_FONT} font-size="8.5" font-weight="bold" text-anchor="middle" fill="#fff"'
     return f"{squares}{''.join(shapes)}<g {lettering}>{''.join(labels)}</g>"
+
+
+def _framed(drawing: str, bottom: chess.Color) -> str:
+    """Shrunk, to make room for the ranks on its left and the files below."""
+    labels = []
+    for number, (file, rank) in enumerate(zip(chess.FILE_NAMES, chess.RANK_NAMES, strict=True)):
+        x, y = _centre(chess.square(number, number), bottom)
+        labels.append(f'<text x="{x}" y="{_BOARD + 15}">{file}</text>')
+        labels.append(f'<text x="-11" y="{y + 5}">{rank}</text>')
+    return (
+        f'<g transform="scale({_BOARD / (_BOARD + _MARGIN):.4f}) translate({_MARGIN} 0)">{drawing}'
+        f'<g {_FONT} font-size="15" text-anchor="middle" fill="#444">{"".join(labels)}</g></g>'
+    )
 
 
 def _centre(square: chess.Square, bottom: chess.Color) -> tuple[float, float]:

@@ -31,7 +31,7 @@ SHOWN, LONGEST = 3, 9
 TO_JUDGE, TO_REFUTE = 3, 6
 
 #: The purposes that a search shows, and that a plan's own reason does not speak of.
-_OF_THE_MOMENT = ("threatens", "prevents", "prepares", "defends", "gains_time", "diagonal")
+_OF_THE_MOMENT = ("threatens", "prevents", "prepares", "defends")
 
 
 def plan_exercise(

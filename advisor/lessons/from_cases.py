@@ -43,7 +43,7 @@ from tabiya.casebase.curated.plans import CuratedPlan
 from tabiya.casebase.curated.prose import case_in_words
 from tabiya.casebase.curated.words import reversed_words
 from tabiya.casebase.index.costs import costs_of
-from tabiya.casebase.index.features import index_position
+from tabiya.casebase.index.features import index_position, phase_of
 from tabiya.casebase.index.metric import Metric
 from tabiya.casebase.index.skeletons import fit_of
 from tabiya.casebase.index.weights import weights_for
@@ -133,7 +133,7 @@ def _syllabus(
     boards = [entry.board() for entry in entries] or [
         each.game.board(ply) for each in games if each.game for ply in range(20, 44, 4)
     ]
-    fits = [fit_of(board, own) for board in boards]
+    fits = [None if phase_of(board) == "endgame" else fit_of(board, own) for board in boards]
     names = Counter(fit.ours.structure for fit in fits if fit)
     for name, _ in names.most_common(1):
         structure, wishes = structure_called(name, own), dict[Target, Wish]()
@@ -148,13 +148,14 @@ def _syllabus(
         return Syllabus(), Idea(title, "Play through the games, and ask what each side is after.")
     syllabus = _like(teacher.case_base, entries[0])
     idea = _idea_of_case(entries[0])
-    if not syllabus.themes:
+    if not (coached := [theme for theme in syllabus.themes if theme.wish]):
         return syllabus, idea
-    board = typical_position(syllabus.games, syllabus.themes)
+    # On another position, the coach's plans do not give the case's solution away.
+    board = typical_position(syllabus.games, coached)
     sides = (
         SidePlans(side_named(colour), board.fen(), plans)
         for colour in chess.COLORS
-        if (plans := tuple(plans_on(board, syllabus.themes, colour)))
+        if (plans := tuple(plans_on(board, coached, colour)))
     )
     return syllabus, replace(idea, sides=tuple(sides) or idea.sides)
 

@@ -23,7 +23,7 @@ MOST = 2
 #: if a later one does.
 COACHED, FIRST_OBJECTIVE, LATER_OBJECTIVE = 100, 6, 3
 
-#: A step that is asked for must have been made in this share of the games.
+#: A step must have been made in this share of the games, even if it is asked for.
 RARE = 0.03
 
 #: A plan is drawn only where its man needs no more moves than this.
@@ -83,7 +83,7 @@ def objectives_of(structure: Structure, games: Sequence[SurveyedGame]) -> dict[T
 
 
 def themes_of(games: Sequence[SurveyedGame], wishes: Mapping[Target, Wish]) -> list[Theme]:
-    """White's and then Black's, the weightiest first."""
+    """White's and then Black's, the weightiest first. A side with no usual plan has rarer ones."""
     made: defaultdict[Target, dict[int, QuietMove]] = defaultdict(dict)
     for game in games:
         for move in game.moves:
@@ -93,12 +93,13 @@ def themes_of(games: Sequence[SurveyedGame], wishes: Mapping[Target, Wish]) -> l
         (_weighed(list(moves.values()), wishes.get(target)) for target, moves in made.items()),
         key=lambda pair: -pair[0],
     )
-    themes = [
+    seen = [theme for _, theme in ranked if len(theme.made) >= RARE * len(games)]
+    usual = [each for each in seen if each.wish or len(each.made) >= WORTH_TELLING * len(games)]
+    return [
         theme
-        for _, theme in ranked
-        if len(theme.made) >= (RARE if theme.wish else WORTH_TELLING) * len(games)
+        for camp in chess.COLORS
+        for theme in ([*_distinct(usual, camp)] or [*_distinct(seen, camp)])[:MOST]
     ]
-    return [theme for camp in chess.COLORS for theme in list(_distinct(themes, camp))[:MOST]]
 
 
 def of_camp(themes: Sequence[Theme], camp: chess.Color) -> list[Theme]:

@@ -10,23 +10,28 @@ from tabiya.casebase.game import Game
 from tabiya.casebase.pgn.write import game_to_pgn, line_to_pgn, standard_notes
 from tabiya.casebase.scope import Scope
 from tabiya.casebase.search.cases import Query
-from tabiya.common.errors import InputError
+from tabiya.common.english import counted
 from tabiya.common.hops import filled_in
+from tabiya.frontends.console.streams import notify
 from tabiya.frontends.lesson.phrases import credited
 from tabiya.frontends.lesson.study import clipped, comment
 from tabiya.frontends.review.pgn import _merged, unbroken
 from tabiya.frontends.svg import PLAN_COLOURS, Arrow
 
 
-def exported(case_base: CaseBase, scope: Scope) -> Iterator[str]:
-    """The games and then the cases. Raises `InputError` for an unknown collection or player."""
+def exported(case_base: CaseBase, scope: Scope, only_cases: bool) -> Iterator[str]:
+    """The games, and after those of a collection its cases. Raises `InputError` for an unknown
+    collection or player."""
     cases = case_base.find_cases(Query(scope))
-    try:
+    if only_cases and not cases:
+        case_base.require_scope(scope)
+        notify("There are no such curated cases.")
+    if not only_cases:
         yield from case_base.export(scope)
-    except InputError:
-        if not cases:  # A player whom no game has is no slip if a case has them.
-            raise
-    yield from map(position_to_pgn, cases)
+    if only_cases or scope.collection is not None:
+        yield from map(position_to_pgn, cases)
+    elif cases:
+        notify(f"Left out: {counted(len(cases), 'curated case')}. Add --curated --pgn for those.")
 
 
 def case_to_pgn(subject: Subject) -> str:

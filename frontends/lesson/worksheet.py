@@ -70,4 +70,4 @@ def _exercise_diagram(exercise: Exercise, is_solved: bool = False) -> Markup:
 
 def _diagram(board: chess.Board, arrows: Sequence[Arrow], bottom: chess.Color) -> Markup:
     last = board.peek() if board.move_stack else None
-    return Markup(board_svg(board, arrows, bottom=bottom, last_move=last))
+    return Markup(board_svg(board, arrows, bottom=bottom, last_move=last, is_for_print=True))

@@ -163,9 +163,10 @@ def test_a_collection_of_curated_cases_is_exported_as_positions(ann):
     assert [arrow.pgn() for arrow in case.arrows()] == ["Ga1b1", "Gb2b4", "Gb4b5"]
     assert "leave c6 weak" in words(case) and "\n" not in words(case)
     assert ann("cases", "show", ann.json("cases", "list")["cases"][0]["id"], "--pgn") == text
-    everything = tabiya_cases("export", "--db", ann.case_base.path)
-    assert everything.endswith(text) and len(chapters(everything)) == 3
-    assert import_text(ann.case_base, everything).imported == 0
+    assert tabiya_cases("export", "--curated", "--pgn", "--db", ann.case_base.path) == text
+    assert "FEN" not in tabiya_cases("export", "--db", ann.case_base.path)
+    assert "Left out: 1 curated case" in ann("cases", "export")
+    assert import_text(ann.case_base, text).imported == 0
 
 
 def test_a_case_from_a_game_is_shown_in_that_game(ann):
