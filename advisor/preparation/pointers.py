@@ -104,5 +104,7 @@ def _way_in(some: Group) -> str:
     families = Counter(opening.name.partition(":")[0] for opening in openings)
     for family, games in families.most_common(1):
         if 2 * games > len(some):
-            return f" {'All' if games == len(some) else 'Most'} of them came from the {family}."
+            return (
+                f" {'All' if games == len(some) else 'Most'} of its games came from the {family}."
+            )
     return ""

@@ -9,7 +9,7 @@ from tabiya.advisor.advice import side_named
 from tabiya.advisor.preparation.pointers import pointers_for
 from tabiya.advisor.preparation.result import Favourite, Preparation, Repertoire
 from tabiya.advisor.preparation.tree import OpeningLine, tree_of
-from tabiya.advisor.review.habits import as_habit, plans_shunned
+from tabiya.advisor.review.habits import as_habit, plans_favoured, plans_shunned
 from tabiya.advisor.review.player_games import PlayerGame, by_structure, record_of
 from tabiya.advisor.review.player_report import (
     ENOUGH_GAMES,
@@ -30,6 +30,9 @@ from tabiya.common.progress import Progress
 #: At most so many structures are listed for a colour; and so many plans, and kinds of mistake.
 STRUCTURES, MOST = 6, 3
 
+#: A plan is a favourite if it was carried out in this share of the games.
+OFTEN = 0.15
+
 #: A summary names a move if it was the choice in this share of the games.
 NAMED = 0.1
 
@@ -47,12 +50,14 @@ def preparation_for(
     recent = recent if len(recent) >= ENOUGH_GAMES else []
     surveyed = latest(player_games, WIDER * last) if is_enough else []
     studies = studies_of(recent, in_haste(reviewer), progress) if recent else {}
-    shunned = plans_shunned(survey(surveyed, reviewer, progress)) if surveyed else {}
+    opportunities = survey(surveyed, reviewer, progress) if surveyed else []
+    likes = plans_favoured(opportunities)
+    favourites = [each for each in _favourites(list(studies.values())) if each.plan not in likes]
     repertoires = []
     with progress.task("Checking the openings", len(chess.COLORS)) as advance:
         for colour in chess.COLORS:
             games = [each for each in player_games if each.colour == colour]
-            repertoires.append(_repertoire(player, games, colour, reviewer))
+            repertoires.append(_repertoire(surname(player), games, colour, reviewer))
             advance(1)
     weaknesses = [w for w in weaknesses_in(studies) if is_recurring(w.games, len(studies))]
     return Preparation(
@@ -63,12 +68,18 @@ def preparation_for(
         as_white=repertoires[0],
         as_black=repertoires[1],
         reviewed=len(studies),
-        favourites=tuple(_favourites(list(studies.values())))[:MOST],
+        favourites=tuple(favourites[:MOST]),
         weaknesses=tuple(weaknesses[:MOST]),
         surveyed=len(surveyed),
-        habits=tuple(as_habit(*each) for each in shunned.items()),
+        likes=tuple(as_habit(*each) for each in likes.items()),
+        habits=tuple(as_habit(*each) for each in plans_shunned(opportunities).items()),
         time_use=time_use_in(player_games),
     )
+
+
+def surname(player: str) -> str:
+    """The name as it stands in a sentence."""
+    return player.partition(",")[0] or player
 
 
 def _repertoire(
@@ -136,7 +147,7 @@ def _favourites(studies: Sequence[Study]) -> Iterator[Favourite]:
         for name, move in dict(_plans_carried_out(study)).items():
             moves[name].append(move)
     for name, made in sorted(moves.items(), key=lambda item: -len(item[1])):
-        if is_recurring(len(made), len(studies)):
+        if len(made) >= max(LEAST_GAMES, OFTEN * len(studies)):
             ((move, games),) = Counter(made).most_common(1)
             yield Favourite(name, len(made), move if games >= LEAST_GAMES else None)
 

@@ -82,7 +82,9 @@ class Preparation:
     reviewed: int
     favourites: tuple[Favourite, ...]
     weaknesses: tuple[Weakness, ...]
-    #: How many were looked at for the plans that are missed.
+    #: How many were looked at for the plans that are made more often than masters make them,
+    #: and for those that are missed.
     surveyed: int
+    likes: tuple[Habit, ...]
     habits: tuple[Habit, ...]
     time_use: TimeUse | None

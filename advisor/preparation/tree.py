@@ -18,6 +18,9 @@ DEEPEST, DEEPEST_ALONE = 20, 6
 #: In plies: a longer stretch without a fork goes on in a branch of its own.
 LONGEST = 6
 
+#: A branch goes on for as long as this share of its games do.
+TOGETHER = 0.85
+
 #: A tree has at most so many branches. The rarest are left out until it does.
 BRANCHES = 18
 
@@ -76,14 +79,14 @@ def tree_of(root: OpeningLine) -> tuple[Branch, ...]:
 
 
 def _forks(line: OpeningLine, least: int) -> Iterator[OpeningLine]:
-    """Each continuation, followed for as long as all of its games stay together."""
+    """Each continuation, followed for as long as nearly all of its games stay together."""
     for first in line.continuations:
         is_alone = len(first.games) == 1
         deepest = DEEPEST_ALONE if is_alone else len(line.moves) + LONGEST
         if len(first.games) >= least and len(first.moves) <= deepest:
-            end = first
+            end, together = first, max(TOGETHER * len(first.games), least)
             while len(end.moves) < deepest and (
-                same := [each for each in end.continuations if each.games == end.games]
+                same := [each for each in end.continuations if len(each.games) >= together]
             ):
                 end = same[0]
             yield end

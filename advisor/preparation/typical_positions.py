@@ -9,7 +9,7 @@ import chess
 from tabiya.advisor.advice import Advice
 from tabiya.advisor.preparation.result import Pointer
 from tabiya.advisor.review.first_pass import A_PAWN
-from tabiya.advisor.review.model_games import SOON, model_of_plan, outcome_of
+from tabiya.advisor.review.model_games import model_of_plan, outcome_of
 from tabiya.advisor.review.plans_offered import is_common, is_notable, works
 from tabiya.advisor.review.player_games import Camp, PlayerGame
 from tabiya.advisor.review.result import Model
@@ -17,7 +17,6 @@ from tabiya.advisor.review.reviewer import Reviewer
 from tabiya.casebase.index.skeletons import fit_of
 from tabiya.casebase.pgn.positions import Position
 from tabiya.common.material import surplus
-from tabiya.common.notation import numbered
 from tabiya.engine.consequences import loot
 
 #: Positions of so many games are looked up in the case base, and so many of them searched.
@@ -101,5 +100,5 @@ def _model_of_structure(advice: Advice, board: chess.Board, reviewer: Reviewer) 
         fit = fit_of(there.mirror() if game.reversed else there, reviewer.structures)
         is_won = outcome_of(game, board.turn) > 0 and len(game.continuation) >= PLAYED_ON
         if ours and fit and fit.ours is ours.ours and is_won:
-            return Model(game, "this structure", numbered(there, game.continuation[:SOON]))
+            return Model(game, "this structure", "")
     return None

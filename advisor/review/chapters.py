@@ -1,7 +1,7 @@
 """Tells each stretch of a game: how it arose, what masters do in it, and what the players did."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 import chess
@@ -74,7 +74,7 @@ def chapters_of(
         if stretch.phase == "middlegame":
             if stretch in open_to_plans:
                 ask = look.advice if stretch in advised else look.unchecked_advice
-                chapter = _with_plans(chapter, ask(turn), turns)
+                chapter = _with_plans(chapter, ask, turns)
             else:
                 chapter = replace(chapter, text=f"{chapter.text} {_why_no_plans(turn)}".strip())
             chapter = replace(
@@ -183,16 +183,27 @@ def structure_title(name: str, has_usual_colours: bool) -> str:
     return name if has_usual_colours else f"{name} (colours reversed)"
 
 
-def _with_plans(chapter: Chapter, advice: Advice, turns: Sequence[Turn]) -> Chapter:
-    def chosen(colour: chess.Color) -> tuple[Plan, ...]:
-        plans = advice.plans.of(colour)
+def _with_plans(chapter: Chapter, ask: Callable[[Turn], Advice], turns: Sequence[Turn]) -> Chapter:
+    """If the side that is not to move gets no plan that works, it gets those of its next turn."""
+
+    def chosen(advice: Advice, colour: chess.Color) -> tuple[Plan, ...]:
+        plans = advice.plans.of(colour) + advice.warnings.of(colour)
         common = [p for p in plans if p.support >= (WORTH_TELLING if works(p) else USUAL)]
         told = [p for p in plans if p.curated or (p in common and is_notable(p))]
         return tuple(told[:PLANS] or [p for p in common if p.support >= USUAL and works(p)][:1])
 
-    plans = Plans(*map(chosen, chess.COLORS))
+    key = turns[chapter.ply]
+    answers = dict.fromkeys(chess.COLORS, ask(key))
+    is_calm = chapter.ply + 1 < chapter.end and not key.is_tactical
+    if is_calm and not any(map(works, chosen(answers[key.colour], not key.colour))):
+        following = ask(turns[chapter.ply + 1])
+        if following.has_precedent and not following.forced and chosen(following, not key.colour):
+            answers[not key.colour] = following
+    plans = Plans(*(chosen(answers[colour], colour) for colour in chess.COLORS))
     white, black = (
-        model_of_plan(advice, plans.of(colour)[0], colour, turns) if plans.of(colour) else None
+        model_of_plan(answers[colour], plans.of(colour)[0], colour, turns)
+        if plans.of(colour)
+        else None
         for colour in chess.COLORS
     )
     if plans == Plans():

@@ -82,10 +82,16 @@ def _is_carried_out(turn: Turn, turns: Sequence[Turn]) -> bool:
         turn.move == turn.best.moves[0]
         and not turn.is_main_line
         and not turn.board.is_check()
+        and not _takes_back(turn, turns)
         and all(each.loss < MISTAKE for each in later[:1])
         and all(not mate or 0 <= (each.played.score.mate or 0) < mate for each in later[:1])
         and all(not mate or each.played.score.mate is not None for each in later)
     )
+
+
+def _takes_back(turn: Turn, turns: Sequence[Turn]) -> bool:
+    last = turns[turn.ply - 1] if turn.ply else None
+    return bool(last and last.board.is_capture(last.move) and last.hop.target == turn.hop.target)
 
 
 def _follows(turn: Turn, earlier: Turn) -> bool:

@@ -104,15 +104,29 @@ def as_habit(name: str, some: Sequence[Opportunity], example: Example | None = N
 
 def plans_shunned(opportunities: Sequence[Opportunity]) -> dict[str, list[Opportunity]]:
     """By name, the surest first."""
-    by_name: defaultdict[str, list[Opportunity]] = defaultdict(list)
-    for each in opportunities:
-        by_name[each.plan.name].append(each)
-    groups = {name: some for name, some in by_name.items() if is_habit(some)}
+    groups = {name: some for name, some in _by_name(opportunities).items() if is_habit(some)}
     if not any(some[0].is_break for some in groups.values()):
         # Each kind of break may be too rare to tell, and yet they are all shunned. One a game.
         breaks = list({o.player_game: o for o in reversed(opportunities) if o.is_break}.values())
         groups |= {ANY_BREAK: breaks} if is_habit(breaks) else {}
     return dict(sorted(groups.items(), key=lambda group: -_shortfall(group[1]))[:HABITS])
+
+
+def plans_favoured(opportunities: Sequence[Opportunity]) -> dict[str, list[Opportunity]]:
+    """Those that the player goes for far more often than masters do. By name, the surest first."""
+    groups = [
+        (name, some)
+        for name, some in _by_name(opportunities).items()
+        if sum(each.is_taken for each in some) > 2 and _shortfall(some) <= -SURE
+    ]
+    return dict(sorted(groups, key=lambda group: _shortfall(group[1]))[:HABITS])
+
+
+def _by_name(opportunities: Sequence[Opportunity]) -> dict[str, list[Opportunity]]:
+    by_name: defaultdict[str, list[Opportunity]] = defaultdict(list)
+    for each in opportunities:
+        by_name[each.plan.name].append(each)
+    return by_name
 
 
 def is_habit(some: Sequence[Opportunity]) -> bool:

@@ -176,7 +176,7 @@ class Example:
 
 @dataclass(frozen=True)
 class Habit:
-    """A plan that the player keeps missing."""
+    """A plan that the player makes far less often than masters do, or far more often."""
 
     plan: str
     #: The games in which it was usual and sound, and those in which the player went on to play it.

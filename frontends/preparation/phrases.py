@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from tabiya.advisor.preparation.report import surname
 from tabiya.advisor.preparation.result import Branch, Pointer, Preparation, Repertoire
 from tabiya.advisor.review.chapters import structure_title
 from tabiya.advisor.review.player_games import LEAST_TO_JUDGE
@@ -17,8 +18,12 @@ _KINDS = {
 }
 
 
+def name(report: Preparation) -> str:
+    return surname(report.player)
+
+
 def overview(report: Preparation) -> str:
-    return f"{report.player} scored {scored(report.record)}. {report.summary}".strip()
+    return f"{name(report)} scored {scored(report.record)}. {report.summary}".strip()
 
 
 def scored(record: Record) -> str:
@@ -42,7 +47,7 @@ def repertoires(report: Preparation) -> Iterator[tuple[str, Repertoire]]:
 def standing(report: Preparation, repertoire: Repertoire) -> str:
     colour = repertoire.side.capitalize()
     if not repertoire.record.games:
-        return f"{report.player} has {colour} in none of these games."
+        return f"{name(report)} has {colour} in none of these games."
     return f"As {colour}: {scored(repertoire.record)}. {repertoire.summary}".strip()
 
 
@@ -75,17 +80,26 @@ def verdict(entry: Branch | StructureRecord) -> str:
 def habits(report: Preparation) -> Iterator[tuple[str, list[str]]]:
     """Under their labels. One that has nothing to say is left out."""
     among = f"of the latest {report.reviewed} games"
-    likes = [
+    plays = [
         f"{each.plan}{f', most often {each.move}' * bool(each.move)}: in {each.games} {among}."
         for each in report.favourites
     ]
-    misses = [f"{each.plan}: {phrases.habit_rate(each)}." for each in report.habits]
+    likes, misses = (
+        [f"{each.plan}: {phrases.habit_rate(each)}." for each in some]
+        for some in (report.likes, report.habits)
+    )
     errs = [f"{each.name}: in {each.games} {among}." for each in report.weaknesses]
     clock = [report.time_use.text] if report.time_use else []
-    rows = (("Likes", likes), ("Misses", misses), ("Goes wrong", errs), ("The clock", clock))
+    rows = (
+        ("Likes", likes),
+        ("Plays often", plays),
+        ("Misses", misses),
+        ("Goes wrong", errs),
+        ("The clock", clock),
+    )
     return (row for row in rows if row[1])
 
 
 def no_plans(report: Preparation) -> str:
-    is_blank = report.reviewed and not (report.favourites or report.habits)
+    is_blank = report.reviewed and not (report.likes or report.favourites or report.habits)
     return "No plan is played or missed often enough to call it a habit." if is_blank else ""

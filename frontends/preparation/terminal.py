@@ -31,7 +31,7 @@ def show_preparation(report: Preparation) -> None:
         for pointer in repertoire.pointers:
             lines += [Text(), *_pointer(pointer, console)]
         show(lines, console)
-        _show_tables(report.player, repertoire, console)
+        _show_tables(phrases.name(report), repertoire, console)
 
 
 def _pointer(pointer: Pointer, console: Console) -> Iterator[Text]:

@@ -136,7 +136,7 @@ def test_a_review_agrees_with_advise(review, advisor):
     chapter = told.chapters[1]
     advice = advisor.advise(played(" ".join(moves[: chapter.ply])), time=TIME)
     assert chapter.structure == advice.structure
-    assert set(chapter.plans.black) <= set(advice.plans.black)
+    assert set(chapter.plans.black) <= set(advice.plans.black + advice.warnings.black)
     (moment,) = review(ELEPHANT_TRAP, Result="0-1").moments
     advice = advisor.advise(played(" ".join(ELEPHANT_TRAP.split()[:10])), time=TIME, idea="Nxd5")
     assert moment.better[0] == advice.move.san

@@ -83,7 +83,8 @@ def test_the_pgn_keeps_all_that_the_user_wrote(noted):
     assert after.headers["Mine"] == "kept"
 
     def assert_kept(old, new):
-        assert (old.move, old.nags) == (new.move, new.nags)
+        assert old.move == new.move
+        assert not old.nags or old.nags == new.nags
         assert new.comments[: len(old.comments)] == old.comments
         assert len(new.variations) >= len(old.variations)
         for pair in zip(old.variations, new.variations, strict=False):
@@ -106,7 +107,46 @@ def test_a_second_review_does_not_repeat_the_first(review, trap, tmp_path):
     review(trap, "--pgn", tmp_path / "once.pgn")
     again = review(tmp_path / "once.pgn", "--pgn", "-").stdout
     assert again.split() == (tmp_path / "once.pgn").read_text().split()
-    assert chess.pgn.NAG_BLUNDER in list(read(again).mainline())[10].nags
+    assert list(read(again).mainline())[10].nags & {chess.pgn.NAG_MISTAKE, chess.pgn.NAG_BLUNDER}
+
+
+def test_comments_have_no_line_breaks_and_each_keeps_its_author(review, noted, trap):
+    text = (noted[1] / "out.pgn").read_text(encoding="utf-8")
+    game = read(text)
+    comments = [each for node in (game, *game.mainline()) for each in node.comments]
+    assert max(map(len, comments)) > 80
+    assert not any("\n" in each for each in comments)
+    assert "Annotator" not in game.headers
+    assert "My idea." in comments
+    assert any("Tabiya: Tactical mistake" in each for each in comments)
+    alone = review(trap, "--pgn", "-").stdout
+    assert read(alone).headers["Annotator"] == "Tabiya"
+    assert "Tabiya:" not in alone
+
+
+def test_a_comment_added_to_a_review_is_not_credited_to_tabiya(review, trap):
+    trap.write_text(review(trap, "--pgn", "-").stdout.replace("1. d4", "1. d4 {Mine.}"))
+    again = review(trap, "--pgn", "-").stdout
+    assert "Annotator" not in read(again).headers
+    assert again.count("Tactical mistake") == 1
+
+
+def test_a_players_games_may_come_from_the_case_base(review, add, case_base):
+    add(TRAP + TRAP.replace("Ann", "Cy").replace("Bob", "Di").replace("7. Bxd8 Bb4+ ", ""))
+    report = json.loads(review("--player", "ann", "--json", "--db", case_base.path).stdout)
+    (told,) = report["reviews"]
+    assert (report["record"]["losses"], told["player"]) == (1, "white")
+    assert [each["moves"] for each in told["moments"]] == ["6.Nxd5"]
+    with pytest.raises(InputError, match="no game has a player called"):
+        review("--player", "Zoe", "--db", case_base.path)
+    with pytest.raises(InputError, match="name some games"):
+        review()
+
+
+def test_with_a_player_one_game_has_only_that_players_moments(review, trap):
+    told = json.loads(review(trap, "--player", "Bob", "--game", 1, "--json").stdout)
+    assert (told["player"], told["moments"], told["swings"]) == ("black", [], [])
+    assert "turned on" not in told["summary"]
 
 
 def test_the_page_stands_alone_and_names_stay_text(noted, page):
