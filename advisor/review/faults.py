@@ -13,7 +13,7 @@ from tabiya.advisor.diagnosis.assessment import CLEAR, SLIGHT, WINNING
 from tabiya.advisor.diagnosis.threats import kind_of
 from tabiya.advisor.endings.forcing import wins_a_piece
 from tabiya.advisor.features.concessions import concessions
-from tabiya.advisor.features.gains import Gain, before_the_exchange, gain_of
+from tabiya.advisor.features.gains import A_ROOK, Gain, before_the_exchange, gain_of
 from tabiya.advisor.features.motifs import motifs_in
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.review.first_pass import Turn, is_break, kind_of_move
@@ -112,6 +112,10 @@ class LineComparison:
     def _win_thrown(self) -> str:
         if (mate := self._better.score.mate or 0) > 0:
             return f" {self._right.rstrip('#')} would have mated{f' in {mate}' * (mate > 1)}."
+        board, right = self._turn.board, self._better.moves[0]
+        is_left = board.piece_at(right.to_square) and right.to_square != self._turn.move.to_square
+        if is_left and engine.exchange_gain(board, right) >= A_ROOK:
+            return f" The {man_on(board, right.to_square)} was there to be taken, by {self._right}."
         is_gone = self._better.score.centipawns >= WINNING > self._played.score.centipawns
         return f" {self._right} would have kept the win." * is_gone
 

@@ -75,8 +75,8 @@ def _course(turns: Sequence[Turn], scores: Sequence[Worth], moments: Sequence[Mo
     if turn is turning_point(turns, scores) and any((turn.ply,) == m.plies for m in moments):
         start = f"{chance}, but the" if chance else "The"
         return f"{start} game turned on {turn.label}, and {side(leader)} stayed on top from there."
-    move = turn.after.fullmove_number
-    return f"{chance}{', but ' * bool(chance)}{side(leader)} was on top from move {move} onward."
+    since = "at the end" if turn is turns[-1] else f"from move {turn.after.fullmove_number} onward"
+    return f"{chance}{', but ' * bool(chance)}{side(leader)} was on top {since}."
 
 
 def _peak(colour: chess.Color, turns: Sequence[Turn], scores: Sequence[Worth]) -> Turn | None:
