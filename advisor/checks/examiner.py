@@ -35,7 +35,9 @@ class Examiner(StepTester):
             if prepared.cost is None:
                 continue
             if prepared.works:
-                if direct.cost is None or direct.cost - prepared.cost >= LEAST_GAIN:
+                # Steps that cost little and yet fail do so by dropping a pawn, which is no chance.
+                is_by_score = direct.cost is not None and direct.cost > self.tolerance
+                if not is_by_score or (direct.cost or 0) - prepared.cost >= LEAST_GAIN:
                     return report.once_prepared(
                         direct,
                         prepared,

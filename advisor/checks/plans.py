@@ -35,8 +35,8 @@ FIRST_PLAN_EFFORT = 2
 #: In centipawns: with such a lead, a routine plan after a forced move would only distract, and
 #: after a combination any plan would.
 ONE_SIDED = 200
-#: The main line vouches for a plan within so many plies, or so many after forced moves. It may
-#: take a move longer over one that has weight.
+#: The main line vouches for a plan within so many plies, or a move more if it has weight; or within
+#: so many after forced moves.
 SOON, SOON_AFTER = 4, 2
 
 Drafts = dict[chess.Color, list[Draft]]
@@ -138,7 +138,7 @@ class Planner:
                 and verdict.preparation != (main.san(0),)
             )
         )
-        within = (SOON_AFTER if self._forced.moves else SOON) + 2 * draft.is_weighty
+        within = SOON_AFTER if self._forced.moves else SOON + 2 * draft.is_weighty
         if needs_help and (better := main.vouching_for(draft, verdict, within)):
             return better
         return verdict if is_kept else None

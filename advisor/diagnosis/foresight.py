@@ -88,10 +88,11 @@ def _was_there(here: Situation, threat: chess.Move) -> bool:
 def preparations(
     here: Situation, line: PlayedLine, searched: engine.Line, planned: Sequence[chess.Move]
 ) -> Iterator[Merit]:
-    if len(line.moves) < 3 or line.is_forcing(1) or here.dangers:
+    worth = searched.score.centipawns
+    # In a lost game every move fails, prepared or not.
+    if len(line.moves) < 3 or line.is_forcing(1) or here.dangers or worth <= -WINNING:
         return
     board, move, later = here.board, line.moves[0], line.boards[2]
-    worth = searched.score.centipawns
     steps = (
         step
         for step in dict.fromkeys([*planned, *line.moves[2:5:2]])

@@ -116,9 +116,8 @@ def danger_of(board: chess.Board, searched: engine.Line) -> Danger | None:
         return Danger(
             "loose piece", first, 1 << move.to_square, gain.pawns, f"{san}, winning {prize}"
         )
-    if plies > HORIZON + bool(motif) or not (
-        motif or all(map(line.is_forcing, range(0, plies, 2)))
-    ):
+    longest = HORIZON + bool(motif) if gain.pawns > 1 else PAWN_HORIZON
+    if plies > longest or not (motif or all(map(line.is_forcing, range(0, plies, 2)))):
         return None
     if motif:
         words = f"{san}, {motif.how}"

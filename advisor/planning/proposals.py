@@ -22,7 +22,7 @@ from tabiya.advisor.planning.steps_of_plan import steps_of
 from tabiya.advisor.precedents.evidence import Evidence
 from tabiya.advisor.precedents.listing import are_close
 from tabiya.advisor.precedents.resemblance import Resemblance
-from tabiya.advisor.precedents.step_table import NEVER, Aim, StepTable
+from tabiya.advisor.precedents.step_table import MOST, NEVER, Aim, StepTable
 from tabiya.advisor.precedents.track_record import model_games, score_of
 from tabiya.casebase.index.cases import positions_in
 from tabiya.casebase.index.metric import Reals
@@ -108,11 +108,13 @@ class Proposer:
         )
 
     def drafts(self) -> Iterator[Draft]:
-        """The best first. No two move the same man, end on one square, or have one name."""
+        """The best first. No two move the same man or have one name. Only a pawn's and a piece's
+        may end on one square, since either may turn out to fail."""
         taken: set[object] = set()
         for lead in self.manoeuvres:
             odds = self._worth(lead) / LIKELY[lead.aim.piece]
-            marks = {("man", lead.route[0]), ("square", lead.route[-1]), lead.kind.name}
+            is_pawn = lead.aim.piece == chess.PAWN
+            marks = {("man", lead.route[0]), ("square", lead.route[-1], is_pawn), lead.kind.name}
             if not (odds >= FIRST or self._is_usual(lead)) or not taken.isdisjoint(marks):
                 continue
             # In an opening, every piece is about to come out somewhere. That is no plan.
@@ -165,7 +167,8 @@ class Proposer:
         return STRATEGIC if self._is_strategic(lead) else 1
 
     def _is_classic(self, lead: Manoeuvre) -> bool:
-        return self._is_usual(lead) and self._is_wanted(lead) and bool(lead.kind.why)
+        is_standard = self._is_wanted(lead) or self._precedents.support[lead.aim.number] > MOST
+        return self._is_usual(lead) and bool(is_standard and lead.kind.why)
 
     def _is_usual(self, lead: Manoeuvre) -> bool:
         support = self._precedents.support[lead.aim.number]

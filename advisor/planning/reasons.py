@@ -16,6 +16,8 @@ from tabiya.common.material import value_on
 GOOD_REASON = 33
 #: A knight or a bishop with no more squares than this is badly placed.
 CRAMPED = 2
+#: A knight is not, on the squares where every opening puts it.
+NATURAL = chess.BB_C3 | chess.BB_F3
 #: These merits are of the moment, and no reason for a plan.
 _PASSING = ("gains_time", "supports", "unpins", "avoids_trade", "restrains")
 _WORTH_ADDING = ("pressure", "outpost", "blockade", "pin", "king_attack", "open_file", "diagonal")
@@ -84,6 +86,7 @@ def _left_behind(goal: Destination, colour: chess.Color) -> list[str]:
         and not goal.victim
         and not undeveloped(board, chess.WHITE) >> start & 1
         and scope(board, start) <= CRAMPED
+        and not (goal.piece == chess.KNIGHT and NATURAL >> start & 1)
     )
     square = chess.square_name(seen_by(colour, start))
     return [f"The {chess.piece_name(goal.piece)} has little scope on {square}."] * is_cramped

@@ -84,6 +84,8 @@ def selected(
     ]
     kept = [each for each in mined if each in likely[:1] + second[:1] + usual + strategic]
     kept.sort(key=lambda each: is_mover and _yields(each))
+    ends = [each.goal.target for each in kept]
+    kept = [each for n, each in enumerate(kept) if each.goal.target not in ends[:n]]
     return curated + kept[: max(TOLD[not is_mover] - len(curated), 1)]
 
 

@@ -40,7 +40,7 @@ def filter_for(phase: Phase, has_history: bool) -> MoveFilter:
 @lru_cache(maxsize=4)
 def _extended(stored: bytes, has_history: bool) -> MoveFilter:
     own = (pattern.principle(weight) for pattern, weight in _parsed(stored).items())
-    return MoveFilter([*shipped("opening", has_history).entries, *weighted(own, {})])
+    return MoveFilter(shipped("opening", has_history).entries, weighted(own, {}))
 
 
 def adopted() -> dict["Pattern", float]:

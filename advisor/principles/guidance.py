@@ -54,8 +54,13 @@ class Guidance:
         self._certainty = known = certainty(board, tables)
 
         self._theory = theory = Theory(board) if phase == "endgame" and looks else None
-        #: The moves of established main lines. They always pass, and are never faulted.
-        self.main_lines = main_line_moves(board) if phase == "opening" else []
+        #: The moves of established main lines. They pass and are not faulted, unless the user has
+        #: adopted a principle against them.
+        self.main_lines = [
+            move
+            for move in (main_line_moves(board) if phase == "opening" else ())
+            if move in self._looks and not move_filter.is_advised_against(self._looks[move])
+        ]
 
         #: For the side to move, where a table or an elementary mate makes it certain.
         self.result = result_of(known)

@@ -41,8 +41,8 @@ class Weighted(NamedTuple):
 
 
 class MoveFilter:
-    def __init__(self, entries: Iterable[Weighted]) -> None:
-        self.entries = list(entries)
+    def __init__(self, entries: Iterable[Weighted], adopted: Sequence[Weighted] = ()) -> None:
+        self.entries, self._adopted = [*entries, *adopted], adopted
         self._by_piece = {
             piece: [entry for entry in self.entries if entry.sign.is_about(piece)]
             for piece in chess.PIECE_TYPES
@@ -50,6 +50,10 @@ class MoveFilter:
 
     def shown_by(self, look: MoveFacts) -> list[Weighted]:
         return [entry for entry in self._by_piece[look.piece] if entry.sign.test(look)]
+
+    def is_advised_against(self, look: MoveFacts) -> bool:
+        """By a principle that the user adopted."""
+        return any(each.weight < 0 and each in self._adopted for each in self.shown_by(look))
 
     def chances(self, looks: Sequence[MoveFacts]) -> list[float]:
         odds = [math.exp(sum(entry.weight for entry in self.shown_by(look))) for look in looks]

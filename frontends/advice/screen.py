@@ -10,6 +10,7 @@ from rich.text import Text
 
 from tabiya.advisor.advice import Advice, Move, Plan, Precedent, Threat
 from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.advisor.precedents.step_table import MOST
 from tabiya.common.english import side
 from tabiya.common.geometry import after
 from tabiya.common.material import in_pawns, surplus
@@ -196,11 +197,15 @@ def _opening(advice: Advice, board: chess.Board, is_calm: bool) -> Iterator[_Row
 
 
 def _shown(advice: Advice, board: chess.Board) -> list[Plan]:
-    """Of the side to move. A second one that has to wait must be the structure's own."""
+    """Of the side to move. A second one that has to wait must be the structure's own, or
+    what most games had."""
     return [
         plan
         for number, plan in enumerate(advice.plans.of(board.turn)[:2])
-        if not (number and timing(advice, plan)) or plan.curated or "structure" in plan.sources
+        if not (number and timing(advice, plan))
+        or plan.curated
+        or "structure" in plan.sources
+        or plan.support > MOST
     ]
 
 

@@ -85,5 +85,6 @@ def test_a_limit_that_cannot_apply_says_so(case_base, tmp_path):
     ]:
         assert words in run("cases", "import", file, *options, *db).stderr
     assert "cannot judge 1 of" in run("cases", "list", "--min-rating", 2000, *db).stderr
-    opening = tabiya.advise("1. e4", engine=False, player="Anna", db=case_base.path)
-    assert "do not apply" in opening.notices[-1]
+    bare = "8/8/4k3/8/8/8/2P5/2K5 w - - 0 60"
+    ending = tabiya.advise(bare, engine=False, player="Anna", db=case_base.path)
+    assert "do not apply" in ending.notices[-1]

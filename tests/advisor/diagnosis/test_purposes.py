@@ -5,8 +5,11 @@ import pytest
 from support import CARLSBAD
 
 from tabiya.advisor.diagnosis.purposes import Purposes, as_purposes, plain_purposes
+from tabiya.advisor.diagnosis.sequel import sequel_of
 from tabiya.advisor.diagnosis.threats import danger_of
+from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.search import analyst as searches
+from tabiya.common.notation import read_moves
 from tabiya.engine import Engine, Line, Score
 
 
@@ -36,7 +39,6 @@ def purposes(fen, san):
         ("3qk3/pp3ppp/8/8/2B5/8/PP3PPP/3Q2K1 w - -", "Bxf7+", "deflection", "d8 e8"),
         ("6k1/pp1b1ppp/5n2/6B1/8/8/PP3PPP/3R2K1 w - -", "Bxf6", "removes_defender", "d7 f6"),
         ("3rrk2/1p3ppp/p7/2pP4/2PbN3/1P6/P1B3PP/4RRK1 w - -", "Kh1", "escapes_check", "d4"),
-        ("r3k2r/1pp5/2nbP2p/p4pp1/8/P2BB2N/1PP2PPP/R3K2R b KQkq -", "f4", "threatens", "e3"),
         ("r3r1k1/1p3ppp/2p2n2/p3p3/2PqP3/6P1/PP2QPBP/3RR1K1 b - -", "Qc5", "defends", "d4"),
         ("r1b2rk1/pp2ppbp/6p1/2nN4/2q1P3/P3B3/1P2NPPP/R1Q2RK1 b - -", "Qxc1", "trade", "c1"),
         ("r2q1rk1/4bppp/p2p4/1p2p3/4P3/2N5/PPP2PPP/R2Q1RK1 w - -", "Nd5", "outpost", "d5"),
@@ -60,6 +62,22 @@ def test_the_first_purpose_names_the_point_and_its_men(fen, san, kind, squares, 
     first, *rest = purposes(board.fen(), san)
     assert first.kind == kind and set(names) <= set(first.squares), first
     assert len(rest) <= 2
+
+
+@pytest.mark.parametrize(
+    ("is_mirrored", "san", "bishop"), [(False, "f4", "e3"), (True, "f5", "e6")]
+)
+def test_a_pawn_that_flees_and_hits_a_bishop_prepares_nothing(is_mirrored, san, bishop):
+    board = chess.Board("r3k2r/1pp5/2nbP2p/p4pp1/8/P2BB2N/1PP2PPP/R3K2R b KQkq -")
+    found = purposes((board.mirror() if is_mirrored else board).fen(), san)
+    assert any(bishop in each.squares for each in found[:2])
+    assert "prepares" not in [each.kind for each in found]
+
+
+def test_after_a_trade_the_next_idea_is_named():
+    board = chess.Board("4r1k1/6pp/p1b3n1/2p2p2/P1N5/1P6/1Br2PPP/3RR1K1 w - - 1 28")
+    line = PlayedLine(board, read_moves(board, ["Rxe8+", "Bxe8", "Rd8", "Kf7", "Kf1"]))
+    assert "After 28...Bxe8 the idea is Rd8, which pins the bishop" in sequel_of(line)
 
 
 def test_a_piece_that_is_simply_lost_has_no_merit():

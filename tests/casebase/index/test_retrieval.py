@@ -34,9 +34,9 @@ def sample(starter_db, tmp_path_factory):
             board = game.board(0)
             for ply, move in enumerate(game.board(game.plies).move_stack):
                 index = index_position(board)
-                if index.phase == "endgame":
+                if index.phase == "endgame" and not index.has_character:
                     break
-                if index.phase == "middlegame":
+                if index.has_character and (index.phase != "endgame" or ply % 4 < 2):
                     cases.append((game_id, ply, index.sides))
                 board.push(move)
         yield case_base, cases
