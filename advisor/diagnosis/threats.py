@@ -26,6 +26,8 @@ SHARE, LINES = 0.04, 3
 LEAST_GAIN = 80
 #: The material must be won within so many plies, and a mate given within so many moves.
 HORIZON, LONGEST_MATE = 5, 4
+#: A mere pawn must be won within so many.
+PAWN_HORIZON = 3
 #: In pawns: what a mate counts for among threats.
 MATE = 100
 

@@ -178,8 +178,8 @@ def test_a_case_base_that_fails_in_a_game_leaves_the_search():
 
 
 def test_when_lost_it_gives_the_opponent_ways_to_go_wrong(consult):
-    # The pawn on c7 wins for White, but not if the rook stops guarding it.
-    board = chess.Board("q4rk1/2PR1pp1/7p/2Q5/8/6PP/5P1K/8 b - - 2 50")
+    # Black has a queen for rook and bishop, but his king has strayed among White's men.
+    board = chess.Board("8/5ppp/8/3pq3/5k2/3R1P1P/4BP1K/8 w - - 17 57")
     turn = choose(consult, board, limits=Limits(nodes=100_000))
     assert "ways to go wrong" in turn.move.reason
     assert turn.decision.line.moves[0] != turn.decision.best.moves[0]
