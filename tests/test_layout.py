@@ -14,6 +14,7 @@ LAYERS = """
     commands
     frontends.lesson frontends.preparation
     frontends.web frontends.uci frontends.play frontends.review
+    frontends.pgn_notes
     frontends.advice frontends.cases frontends.principles frontends.svg
     frontends.wording
     frontends.console

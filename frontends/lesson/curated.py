@@ -15,7 +15,7 @@ from tabiya.common.hops import filled_in
 from tabiya.frontends.console.streams import notify
 from tabiya.frontends.lesson.phrases import credited
 from tabiya.frontends.lesson.study import clipped, comment
-from tabiya.frontends.review.pgn import _merged, unbroken
+from tabiya.frontends.pgn_notes import merged_notes, unbroken
 from tabiya.frontends.svg import PLAN_COLOURS, Arrow
 
 
@@ -57,7 +57,7 @@ def _in_its_game(case: Entry, game: Game, ply: int) -> str:
     """The whole game, with the case as a comment on its position."""
     words = f"{case.text('title').rstrip('.')}. " * bool(case["title"]) + case_in_words(case)
     ours, notes = _comment_on(case, credited(words, case.text("author"))), standard_notes(game)
-    here = _merged([note for at, note in notes if at == ply], [ours])
+    here = merged_notes([note for at, note in notes if at == ply], [ours])
     notes = [*(each for each in notes if each[0] != ply), *((ply, note) for note in here)]
     # A study would credit the coach's words to whoever annotated the game.
     tags = {name: value for name, value in game.tags.items() if name != "Annotator"}

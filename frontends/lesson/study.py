@@ -15,7 +15,7 @@ from tabiya.casebase.pgn.write import line_to_pgn
 from tabiya.common.english import sentence
 from tabiya.common.notation import read_moves
 from tabiya.frontends.lesson import phrases
-from tabiya.frontends.review.pgn import _commands, _comment, _variation, unbroken
+from tabiya.frontends.pgn_notes import arrow_commands, comment_note, unbroken, variation_note
 from tabiya.frontends.svg import Arrow
 
 #: What a study takes: plies in a chapter, and characters in a chapter's name. Its 100,000
@@ -39,7 +39,7 @@ def study_of(lesson: Lesson) -> str:
 
 def comment(arrows: Sequence[Arrow], text: str, room: int = ROOM) -> str:
     """With its arrows in one command of each kind, since a study reads only the first."""
-    return _comment(_commands(arrows), clipped(text, room))
+    return comment_note(arrow_commands(arrows), clipped(text, room))
 
 
 def clipped(text: str, room: int = LONGEST_NAME) -> str:
@@ -85,7 +85,7 @@ def _exercise(
     written = _comments(notes, {1: phrases.solution_arrows(exercise)})
     if exercise.mistake:
         first, *rest = exercise.mistake
-        written.append((1, _variation(board, [f"{first} $2", *rest])))
+        written.append((1, variation_note(board, [f"{first} $2", *rest])))
         written.sort(key=lambda note: note[0])
     return line_to_pgn(board, read_moves(board, exercise.solution), tags, written, is_set_up=True)
 

@@ -8,7 +8,7 @@ import chess
 from tabiya.advisor.advice import Line
 from tabiya.advisor.play.intentions import Intention
 from tabiya.advisor.play.levels import Level
-from tabiya.common.rules import GameEnd, Event, ending_of
+from tabiya.common.rules import Event, GameEnd, ending_of
 from tabiya.frontends.play.clocks import TimeControl
 
 

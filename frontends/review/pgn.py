@@ -11,14 +11,18 @@ from tabiya.casebase.game import Game, Note
 from tabiya.casebase.notes import comment_text
 from tabiya.casebase.pgn.write import game_to_pgn, standard_notes
 from tabiya.common.notation import numbered
+from tabiya.frontends.pgn_notes import (
+    arrow_commands,
+    comment_note,
+    merged_notes,
+    unbroken,
+    variation_note,
+)
 from tabiya.frontends.review import marks, phrases
 from tabiya.frontends.svg import Arrow
 
 _GLYPHS = {"?": "$2", "??": "$4", "?!": "$6", "!": "$1"}
 _JUDGES_THE_MOVE = re.compile(r"\$[1-6]\b")
-
-#: A name from a file must not end a comment, nor pass for a command in it.
-_DISARMED = str.maketrans("{}[]", "()()")
 
 
 #: Where someone else has notes in a game, the review signs its comments, and claims none by a tag.
@@ -37,19 +41,15 @@ def annotated(game: Game, review: Review) -> str:
         if not _is_said(note, theirs[ply]):
             ours[ply].append(note)
     notes = [
-        (ply, note) for ply in sorted({*theirs, *ours}) for note in _merged(theirs[ply], ours[ply])
+        (ply, note)
+        for ply in sorted({*theirs, *ours})
+        for note in merged_notes(theirs[ply], ours[ply])
     ]
     tags = {
         name: text for name, text in game.tags.items() if (name, text) != ("Annotator", _AUTHOR)
     }
     tags = tags if is_shared else tags | {"Annotator": _AUTHOR}
     return unbroken(game_to_pgn(game.with_tags(tags).with_notes(notes)))
-
-
-def unbroken(pgn: str) -> str:
-    """One game, with each comment on one line, since Lichess shows the line breaks in a comment."""
-    tags, gap, moves = pgn.partition("\n\n")
-    return tags + gap + re.sub(r"\{[^}]*\}", lambda comment: " ".join(comment[0].split()), moves)
 
 
 def _has_another_author(game: Game, review: Review, theirs: defaultdict[int, list[str]]) -> bool:
@@ -62,14 +62,6 @@ def _has_another_author(game: Game, review: Review, theirs: defaultdict[int, lis
         for ply, notes in theirs.items()
         for note in notes
     )
-
-
-def _merged(theirs: Sequence[str], ours: Sequence[str]) -> list[str]:
-    """Glyphs, then comments, then variations: after a variation, a comment is on the next move."""
-    split = next((at for at, note in enumerate(theirs) if note[0] == "("), len(theirs))
-    first = next((at for at, note in enumerate(theirs) if note[0] in "({;"), len(theirs))
-    glyphs, comments, variations = ([n for n in ours if n[0] == mark] for mark in "${(")
-    return [*theirs[:first], *glyphs, *theirs[first:split], *comments, *theirs[split:], *variations]
 
 
 def _notes(review: Review, theirs: defaultdict[int, list[str]], signature: str) -> Iterator[Note]:
@@ -97,9 +89,9 @@ def _notes(review: Review, theirs: defaultdict[int, list[str]], signature: str) 
             words[moment.plies[0]].append(_on_arrow(moment))
     for ply, score in enumerate(review.scores):
         has_score = any(note[0] != "(" and "[%eval" in note for note in theirs[ply])
-        commands = _commands(arrows[ply]) + _evaluation(score) * (ply > 0 and not has_score)
+        commands = arrow_commands(arrows[ply]) + _evaluation(score) * (ply > 0 and not has_score)
         if commands or words[ply]:
-            yield ply, _comment(commands, signature * bool(words[ply]) + " ".join(words[ply]))
+            yield ply, comment_note(commands, signature * bool(words[ply]) + " ".join(words[ply]))
 
 
 def _is_said(note: str, others: Sequence[str]) -> bool:
@@ -144,45 +136,21 @@ def _on_chapter(chapter: Chapter) -> str:
 def _variations(review: Review, moment: Moment, later: Sequence[Moment]) -> Iterator[Note]:
     """The refutation branches off where the game left it, unless that is a moment of its own."""
     board, ply = chess.Board(moment.fen), moment.plies[0]
-    yield ply + 1, _variation(board, moment.better)
+    yield ply + 1, variation_note(board, moment.better)
     line = (review.moves[ply], *moment.refutation)
     for at, san in enumerate(line):
         if ply + at == len(review.moves):
             board.pop()
-            yield ply + at, _variation(board, line[at - 1 :])
+            yield ply + at, variation_note(board, line[at - 1 :])
             return
         if san != review.moves[ply + at]:
             if not any(each.plies[0] == ply + at and each.better[0] == san for each in later):
-                yield ply + at + 1, _variation(board, line[at:])
+                yield ply + at + 1, variation_note(board, line[at:])
             return
         board.push_san(san)
-
-
-def _variation(board: chess.Board, moves: Sequence[str]) -> str:
-    return f"({re.sub(r'(?<=[.])(?![.])', ' ', numbered(board, moves))})"
-
-
-def _commands(arrows: Sequence[Arrow]) -> str:
-    def codes(is_ring: bool) -> str:
-        return ",".join(
-            dict.fromkeys(
-                colour[0].upper()
-                + chess.square_name(tail)
-                + chess.square_name(head) * (not is_ring)
-                for tail, head, colour, *_ in arrows
-                if (tail == head) == is_ring
-            )
-        )
-
-    lists = (("csl", codes(is_ring=True)), ("cal", codes(is_ring=False)))
-    return "".join(f"[%{name} {squares}]" for name, squares in lists if squares)
 
 
 def _evaluation(score: Worth) -> str:
     if score.mate is None:
         return f"[%eval {score.centipawns / 100:.2f}]"
     return f"[%eval #{score.mate}]" if score.mate else ""
-
-
-def _comment(commands: str, text: str) -> str:
-    return "{" + " ".join(filter(None, (commands, *text.translate(_DISARMED).split()))) + "}"
