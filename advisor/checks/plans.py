@@ -94,6 +94,13 @@ class Planner:
             ][:1]
         if line.score.centipawns <= -CLEAR:  # A side in trouble has no time for what must wait.
             mine = [each for each in mine if each.plan.curated or not fails(each)]
+            if plies:
+                mine = [each for each in mine if each.plan.curated or each.is_in_line]
+        if (
+            not line.score.centipawns
+            and PlayedLine(self._board, line.moves).perpetual_checker() is not None
+        ):
+            mine, other = [each for each in mine if each.plan.curated], []
         is_pressed = is_threatened or any(main.victims[:2])
         if plies > 2 or (plies and not mine) or (is_pressed and not plies):
             other = []

@@ -114,20 +114,23 @@ class _Account:
     def told(self, leader: chess.Color, score: int, has_method: bool) -> str:
         size, doomed = size_of(score), self._count.doomed
         loss = "" if doomed is None else f"The {man_on(self._board, doomed)} will fall. "
+        if not score and (checker := self._line.perpetual_checker()) is not None:
+            return f"The game is level: {side(checker)} has a perpetual check."
         if size == "level":
             return loss + self._level() + self._imbalance()
         lead = in_pawns(self._count.men(leader))
-        text = loss + self._why(leader, _STANDINGS[size], lead, size)
+        text = loss + self._why(leader, lead, abs(score))
         return (
             f"{text} {self._way_on(leader, lead)}".strip()
             if size == "winning" and not (self._wins or has_method)
             else text
         )
 
-    def _why(self, leader: chess.Color, standing: str, lead: int, size: Size) -> str:
-        name = side(leader)
+    def _why(self, leader: chess.Color, lead: int, score: int) -> str:
+        name, size = side(leader), size_of(score)
+        standing = _STANDINGS[size]
         if lead >= OVERWHELMING and sum(map(bool, self._count.men(leader))) > 2:
-            soon = "and will be " * self._count.changes
+            soon = "and will be " * (in_pawns(surplus(self._board, leader)) < OVERWHELMING)
             return f"{name} is {standing}, {soon}far ahead in material."
         is_unlike = not lead and any(self._count.men(leader))
         if lead > 0 or (is_unlike and self._has_the_pieces() == leader):
@@ -135,7 +138,7 @@ class _Account:
             also = f", helped by {edges[0].cause}" if edges and lead < OVERWHELMING else ""
             return f"{name} {self._lead(leader)} and is {standing}{also}."
         # Unlike men of equal worth explain a lead better than a weak pawn does.
-        needs_more = size == "winning" or is_unlike
+        needs_more = score >= 2 * CLEAR or is_unlike
         least = (
             GRAVE if needs_more else max(self._least, WEIGHTY if lead < 0 or size == "clear" else 0)
         )

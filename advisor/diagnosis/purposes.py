@@ -122,6 +122,8 @@ def _distinct(merits: Sequence[Merit], move: chess.Move) -> list[Merit]:
         others = merit.squares & ~(1 << move.to_square)
         if merit.kind == "takes" and any(each.squares == merit.squares for each in kept):
             continue
+        if merit.kind == "escapes_check" and kept and merit.squares == 1 << move.to_square:
+            continue  # That it takes the man has been said.
         if merit.kind == "avoids_trade" and any(each.kind == "defends" for each in kept):
             continue
         is_said = any(

@@ -6,6 +6,7 @@ from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.common.geometry import with_turn
 from tabiya.common.hops import Hop, played_alone
+from tabiya.engine import exchange_gain
 
 
 def sequel_of(line: PlayedLine) -> str:
@@ -25,6 +26,8 @@ def sequel_of(line: PlayedLine) -> str:
         steps.append(ply)
         alone, move = played_alone(line.boards[start], hops), line.moves[ply]
         if alone is None or not (alone := with_turn(alone, line.colour)).is_legal(move):
+            break
+        if exchange_gain(alone, move) < 0:
             break
         if idea := _idea_among(merits_of(line.boards[ply], move), merits_of(alone, move)):
             moves = " and then ".join(map(line.san, steps))

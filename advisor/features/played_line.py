@@ -35,6 +35,15 @@ class PlayedLine:
             0 < ply < len(self.moves) and self.moves[ply].to_square == self.moves[ply - 1].to_square
         )
 
+    def perpetual_checker(self) -> chess.Color | None:
+        """The side that checks at every move while the line runs into a repetition."""
+        positions = [board.epd() for board in self.boards]
+        cycle = self.boards[positions.index(positions[-1]) :]
+        for colour in chess.COLORS if cycle[1:] else ():
+            if all(board.is_check() for board in cycle if board.turn != colour):
+                return colour
+        return None
+
     def taken_at(self, square: chess.Square, ply: int) -> int | None:
         """When the man that is on a square before that ply is taken, wherever it goes."""
         for later, move in enumerate(self.moves[ply:], ply):

@@ -82,7 +82,7 @@ _ITEMS = {
     "passed_pawn": _Item(True, "passed pawn{s} on {squares}", grouping="all"),
     "outpost": _Item(True, "{piece} on the outpost {squares}"),
     "bishop_pair": _Item(True, "bishop pair", _only_ours),
-    "seventh_rank": _Item(True, "rook on the seventh rank at {squares}"),
+    "seventh_rank": _Item(True, "rook{s} on the seventh rank at {squares}", grouping="all"),
     "open_file": _Item(True, "rook on the open {files}", _is_uncontested, grouping="file"),
     "outpost_in_reach": _Item(True, "outpost on {squares}"),
     "cramping_pawn": _Item(True, "cramping pawn{s} on {squares}", _is_cramping, grouping="all"),

@@ -52,6 +52,8 @@ def reason_for(
     there = 1 << seen_by(colour, goal.square)
     if goal.piece != chess.PAWN:
         lasting = [each for each in lasting if each.kind != "diagonal" or each.squares & there]
+    else:  # Nor can it be told what a bishop will see by the time that a pawn has moved.
+        lasting[1:] = [each for each in lasting[1:] if each.kind != "diagonal"]
     if (
         _gives_up_a_post(goal)
         or not lasting
