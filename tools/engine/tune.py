@@ -64,7 +64,8 @@ def targets_of(samples: Samples) -> Floats:
     """White's share of the point."""
     expected = expit(samples["score"] / LOGISTIC_CENTIPAWNS)
     share = SCORE_SHARE * expected + (1 - SCORE_SHARE) * samples["half_points"] / 2
-    return np.where(samples["side_to_move"], 1 - share, share).astype(np.float32)
+    whites: Floats = np.where(samples["side_to_move"], 1 - share, share).astype(np.float32)
+    return whites
 
 
 def load_batches(fens: list[str], targets: Floats, weight_count: int) -> list[Batch]:
