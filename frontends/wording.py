@@ -20,6 +20,8 @@ from tabiya.frontends.console.streams import printable
 _LONGEST_NAME = 24
 #: A move with a smaller share of the games is left out. Fewer games than these get no percentage.
 _RARE, _FEW_GAMES = 0.03, 10
+#: An opening that has a structure is said to lead to another only in this share of its games.
+_LIKELY = 0.4
 
 #: In centipawns. A greater cost is that of a mate, missed or allowed.
 DECISIVE = 10_000
@@ -108,6 +110,15 @@ def _played_move(board: chess.Board, played: PlayedMove) -> str:
     points = wins + played.draws / 2
     scored = f"{points / finished:.0%}" if finished >= _FEW_GAMES else f"{points:g}/{finished}"
     return f"{played.san} ({played.games:,}{f', scoring {scored}' * bool(finished)})"
+
+
+def next_structure(advice: Advice) -> Prospect | None:
+    """What an opening most often leads to, if that is news."""
+    for prospect in advice.prospects[:1]:
+        now = advice.structure
+        if not now or (prospect.structure.name != now.name and prospect.share >= _LIKELY):
+            return prospect
+    return None
 
 
 def prospect_text(board: chess.Board, prospect: Prospect) -> str:

@@ -148,9 +148,9 @@ def _why_not_the_plan(plan: Plan) -> str:
 
 def _plan_served(plans: Sequence[Plan], move: chess.Move) -> str:
     for plan in plans:
-        if plan.verdict and plan.verdict.status == "refuted":
-            continue
-        if how := service(plan.route, move):
+        how = service(plan.route, move)
+        # A plan that has to wait can still be prepared.
+        if how == "prepares" or (how and not (plan.verdict and plan.verdict.status == "refuted")):
             if plan.route[1:] or plan.curated:
                 return f'It {how} the plan "{plan.name}".'
             return "It is the usual idea in such positions." * (plan is plans[0])

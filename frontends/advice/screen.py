@@ -22,6 +22,7 @@ from tabiya.frontends.console.streams import printable
 from tabiya.frontends.wording import (
     aims,
     game_title,
+    next_structure,
     plan_text,
     played_text,
     prospect_text,
@@ -38,8 +39,6 @@ _TYPICAL = 90
 #: In centipawns: a greater score says no more than the words do.
 _ROUT = 1000
 _COMMONEST = 3
-#: An opening that has a structure is said to lead to another only in this share of its games.
-_LIKELY = 0.4
 _BOARD_ROWS = 9
 _BESIDE_BOARD = 20
 
@@ -187,10 +186,8 @@ def _rows(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
 
 
 def _opening(advice: Advice, board: chess.Board, is_calm: bool) -> Iterator[_Row]:
-    now = advice.structure and advice.structure.name
-    for prospect in advice.prospects[:1] * is_calm:
-        if not now or (prospect.structure.name != now and prospect.share >= _LIKELY):
-            yield _Row("Ahead", prospect_text(board, prospect), 2, prospect.structure.name)
+    if is_calm and (prospect := next_structure(advice)):
+        yield _Row("Ahead", prospect_text(board, prospect), 2, prospect.structure.name)
     if advice.played:
         yield _Row("Played", played_text(board, advice.played, _COMMONEST))
     elif len(advice.candidates) > 1 and is_calm and not advice.precedents:

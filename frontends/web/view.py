@@ -10,6 +10,7 @@ from tabiya.common.geometry import with_turn
 from tabiya.common.notation import numbered
 from tabiya.frontends.wording import (
     game_title,
+    next_structure,
     played_text,
     prospect_text,
     score,
@@ -24,7 +25,7 @@ _COMMONEST = 5
 
 def view_of(advice: Advice) -> Data:
     """Its lists are in the order of the advice's."""
-    board, move = chess.Board(advice.fen), advice.move
+    board, move, prospect = chess.Board(advice.fen), advice.move, next_structure(advice)
     return {
         "move": move
         and {
@@ -40,7 +41,7 @@ def view_of(advice: Advice) -> Data:
         "threats": [_first_move(board, threat) for threat in advice.threats],
         "warnings": [warning_text(plan) for plan in advice.warnings.of(board.turn)],
         "played": played_text(board, advice.played, _COMMONEST) if advice.played else None,
-        "prospects": [prospect_text(board, prospect) for prospect in advice.prospects],
+        "ahead": prospect and prospect_text(board, prospect),
         "forced": numbered(board, advice.forced),
         "titles": {precedent.id: game_title(precedent) for precedent in advice.precedents},
     }

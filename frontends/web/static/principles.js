@@ -51,7 +51,7 @@ function kingAndPawn({ summary, key_squares, goal: primary }) {
 function theory({ ending, kpk, view, phase }) {
   if (kpk) return kingAndPawn(kpk);
   if (ending) return [el("h3", {}, ending.name), el("p", {}, ending.method)];
-  return phase === "opening" && facts(["Played", view.played], ["Ahead", view.prospects[0]]);
+  return phase === "opening" && facts(["Played", view.played], ["Ahead", view.ahead]);
 }
 
 /** A click tests one as an idea. */
@@ -72,7 +72,9 @@ watch("advice searching", () => {
   const { advice, searching } = state;
   if (!advice) return;
   // The search may yet choose another move.
-  const said = (advice.move?.checked || !searching) && remarks(advice.principles);
+  const isSettled = advice.move?.checked || !searching;
+  const isMethod = advice.ending && advice.principles?.follows[0]?.principle === advice.ending.name;
+  const said = isSettled && !isMethod && remarks(advice.principles);
   fill(
     byId("principles"),
     theory(advice),

@@ -190,6 +190,16 @@ def test_multipv_gives_distinct_lines_on_several_threads(bare):
     assert answer == last[0][1]
 
 
+def test_chances_are_shown_on_request_for_the_side_to_move(bare):
+    bare.send("position fen 4k3/pppq4/8/8/8/8/PPP5/4K3 w - - 0 1", "go depth 4")
+    bare.expect("bestmove")
+    assert "wdl" not in bare.heard[-2]
+    bare.send("setoption name UCI_ShowWDL value true", "go depth 4")
+    bare.expect("bestmove")
+    win, draw, loss = map(int, re.search(r"wdl (\d+) (\d+) (\d+)", bare.heard[-2]).groups())
+    assert win + draw + loss == 1000 and loss > 950
+
+
 def test_a_new_game_repeats_a_search_of_fixed_nodes(bare):
     endings = []
     for _ in range(2):

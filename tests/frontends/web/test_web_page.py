@@ -95,6 +95,13 @@ def test_an_opening_shows_the_principles_of_its_move(page, visit):
     expect(page.locator("#trial .remark.follows").first).to_contain_text("centre")
 
 
+def test_a_theoretical_ending_shows_its_method_once(page, visit):
+    visit("1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1")
+    expect(page.locator(".move strong")).to_contain_text("Rd1+")
+    expect(page.locator("#principles")).to_contain_text("Lucena position")
+    expect(page.locator("#principles .remark")).to_have_count(0)
+
+
 def test_king_and_pawn_show_their_goals_and_key_squares(page, visit):
     visit("8/8/8/4k3/8/8/3PK3/8 w - - 0 1")
     expect(page.locator("#principles")).to_contain_text("c4, d4, e4")
