@@ -27,7 +27,8 @@ def sequel_of(line: PlayedLine) -> str:
         alone, move = played_alone(line.boards[start], hops), line.moves[ply]
         if alone is None or not (alone := with_turn(alone, line.colour)).is_legal(move):
             break
-        if exchange_gain(alone, move) < 0:
+        # The step before may be a check, unless the other side answers as in the line.
+        if not alone.is_valid() or exchange_gain(alone, move) < 0:
             break
         if idea := _idea_among(merits_of(line.boards[ply], move), merits_of(alone, move)):
             moves = " and then ".join(map(line.san, steps))

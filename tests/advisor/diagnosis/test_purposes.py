@@ -80,6 +80,12 @@ def test_after_a_trade_the_next_idea_is_named():
     assert "After 28...Bxe8 the idea is Rd8, which pins the bishop" in sequel_of(line)
 
 
+def test_no_idea_is_named_after_a_step_that_would_be_a_check():
+    board = chess.Board("7k/6p1/8/p7/8/8/4K3/5R2 w - - 0 1")
+    line = PlayedLine(board, read_moves(board, ["Kd3", "Kg8", "Rh1", "a4", "Kc4", "a3"]))
+    assert sequel_of(line) == ""
+
+
 def test_a_piece_that_is_simply_lost_has_no_merit():
     assert not purposes(CARLSBAD, "Ne4")
 
