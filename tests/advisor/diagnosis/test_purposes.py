@@ -81,8 +81,8 @@ def test_after_a_trade_the_next_idea_is_named():
 
 
 def test_no_idea_is_named_after_a_step_that_would_be_a_check():
-    board = chess.Board("7k/6p1/8/p7/8/8/4K3/5R2 w - - 0 1")
-    line = PlayedLine(board, read_moves(board, ["Kd3", "Kg8", "Rh1", "a4", "Kc4", "a3"]))
+    board = chess.Board("7k/8/8/p3N3/8/8/P3K3/8 w - - 0 1")
+    line = PlayedLine(board, read_moves(board, ["Kd3", "Kg8", "Ng6", "a4", "Kc4", "a3"]))
     assert sequel_of(line) == ""
 
 
