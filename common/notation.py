@@ -28,6 +28,11 @@ def man_on(board: chess.BaseBoard, square: chess.Square) -> str:
     return f"{name_on(board, square)} on {chess.square_name(square)}"
 
 
+def victim_of(board: chess.Board, capture: chess.Move) -> str:
+    """For example "knight on f6", or "pawn en passant"."""
+    return "pawn en passant" if board.is_en_passant(capture) else man_on(board, capture.to_square)
+
+
 def square_names(squares: chess.Bitboard) -> tuple[str, ...]:
     return tuple(sorted(map(chess.square_name, chess.scan_forward(squares))))
 

@@ -16,7 +16,7 @@ from tabiya.advisor.features.played_line import PlayedLine, recapture_in
 from tabiya.common.english import listed
 from tabiya.common.geometry import rank_for
 from tabiya.common.material import VALUES, value_on
-from tabiya.common.notation import man_on, men_on, name_on
+from tabiya.common.notation import men_on, name_on, victim_of
 
 #: A merit of a man's new square lasts if the man is not driven off within so many plies.
 LASTING = 2
@@ -93,7 +93,7 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
                 yield each._replace(weight=max(each.weight, least), does=does)
             return
         if line.takes_back(1) and worth > VALUES[victim]:
-            man, prize = name_on(board, move.from_square), man_on(board, move.to_square)
+            man, prize = name_on(board, move.from_square), victim_of(board, move)
             shown = line.written(0, min(gain.plies, QUOTED_PLIES))
             does = (
                 f"gives up the {man} for the {prize}"
@@ -103,12 +103,11 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
             yield Merit("sacrifice", max(NEED - 4, weight), 1 << move.to_square, f"{does}: {shown}")
             return
     if victim:
-        man = "pawn en passant" if board.is_en_passant(move) else man_on(board, move.to_square)
         yield Merit(
             "takes",
             max(NEED - 5, weight),
             1 << move.to_square,
-            f"takes the {man}{_sequel(line)}",
+            f"takes the {victim_of(board, move)}{_sequel(line)}",
         )
     elif (
         not is_pawn

@@ -14,7 +14,7 @@ from tabiya.advisor.features.pins import alignments
 from tabiya.advisor.features.played_line import PlayedLine, recapture_in
 from tabiya.advisor.search.lines import preceded
 from tabiya.common.material import VALUES, in_pawns, surplus
-from tabiya.common.notation import man_on, name_on
+from tabiya.common.notation import man_on, name_on, victim_of
 
 #: A purpose of this weight or more is a tactic. A recapture has this much.
 TACTIC, RECAPTURE = 90, 80
@@ -204,7 +204,7 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
             "wins_material",
             TACTIC,
             1 << move.to_square,
-            f"takes the {man_on(board, move.to_square)}",
+            f"takes the {victim_of(board, move)}",
         )
     elif not motifs:
         yield Merit(

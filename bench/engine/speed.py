@@ -80,9 +80,9 @@ def main() -> None:
 
     perfts = [(own_perft_rate(), stockfish_perft_rate()) for _ in range(ROUNDS)]
     report("perft against Stockfish", perfts)
-    entrants = ((TABIYA, 1), ("ethereal-chess", 1), (TABIYA, 2))
+    entrants = ((TABIYA, 1), ("stockfish", 1), (TABIYA, 2))
     rates = [[search_rate(*entrant, boards) for entrant in entrants] for _ in range(ROUNDS)]
-    report("nodes against Ethereal", [(one, peer) for one, peer, _ in rates])
+    report("nodes against Stockfish", [(one, peer) for one, peer, _ in rates])
     report("two threads against one", [(two, one) for one, _, two in rates])
     for threads in (1, 2):
         beyond = peak_megabytes(threads, boards[0]) - HASH_MB

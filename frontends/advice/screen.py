@@ -137,10 +137,16 @@ def _changes_pawns(board: chess.Board, sans: Sequence[str]) -> bool:
     )
 
 
-def _reply_takes(board: chess.Board, sans: Sequence[str]) -> bool:
-    """Other than by taking back, which goes without saying."""
+def _reply_matters(board: chess.Board, sans: Sequence[str]) -> bool:
+    """Whether a plan's reason may speak of what the reply changes: it moves a pawn, or it takes
+    other than by the only way of taking back."""
     line = PlayedLine(board, read_moves(board, sans))
-    return any(line.victims[1:2]) and not line.takes_back(1)
+    if len(line.moves) < 2:
+        return False
+    then, reply = line.boards[1], line.moves[1]
+    if line.takes_back(1):
+        return len(then.attackers(then.turn, reply.to_square)) > 1
+    return bool(line.victims[1] or then.pawns >> reply.from_square & 1)
 
 
 def _is_news(threat: Threat, advice: Advice, move: Move, board: chess.Board) -> bool:
@@ -214,7 +220,7 @@ def _plans(advice: Advice, ours: Sequence[Plan], move: Move, board: chess.Board)
     to_come = [plan for plan in ours if plan.route != (move.uci,) or plan.curated or advice.forced]
     for number, plan in enumerate(to_come):
         text = plan_text(advice, plan)
-        if (advice.forced[2:] or _reply_takes(board, advice.forced)) and not number:
+        if (advice.forced[2:] or _reply_matters(board, advice.forced)) and not number:
             text = f"After {numbered(board, advice.forced)}. {text}"
         label = (
             "Also"

@@ -158,6 +158,7 @@ def test_a_plan_that_comes_next_rests_on_no_unsaid_move(ask, fen, loses_a_piece)
         ),
         ("5k1r/p2Q2p1/5p1p/8/1P6/N1P2q2/P6P/R6K w - - 0 27", "Black has a perpetual check"),
         ("6k1/p4p2/4p1p1/4P2p/P6P/1P4R1/1r3rP1/R5K1 w - - 0 28", "rooks on the seventh rank"),
+        ("1n1qkb1r/2pb4/1p1p1n2/r2Pp1p1/pPQ1Pp1p/P1P2P1P/3NB1PR/R1B1K1N1 b Qk b3", "en passant"),
         ("2b5/p3r2k/1pp1Pp2/3pR2p/3P2p1/8/PP5P/5RK1 w - - 0 30", "attacker of the rook on e5"),
         ("2r2rk1/2pqn1b1/p7/1p3pp1/N2Pp3/4P1P1/PP1B1PB1/1QR2bK1 w - - 0 24", "the exchange up"),
         ("rnb1kbn1/ppp5/4p1p1/3pp3/3PN1q1/8/PPP5/R1B1K2Q w q - 0 16", "from the pawn on d5"),
