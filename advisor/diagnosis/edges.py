@@ -42,7 +42,6 @@ _WEIGHTS = {
     "outpost_in_reach": 2,
 }
 KING_EDGES = ("king_attack", "king_shelter")
-_KING_SAFETY = (*KING_EDGES, "pawn_storm")
 _WEAK_PAWNS = ("isolated_pawn", "doubled_pawn", "backward_pawn")
 _GROUPS = {
     **dict.fromkeys(
@@ -50,7 +49,7 @@ _GROUPS = {
     ),
     **dict.fromkeys(_WEAK_PAWNS, "the sounder pawns"),
     **dict.fromkeys(("space", "cramping_pawn"), "more space"),
-    **dict.fromkeys(_KING_SAFETY, "the safer king"),
+    **dict.fromkeys(KING_EDGES, "the safer king"),
 }
 
 
@@ -106,7 +105,7 @@ class Edges:
         """What the point count makes most of, if anything."""
         leads: Counter[str] = Counter()
         for name, words in _GROUPS.items():
-            if name not in _KING_SAFETY or self._boards[1].queens:
+            if name not in KING_EDGES or self._boards[1].queens:
                 leads[words] += self._lead(colour, name)
         return [
             Edge.plain("faint", 1, words) for words, lead in leads.most_common(1) if lead >= FAINT

@@ -178,8 +178,8 @@ def test_a_case_base_that_fails_in_a_game_leaves_the_search():
 
 
 def test_when_lost_it_gives_the_opponent_ways_to_go_wrong(consult):
-    # Black has a queen for rook and bishop, but his king has strayed among White's men.
-    board = chess.Board("8/5ppp/8/3pq3/5k2/3R1P1P/4BP1K/8 w - - 17 57")
+    # White's queen and passed pawns win, but Black's rooks are active.
+    board = chess.Board("2r3k1/1Q3b1p/1P2p3/P3Pp2/8/1P1r1PP1/4NK2/8 b - - 0 51")
     turn = choose(consult, board, limits=Limits(nodes=100_000))
     assert "ways to go wrong" in turn.move.reason
     assert turn.decision.line.moves[0] != turn.decision.best.moves[0]
