@@ -6,8 +6,12 @@ import { turnOf } from "./fen.js";
 import { state, update, watch } from "./state.js";
 import { COLOURS, capital, counted, other, percent, sentence } from "./words.js";
 
-/** It stays the same from the first answer to the second. */
-const keyOf = (colour, plan) => `${colour} ${plan.name} ${plan.moves}`;
+/** A plan is known by its main step, since the search may change its name, its way and its place. */
+function keyOf(colour, plan) {
+  const aim = ({ curated, main_step }) => `${colour} ${curated} ${main_step.piece} ${main_step.to}`;
+  const alike = state.advice.plans[colour].filter((each) => aim(each) === aim(plan));
+  return `${aim(plan)} ${alike.indexOf(plan)}`;
+}
 
 /** Pairs of a colour and its plan. */
 export function drawnPlans() {

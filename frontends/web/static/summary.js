@@ -55,7 +55,7 @@ function recommendation(advice) {
 function threatsIn({ threats, view }) {
   return threats.map(({ text, squares }, n) => {
     const preview = previewing({ routes: { red: view.threats[n] }, rings: { red: squares } });
-    return el("p.threat", { tabindex: 0, "data-key": text, ...preview }, text);
+    return el("p.threat", { tabindex: 0, "data-key": `threat ${n}`, ...preview }, text);
   });
 }
 

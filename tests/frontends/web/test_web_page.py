@@ -60,7 +60,7 @@ def after(plies):
     return played(" ".join(MINORITY_ATTACK.split()[:plies]))
 
 
-def test_plans_and_their_arrows_come_before_the_verdicts(page, visit, advice):
+def test_plans_come_before_the_verdicts_and_a_choice_outlasts_their_rewording(page, visit, advice):
     held = []
 
     def hold_searches(route):
@@ -70,10 +70,9 @@ def test_plans_and_their_arrows_come_before_the_verdicts(page, visit, advice):
             route.continue_()
 
     page.route("**/api/advice", hold_searches)
-    visit(CARLSBAD)
-    expect(page.locator("#summary h2")).to_have_text("Carlsbad")
+    with page.expect_response("**/api/advice") as first:
+        visit(CARLSBAD)
     expect_arrows(page, "white", advice.plans.white[0].route)
-    expect_arrows(page, "black", advice.plans.black[0].route)
     chosen = page.locator(".plan.white > button").first
     chosen.click()
     expect_arrows(page, "white", [])
@@ -81,10 +80,12 @@ def test_plans_and_their_arrows_come_before_the_verdicts(page, visit, advice):
     while not held:
         page.wait_for_timeout(50)
     expect(chosen).to_contain_text("checking")
-    held[0].continue_()
+    second = first.value.json()
+    second["plans"]["white"][0] |= {"name": "Renamed", "moves": "another way"}
+    second["plans"]["white"].reverse()
+    held[0].fulfill(json=second)
     expect(page.locator(".verdict.pending")).to_have_count(0)
-    expect(page.locator(".move .line")).to_be_visible()
-    expect(chosen).to_be_focused()
+    expect(page.get_by_role("button", name="Renamed", expanded=True)).to_be_focused()
     expect_arrows(page, "white", advice.plans.white[0].route)
 
 
