@@ -1,6 +1,7 @@
 """Creates a case base, whole or not at all."""
 
 import ctypes
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -40,7 +41,7 @@ def create(location: Location, *, empty: bool, progress: Progress) -> bool:
 
 def _give_back_memory() -> None:
     """glibc keeps what the build has freed, and the first answer would map the index on top."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
 
@@ -98,7 +99,8 @@ def _drafting(path: Path) -> Iterator[Path]:
         yield draft
     finally:
         _remove(draft)
-        Path(f"{path}-lock").unlink(missing_ok=True)
+        with suppress(PermissionError):  # Windows deletes no open file: its release does that.
+            Path(f"{path}-lock").unlink(missing_ok=True)
 
 
 def _clear_abandoned(beside: Path) -> None:

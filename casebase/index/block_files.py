@@ -8,6 +8,8 @@ Hashing the whole index would slow every start. So a small seal beside each file
 found sound, and stands for a day, or until the file is changed in any way.
 """
 
+import os
+import sys
 import time
 import zlib
 from contextlib import suppress
@@ -26,7 +28,7 @@ from tabiya.common.files import replacing
 _HASH_END, _SIZES_END = 16, 56
 _HEADER_BYTES = _SIZES_END + 4 * GAMES_PER_BLOCK
 _CASE_BYTES = 48
-_SEAL_SECONDS = 86400
+_SEAL_NANOSECONDS = 86400 * 10**9
 
 #: So many moves of each game can be looked up by their exact position, which has the bits of a
 #: 64-bit number that these leave.
@@ -96,6 +98,7 @@ def build(games: Games, earlier: Path | None = None) -> BlockFile:
 
 
 def write(path: Path, built: BlockFile) -> None:
+    """A file that is already right is left: Windows would not replace it while it is mapped."""
     sizes = np.array([array.size for array in built.block], dtype=np.uint64)
     parts, digest = (
         [sizes.data, built.checksums.data, *(a.data for a in built.block)],
@@ -103,9 +106,17 @@ def write(path: Path, built: BlockFile) -> None:
     )
     for part in parts:
         digest.update(part)
+    if _has_hash(path, digest.digest()):
+        return
     with replacing(path) as file:
         file.writelines([digest.digest(), *parts])
     _seal(path, _state(path))
+
+
+def _has_hash(path: Path, expected: bytes) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(_HASH_END) == expected and _verified(path)
+    return False
 
 
 def _verified(path: Path) -> bool:
@@ -122,7 +133,12 @@ def _verified(path: Path) -> bool:
 
 def _state(path: Path) -> bytes:
     status = path.stat()
-    return b"%d %d %d" % (status.st_ino, status.st_size, status.st_ctime_ns)
+    return b"%d %d %d" % (status.st_ino, status.st_size, _last_change(status))
+
+
+def _last_change(status: os.stat_result) -> int:
+    """On Windows, `st_ctime` is when the file was made."""
+    return status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
 
 
 def _seal(path: Path, state: bytes) -> None:
@@ -134,8 +150,8 @@ def _is_sealed(path: Path) -> bool:
     """A seal of the same tick of the clock as the file could miss a change within that tick."""
     with suppress(OSError):
         seal = path.with_suffix(".seal")
-        sealed = seal.stat().st_mtime
-        is_fresh = max(path.stat().st_ctime, time.time() - _SEAL_SECONDS) < sealed
+        sealed = seal.stat().st_mtime_ns
+        is_fresh = max(_last_change(path.stat()), time.time_ns() - _SEAL_NANOSECONDS) < sealed
         return is_fresh and seal.read_bytes() == _state(path)
     return False
 

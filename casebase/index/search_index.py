@@ -66,6 +66,7 @@ class SearchIndex:
     def rebuild(self, connection: sa.Connection) -> int | None:
         """Trust no file. Returns how many were not as they should be; None if it cannot write."""
         paths = self._paths(connection)
+        self._mapped = {}  # Windows replaces no file that is mapped.
         with suppress(OSError), self._writing(paths):
             before = list(map(_checksum, paths.values()))
             self._build(connection, dict.fromkeys(paths), paths, self._write)
@@ -132,7 +133,8 @@ class SearchIndex:
     def _write(self, path: Path, games: Games, earlier: Path | None) -> None:
         built = block_files.build(games, earlier)
         if earlier:  # Its room on the disk and in the system's cache serves for the new file.
-            earlier.unlink(missing_ok=True)
+            with suppress(OSError):  # Windows keeps a file that a process has mapped.
+                earlier.unlink()
         block_files.write(path, built)
         # Mapped pages are shared among processes, and the system can drop them.
         self._mapped[path] = (block_files.read(path) or built).block

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "casebase/native/replay.h"
+#include "engine/native/prefetch.h"
 
 namespace tabiya::casebase {
 namespace {
@@ -122,7 +123,7 @@ Block index_games(const std::vector<StoredGame>& games) {
     Builder builder(cases.size(), runs.size());
     for (std::size_t at = 0; at < runs.size(); ++at) {
         constexpr std::size_t kAhead = 8;
-        if (at + kAhead < runs.size()) __builtin_prefetch(&cases[runs[at + kAhead].first]);
+        if (at + kAhead < runs.size()) prefetch(&cases[runs[at + kAhead].first]);
         const Run& run = runs[at];
         for (std::uint32_t i = 0; i < run.count; ++i) {
             builder.add(run.pawns, cases[run.first + 2 * i]);

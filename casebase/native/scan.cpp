@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "casebase/native/dispatch.h"
+#include "engine/native/prefetch.h"
 
 namespace tabiya::casebase {
 namespace {
@@ -92,7 +93,7 @@ class Scan {
                 const auto& [pawns, first_wing] = block.centres[centre];
                 const int32_t cost = theirs + pawn_cost<4>(costs_.centre, pawns);
                 if (cost < low || cost > most) continue;
-                __builtin_prefetch(block.wings + std::min<size_t>(first_wing, block.wing_count));
+                prefetch(block.wings + std::min<size_t>(first_wing, block.wing_count));
                 centres_.push_back({centre, cost});
             }
             if (centres_.size() >= kLeadsAtOnce) follow_centres(block);
@@ -108,7 +109,7 @@ class Scan {
                 const auto& [pawns, first_case] = block.wings[wing];
                 const int32_t cost = centre.cost + pawn_cost<8>(costs_.wings, pawns);
                 if (cost > best_.limit()) continue;
-                __builtin_prefetch(block.cases + std::min<size_t>(first_case, block.case_count));
+                prefetch(block.cases + std::min<size_t>(first_case, block.case_count));
                 wings_.push_back({wing, cost});
             }
         }

@@ -1,6 +1,8 @@
 // Sets of squares, and the few things that one does with them.
 #pragma once
 
+#include <bit>
+
 #include "engine/native/types.h"
 
 namespace tabiya {
@@ -20,18 +22,23 @@ constexpr Bitboard relative_rank_mask(Color color, int rank) {
 
 constexpr bool contains(Bitboard set, Square square) { return set >> square & 1; }
 constexpr bool several(Bitboard set) { return set & (set - 1); }
-constexpr int popcount(Bitboard set) { return __builtin_popcountll(set); }
+constexpr int popcount(Bitboard set) { return std::popcount(set); }
 
 // The lowest and highest square of a set, which must not be empty.
-constexpr Square lsb(Bitboard set) { return __builtin_ctzll(set); }
-constexpr Square msb(Bitboard set) { return 63 ^ __builtin_clzll(set); }
+constexpr Square lsb(Bitboard set) { return std::countr_zero(set); }
+constexpr Square msb(Bitboard set) { return 63 ^ std::countl_zero(set); }
 
 // The square of a set that is nearest to `color`'s own back rank.
 constexpr Square rearmost(Color color, Bitboard set) {
     return color == White ? lsb(set) : msb(set);
 }
 
-constexpr Bitboard flip_ranks(Bitboard set) { return __builtin_bswap64(set); }
+// Compilers know this as a byte swap, which is one instruction.
+constexpr Bitboard flip_ranks(Bitboard set) {
+    set = (set & 0x00ff00ff00ff00ff) << 8 | (set >> 8 & 0x00ff00ff00ff00ff);
+    set = (set & 0x0000ffff0000ffff) << 16 | (set >> 16 & 0x0000ffff0000ffff);
+    return set << 32 | set >> 32;
+}
 
 constexpr Bitboard east(Bitboard set) { return (set & ~kFileH) << 1; }
 constexpr Bitboard west(Bitboard set) { return (set & ~kFileA) >> 1; }

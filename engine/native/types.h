@@ -79,7 +79,7 @@ class Move {
         : bits_(std::uint16_t(to | from << 6 | kind << 12)) {}
 
     static constexpr Move promoting(Square from, Square to, PieceType piece) {
-        return Move(from, to, Kind(Promotion + piece - Knight));
+        return Move(from, to, Kind(Promotion + (piece - Knight)));
     }
     static constexpr Move from_bits(std::uint16_t bits) {
         return Move(bits >> 6 & 63, bits & 63, Kind(bits >> 12));

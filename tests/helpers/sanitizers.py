@@ -8,7 +8,7 @@ from support import ROOT
 
 COMPILE = [
     os.environ.get("CXX", "c++"),
-    *("-std=c++17", "-O0", "-g1", "-pthread", "-D_GLIBCXX_ASSERTIONS", f"-I{ROOT}"),
+    *("-std=c++20", "-O0", "-g1", "-pthread", "-D_GLIBCXX_ASSERTIONS", f"-I{ROOT}"),
     *("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
 ]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 
-_OPTIONS = ["-std=c++17", "-O3", "-march=native", "-DNDEBUG", "-pthread", f"-I{REPOSITORY}"]
+_OPTIONS = ["-std=c++20", "-O3", "-march=native", "-DNDEBUG", "-pthread", f"-I{REPOSITORY}"]
 
 
 def program(name: str, *options: str) -> Path:

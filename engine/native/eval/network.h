@@ -51,7 +51,7 @@ constexpr int view_of(Color side, Square king) {
 }
 
 constexpr int row_of(Color side, int view, Piece piece, Square square) {
-    return 64 * (piece ^ side) + (square ^ view);
+    return 64 * (piece ^ int(side)) + (square ^ view);
 }
 
 // Until this is called, the network corrects nothing. False if the file has the wrong size.

@@ -37,12 +37,15 @@ int shift_mate(int score, int plies) {
 Table::Table(std::size_t megabytes) : size_(megabytes * kMegabyte / sizeof(Bucket)) {
     // Probes land anywhere, so with small pages most of them would miss the address cache too.
     const std::size_t bytes = (size_ * sizeof(Bucket) + kHugePage - 1) / kHugePage * kHugePage;
-    buckets_.reset(static_cast<Bucket*>(std::aligned_alloc(kHugePage, bytes)));
-    if (!buckets_) throw std::bad_alloc();
+    buckets_.reset(static_cast<Bucket*>(::operator new(bytes, std::align_val_t{kHugePage})));
 #ifdef MADV_HUGEPAGE
     madvise(buckets_.get(), bytes, MADV_HUGEPAGE);
 #endif
     clear();
+}
+
+void Table::Free::operator()(Bucket* buckets) const {
+    ::operator delete(buckets, std::align_val_t{kHugePage});
 }
 
 void Table::clear() {

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <atomic>
-#include <cstdlib>
+#include <cstddef>
 #include <memory>
 
+#include "engine/native/prefetch.h"
 #include "engine/native/search/score.h"
 #include "engine/native/types.h"
 
@@ -36,7 +37,7 @@ class Table {
     // Entries of earlier searches stay valid, but are the first to be replaced.
     void start_search() { generation_ = (generation_ + 1) % kGenerations; }
 
-    void prefetch(Key key) const { __builtin_prefetch(&bucket_of(key)); }
+    void prefetch(Key key) const { tabiya::prefetch(&bucket_of(key)); }
 
     // Mate scores are stored from the position itself, and returned from the root: hence `ply`.
     // A position that is not known gives an empty memo. The move may belong to another position.
@@ -66,7 +67,7 @@ class Table {
     };
 
     struct Free {
-        void operator()(Bucket* buckets) const { std::free(buckets); }
+        void operator()(Bucket* buckets) const;
     };
 
     static Packed unpack(std::uint64_t data);
