@@ -8,6 +8,12 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
+# Windows comes with no C++ library, so each module carries what it needs of one.
+set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreaded)
+if(MINGW)
+  add_link_options(-static)
+endif()
+
 find_package(Threads REQUIRED)
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
@@ -16,8 +22,15 @@ find_package(nanobind CONFIG REQUIRED)
 add_library(tabiya_options INTERFACE)
 target_include_directories(tabiya_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tabiya_options INTERFACE Threads::Threads)
-target_compile_options(tabiya_options INTERFACE
-  -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TABIYA_WERROR}>:-Werror>)
+if(MSVC)
+  # The sources are in UTF-8, the compiler works out the tables of attacks, and it may pass over
+  # GCC's attributes (5030), which are only hints.
+  target_compile_options(tabiya_options INTERFACE
+    /utf-8 /constexpr:steps100000000 /W3 /wd5030 $<$<BOOL:${TABIYA_WERROR}>:/WX>)
+else()
+  target_compile_options(tabiya_options INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TABIYA_WERROR}>:-Werror>)
+endif()
 
 add_subdirectory(engine/native)
 add_subdirectory(casebase/native)

@@ -203,12 +203,12 @@ def _tune_interpreter() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     _tune_interpreter()
     prepare_streams()
     Progress.usual = ProgressBar()
     try:
-        app(prog_name="tabiya")
+        app(arguments, prog_name="tabiya")
     except TabiyaError as error:
         notify(f"tabiya: {error}")
         sys.exit(BAD_INPUT)
@@ -220,3 +220,8 @@ def main() -> None:
         sys.exit(FAILURE)
     finally:
         gc.freeze()  # Spares Python a last walk over every object as it exits.
+
+
+def uci_main() -> None:
+    """`tabiya-uci`, for the GUIs that take only a program with no arguments."""
+    main(["uci", *sys.argv[1:]])

@@ -22,10 +22,15 @@ def serve(
     db: Db = None,
 ) -> None:
     """Show the advice on a board, in your browser."""
+    import mimetypes
+
     from tabiya.frontends.web.browser import open_in_browser
     from tabiya.frontends.web.pool import AdvisorPool
     from tabiya.frontends.web.server import HOST, USUAL_PORT, listening_socket, server_on
 
+    # Python asks Windows' registry, which often says text/plain. No browser runs such a module.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     with (
         listening_socket(port) as listener,
         AdvisorPool(db, ProgressBar()) as pool,

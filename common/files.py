@@ -93,16 +93,17 @@ def replacing(file: Path) -> Iterator[BinaryIO]:
 
 def put_in_place(draft: Path, target: Path) -> None:
     """Rename a finished draft, so that even after a power failure the target is old or new."""
-    _sync(draft)
-    with suppress(FileNotFoundError):
-        shutil.copymode(target, draft)
+    _sync(draft, os.O_RDWR)  # Windows syncs only what is open for writing.
+    if sys.platform != "win32":  # Its one mode is read-only, and that draft could not be deleted.
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, draft)
     draft.replace(target)
-    with suppress(OSError):  # Not every file system can sync a folder.
-        _sync(target.parent)
+    with suppress(OSError):  # Not every system can sync a folder.
+        _sync(target.parent, os.O_RDONLY)
 
 
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
+def _sync(path: Path, access: int) -> None:
+    descriptor = os.open(path, access)
     try:
         os.fsync(descriptor)
     finally:

@@ -90,7 +90,9 @@ def locate(db: str | os.PathLike[str] | None) -> Location:
     name = os.fspath(db or os.environ.get("TABIYA_DB", "")).removeprefix(_SQLITE_URL)
     if scheme := name and re.match(_SERVER_URL, name):
         return _server(name[scheme.end() :].strip())
-    if name and re.search(r"://|^postgres\w*:|password\s*=|^[^/]+:.+@", name):
+    # On Windows, C:\Users\ann@club looks like user:password@host.
+    has_login = re.match(r"[^/]+:.+@", name) and not Path(name).is_absolute()
+    if has_login or re.search(r"://|^postgres\w*:|password\s*=", name):
         # The address is not repeated: it may hold a password.
         raise InputError(f"a case base is an SQLite file, or an address like {_SERVER_FORM}")
     if re.search(_KEYWORDS, name) and not os.path.lexists(name):

@@ -1,9 +1,12 @@
 """What is particular to a case base in an SQLite file."""
 
+import os
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import sqlalchemy as sa
 
@@ -26,6 +29,7 @@ BEGIN_READING = ("BEGIN", "PRAGMA schema_version")
 #: Without shared memory, SQLite reads a log only in its exclusive mode.
 BEGIN_READING_ALONE = ("PRAGMA locking_mode = EXCLUSIVE", "PRAGMA temp_store = MEMORY", "BEGIN")
 
+_NO_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
 _NO_WRITING = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_FULL", "SQLITE_IOERR")
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
@@ -42,8 +46,10 @@ def engine_that_writes_nothing(path: Path) -> sa.Engine:
     """It takes no locks either, so compare the file's `state` before and after a transaction."""
 
     def connect() -> sqlite3.Connection:
-        options = "mode=ro&vfs=unix-none" if _log_size(path) else "immutable=1"
-        return sqlite3.connect(f"{path.as_uri()}?{options}", uri=True, isolation_level=None)
+        options = f"mode=ro&vfs={_NO_LOCKS}" if _log_size(path) else "immutable=1"
+        # `Path.as_uri` would give a network share's path a host, which SQLite refuses.
+        address = f"file:{quote(os.fsencode(path))}?{options}"
+        return sqlite3.connect(address, uri=True, isolation_level=None)
 
     return sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool)
 

@@ -14,6 +14,7 @@
 
 #include "engine/native/eval/kpk.h"
 #include "engine/native/exchange.h"
+#include "engine/native/processor.h"
 #include "engine/native/search/engine.h"
 #include "engine/native/search/playout.h"
 
@@ -132,15 +133,6 @@ Texts played_out(const Text& fen, int plies, std::uint64_t nodes, std::uint64_t 
                  const decltype(Playout::steering)& steering) {
     const auto moves = play_out(Position(fen), {plies, nodes, seed, spread, steering});
     return to_texts(moves.data(), moves.data() + moves.size());
-}
-
-bool runs_avx2() {
-#ifdef __x86_64__
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
-#else
-    return false;
-#endif
 }
 
 void define(nb::module_& module) {

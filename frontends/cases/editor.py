@@ -1,7 +1,6 @@
 """Edits an entry in the user's editor. What was typed stays on disk until it is stored."""
 
 import os
-import shlex
 import shutil
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from tabiya.casebase.curated.entries import Entry
 from tabiya.casebase.curated.text import LineError
 from tabiya.casebase.curation import Curation
 from tabiya.common.errors import InputError, TabiyaError
+from tabiya.frontends.console.shell_words import split_command
 from tabiya.frontends.console.streams import notify
 
 _FALLBACKS = ("editor", "nano", "vi", "notepad")
@@ -82,14 +82,16 @@ def _editor() -> list[str]:
         return [found]
     try:
         # A path may have spaces in it, and no quotes.
-        return [named] if shutil.which(named) else shlex.split(named)
+        return [named] if shutil.which(named) else split_command(named)
     except ValueError as error:
         raise InputError(f"cannot read the editor's command {named!r}: {error}") from None
 
 
 def _run(command: list[str], file: Path) -> None:
+    # Windows itself would not find `code`, which is code.cmd.
+    program = shutil.which(command[0]) or command[0]
     try:
-        status = subprocess.run([*command, str(file.absolute())], check=False).returncode
+        status = subprocess.run([program, *command[1:], file.absolute()], check=False).returncode
     except OSError as error:
         raise InputError(f"cannot run the editor {command[0]!r}: {error.strerror}") from error
     if status:

@@ -14,13 +14,20 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def prepare_streams() -> None:
-    """Make printing safe in any locale. Python writes UTF-8 even where the locale says ASCII."""
-    plain_locale = (
-        "utf" not in locale.getencoding().lower() and "PYTHONIOENCODING" not in os.environ
-    )
+    """Make printing safe in any locale."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="ascii" if plain_locale else None, errors="replace")
+            stream.reconfigure(encoding=_encoding(), errors="replace")
+
+
+def _encoding() -> str | None:
+    """None keeps Python's choice."""
+    if "PYTHONIOENCODING" in os.environ:
+        return None
+    if sys.platform == "win32":  # Its console shows Unicode whatever the locale's code page is.
+        return "utf-8"
+    # Python writes UTF-8 even where the locale says ASCII.
+    return None if "utf" in locale.getencoding().lower() else "ascii"
 
 
 def has_unicode() -> bool:

@@ -1,9 +1,9 @@
 """Keeps the game on disk while it is played, and says where."""
 
-import shlex
 from pathlib import Path
 
 from tabiya.common.errors import InputError
+from tabiya.frontends.console.shell_words import quoted
 from tabiya.frontends.console.streams import notify, printable
 from tabiya.frontends.play.game import LiveGame
 from tabiya.frontends.play.pgn import to_pgn
@@ -67,4 +67,4 @@ class Autosave:
 
 
 def _tell(path: Path) -> None:
-    print(printable(f"The game is saved in {shlex.quote(str(path))}"))
+    print(printable(f"The game is saved in {quoted(str(path))}"))

@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import chess
@@ -150,10 +151,17 @@ def _start_building() -> "subprocess.Popen[bytes] | None":
     with suppress(TabiyaError, OSError):
         location = locate(None)
         if isinstance(location, File) and not location.has_content():
-            quiet = subprocess.DEVNULL
-            command = [sys.executable, "-P", "-m", "tabiya", "cases", "init"]
-            builder = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
-            with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, builder.pid, _NICENESS)
-            return builder
+            return _in_background([sys.executable, "-P", "-m", "tabiya", "cases", "init"])
     return None
+
+
+def _in_background(command: list[str]) -> "subprocess.Popen[bytes]":
+    quiet = subprocess.DEVNULL
+    start = partial(subprocess.Popen, command, stdin=quiet, stdout=quiet, stderr=quiet)
+    if sys.platform == "win32":
+        flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
+        return start(creationflags=flags)
+    process = start()
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
+    return process

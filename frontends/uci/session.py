@@ -11,6 +11,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from importlib.metadata import version
+from pathlib import Path
+from typing import BinaryIO
 
 import chess
 
@@ -155,6 +157,16 @@ class Session:
             self._engine = Engine(*self._engine_size)
 
 
+def _take_input() -> BinaryIO:
+    """Standard input, for this reader alone. On Windows, a library that looks at it while it loads
+    would wait for a read of the pipe to end, and so the advisor would wait for the next command."""
+    standard = sys.stdin.fileno()
+    private = os.fdopen(os.dup(standard), "rb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), standard)
+    return private
+
+
 def main() -> int:
     """Speaks UCI on standard input and output, and returns the exit status."""
     lock = threading.Lock()
@@ -167,7 +179,7 @@ def main() -> int:
                 unsent = unsent[os.write(sys.stdout.fileno(), unsent) :]
 
     with suppress(KeyboardInterrupt):
-        Session(send).run(line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
+        Session(send).run(line.decode("utf-8-sig", "replace") for line in _take_input())
     if threading.active_count() > 1:
         os._exit(0)  # The advisor is still at work, perhaps in compiled code. It only reads.
     return 0
