@@ -24,9 +24,17 @@ constexpr bool contains(Bitboard set, Square square) { return set >> square & 1;
 constexpr bool several(Bitboard set) { return set & (set - 1); }
 constexpr int popcount(Bitboard set) { return std::popcount(set); }
 
+// A promise to the compiler, which spares it the test for an empty set.
+constexpr Bitboard not_empty(Bitboard set) {
+#ifdef __GNUC__
+    if (!set) __builtin_unreachable();
+#endif
+    return set;
+}
+
 // The lowest and highest square of a set, which must not be empty.
-constexpr Square lsb(Bitboard set) { return std::countr_zero(set); }
-constexpr Square msb(Bitboard set) { return 63 ^ std::countl_zero(set); }
+constexpr Square lsb(Bitboard set) { return std::countr_zero(not_empty(set)); }
+constexpr Square msb(Bitboard set) { return 63 ^ std::countl_zero(not_empty(set)); }
 
 // The square of a set that is nearest to `color`'s own back rank.
 constexpr Square rearmost(Color color, Bitboard set) {
