@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 from support import ROOT
+from systems import IS_WINDOWS
 
 #: A part may import only from the lines below its own. Parts on one line do not know each other.
 LAYERS = """
@@ -128,6 +129,7 @@ def test_a_name_is_that_of_one_class():
     assert {name for name in homes if len(homes[name]) > 1} == {"Line", "Score", "Structure"}
 
 
+@pytest.mark.skipif(IS_WINDOWS, reason="Git for Windows makes no symbolic links unless asked")
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_editors_find_the_folders_under_their_installed_names(folder):
     assert (ROOT / "typings/tabiya" / folder).resolve() == (ROOT / folder).resolve()

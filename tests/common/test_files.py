@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 from support import INPUTS, tabiya_cases
+from systems import IS_WINDOWS
 
 from tabiya import InputError
 from tabiya.common.files import replacing, write_output
@@ -50,6 +51,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
     assert [(each, each.read_text()) for each in tmp_path.iterdir()] == [(file, "old")]
 
 
+@pytest.mark.skipif(IS_WINDOWS, reason="its files have no modes")
 def test_a_file_is_replaced_through_its_link_and_keeps_its_mode(tmp_path):
     file, link = tmp_path / "private", tmp_path / "link"
     file.touch(mode=0o600)

@@ -1,7 +1,6 @@
 """The curation commands, called in this process so that hundreds of calls take seconds."""
 
 import json
-import shlex
 import sys
 import traceback
 
@@ -83,4 +82,6 @@ def editor(code):
         "import sys, pathlib; file = pathlib.Path(sys.argv[1]); text = file.read_text('utf-8'); "
         f"{code}; file.write_text(text, 'utf-8')"
     )
-    return {"VISUAL": shlex.join([sys.executable, "-c", script])}
+    # In hexadecimal it needs no quotation marks, which each system escapes in its own way.
+    program = f"exec(bytes.fromhex('{script.encode().hex()}'))"
+    return {"VISUAL": f'"{sys.executable}" -c "{program}"'}

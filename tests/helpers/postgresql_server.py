@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pytest
+from systems import IS_WINDOWS
 
 USER, PASSWORD = "coach", "s3cret-w0rd"
 
@@ -49,6 +50,8 @@ def _programs():
 
 @contextmanager
 def running_server():
+    if IS_WINDOWS:
+        pytest.skip("the server listens on a Unix socket")
     programs = _programs()
     pytest.importorskip("psycopg")
     # The server refuses to run as root.

@@ -1,6 +1,7 @@
 """Builds a C++ driver with the address and undefined-behaviour sanitizers."""
 
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -14,6 +15,8 @@ COMPILE = [
 
 
 def sanitized(source, folder):
+    if not shutil.which(COMPILE[0]):
+        pytest.skip("needs GCC or Clang")
     program = folder / source.stem
     probe = subprocess.run(
         [*COMPILE, "-xc++", "-", "-o", program], input=b"int main() {}", capture_output=True

@@ -49,13 +49,18 @@ class User:
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.environment = {"TABIYA_HOME": str(folder), "TABIYA_AUTHOR": name}
-        self.environment |= {"VISUAL": "true"} | ({"TABIYA_DB": str(db)} if db else {})
+        self.environment |= {"VISUAL": f'"{sys.executable}" -c pass'}
+        self.environment |= {"TABIYA_DB": str(db)} if db else {}
 
     def write(self, name, text):
         (self.folder / name).write_text(text, encoding="utf-8")
 
     def attempt(self, line, typed=""):
         """`line` is what follows `tabiya` in a shell."""
+        if not hasattr(os, "fork"):
+            with self.started(line, stderr=subprocess.PIPE) as process:
+                output, errors = process.communicate(typed)
+            return subprocess.CompletedProcess(line, process.returncode, output, errors)
         with tempfile.TemporaryDirectory() as streams:
             files = [Path(streams, name) for name in "012"]
             for file, text in zip(files, (typed, "", ""), strict=True):
@@ -84,7 +89,7 @@ class User:
         return answer
 
     @contextmanager
-    def started(self, line):
+    def started(self, line, stderr=None):
         """`python -m tabiya`, left running."""
         pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
         with subprocess.Popen(
@@ -92,6 +97,7 @@ class User:
             cwd=self.folder,
             env=_environment() | self.environment,
             encoding="utf-8",
+            stderr=stderr,
             **pipes,
         ) as process:
             try:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from stand_in_sites import Played
 from support import CARLSBAD, COMMAND, MINORITY_ATTACK, played, run, tabiya_cases
+from systems import sends_ctrl_c
 
 import tabiya
 from tabiya.casebase.online import client
@@ -50,6 +51,7 @@ def test_an_import_that_fails_reports_what_it_kept(sites, case_base):
     assert result.stderr.splitlines()[-1].startswith("tabiya: Lichess found no player")
 
 
+@sends_ctrl_c
 def test_ctrl_c_keeps_what_arrived(sites, case_base):
     sites.mishaps = [("stall", 0.35)]
     command = [*COMMAND, "cases", "import", "lichess:anna", "--db", case_base.path]

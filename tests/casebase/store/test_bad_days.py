@@ -1,7 +1,6 @@
 """Disks that are read-only or full, files that are damaged, and addresses that mislead."""
 
 import os
-import resource
 import shlex
 import shutil
 import subprocess
@@ -21,6 +20,7 @@ from support import (
     run,
     tabiya_cases,
 )
+from systems import limit, sets_limits
 
 import tabiya
 from tabiya.casebase.casebase import CaseBase
@@ -190,14 +190,12 @@ def test_one_that_was_made_earlier_opens_and_names_the_remedy(server):
             import_text(western, pgn_of(random_game(1), White="Карпов"))
 
 
+@sets_limits
 @pytest.mark.parametrize("line", ["\n", "x\n", "[case]\n", " x\n"], ids=repr)
 def test_a_file_of_countless_lines_is_refused_in_little_memory(case_base, tmp_path, line):
     file = tmp_path / "huge.tabiya"
     file.write_text("[case]\ntitle: t\n" + line * (45_000_000 // len(line)))
-
-    def limited():
-        resource.setrlimit(resource.RLIMIT_DATA, (900_000_000,) * 2)
-
+    limited = limit("RLIMIT_DATA", 900_000_000)
     done = run("cases", "import", file, "--db", case_base.path, preexec_fn=limited)
     assert (done.returncode, done.stdout.count("skipped:")) == (0, 1), done.stderr
 

@@ -1,7 +1,6 @@
 """Imports that are stopped or that run beside others, and what is particular to a server."""
 
 import json
-import resource
 import signal
 import subprocess
 import time
@@ -9,6 +8,7 @@ import time
 import pytest
 from postgresql_server import PASSWORD
 from support import CARLSBAD, COMMAND, MINORITY_ATTACK, ROOT, pgn_of, played, run, tabiya_cases
+from systems import limit, sends_ctrl_c, sets_limits
 
 import tabiya
 from tabiya.casebase.casebase import CaseBase
@@ -39,7 +39,7 @@ def exported(case_base):
     return list(map(game_to_pgn, case_base.games()))
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("how", ["kill", pytest.param("ctrl-c", marks=sends_ctrl_c)])
 def test_advice_works_during_an_import_which_is_then_stopped_and_completed(
     any_case_base, any_db, texts, how
 ):
@@ -51,7 +51,7 @@ def test_advice_works_during_an_import_which_is_then_stopped_and_completed(
         time.sleep(0.02)
     assert tabiya.advise(CARLSBAD, engine=False, db=any_db).precedents
     process.stdin.write("".join(texts[1000:]))
-    process.send_signal(how)
+    process.kill() if how == "kill" else process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate()[1]
 
     assert 0 < any_case_base.count_games() < GAMES
@@ -60,6 +60,7 @@ def test_advice_works_during_an_import_which_is_then_stopped_and_completed(
     assert exported(any_case_base) == texts
 
 
+@sets_limits
 @pytest.mark.parametrize("full_at", ["games", "index"])
 def test_a_full_disk_leaves_a_sound_case_base(case_base, tmp_path, texts, full_at):
     """A limit on the size of files stands in for it."""
@@ -68,11 +69,7 @@ def test_a_full_disk_leaves_a_sound_case_base(case_base, tmp_path, texts, full_a
     file = tmp_path / "games.pgn"
     file.write_text("".join(texts), encoding="utf-8")
     case_base.close()
-    room = 7_000_000 if full_at == "games" else 2_000_000
-
-    def limited():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-
+    limited = limit("RLIMIT_FSIZE", 7_000_000 if full_at == "games" else 2_000_000)
     stopped = run("cases", "import", file, "--db", case_base.path, preexec_fn=limited)
     assert stopped.returncode == 2 and "import again" in stopped.stderr
     assert not any(tmp_path.rglob(".v*"))

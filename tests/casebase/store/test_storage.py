@@ -20,6 +20,7 @@ from support import (
     run,
     tabiya_cases,
 )
+from systems import IS_WINDOWS
 
 import tabiya
 from tabiya.casebase.casebase import CaseBase
@@ -126,17 +127,18 @@ def test_first_use_survives_being_killed_and_then_raced(home, starter_db):
         command = [*COMMAND, "advise", CARLSBAD, "--no-engine", "--json"]
         return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
-    def interrupt_at(pattern, how):
+    def interrupt_at(pattern, stop):
         process = start()
         while not any(home.glob(pattern)):
             assert process.poll() is None
             time.sleep(0.01)
-        process.send_signal(how)
+        stop(process)
         assert "Traceback" not in process.communicate()[1]
 
-    interrupt_at("*-draft-journal", signal.SIGINT)
-    assert not any(home.glob("*.sqlite"))
-    interrupt_at("*-index/*.block", signal.SIGKILL)
+    if not IS_WINDOWS:
+        interrupt_at("*-draft-journal", lambda process: process.send_signal(signal.SIGINT))
+        assert not any(home.glob("*.sqlite"))
+    interrupt_at("*-index/*.block", subprocess.Popen.kill)
     racers = [start(), start(), start()]
     while not any(home.glob("*.sqlite")):
         time.sleep(0.01)

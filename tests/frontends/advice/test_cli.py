@@ -1,11 +1,11 @@
 import doctest
 import json
 import os
-import pty
 import subprocess
 
 import pytest
 from support import CARLSBAD, COMMAND, INPUTS, MINORITY_ATTACK, ROOT, pgn_of, played, run
+from systems import IS_WINDOWS, uses_a_terminal
 
 from tabiya.casebase.pgn.read import read_pgn_text
 
@@ -17,7 +17,7 @@ def starter(starter_db, monkeypatch):
 
 
 def on_a_terminal(*arguments, **env):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     inherited = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
     env = inherited | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"} | env
     with subprocess.Popen([*COMMAND, *arguments], stdout=theirs, stderr=theirs, env=env):
@@ -48,6 +48,7 @@ def test_the_answer_fits_one_screen_and_is_plain_in_a_pipe(starter):
         assert part in result.stdout
 
 
+@uses_a_terminal
 def test_colour_and_figures_follow_the_terminal(starter):
     question = ("advise", CARLSBAD, "--no-engine", "--explain")
     assert all(part in on_a_terminal(*question) for part in ("♞", "48;5;"))
@@ -55,6 +56,7 @@ def test_colour_and_figures_follow_the_terminal(starter):
     assert on_a_terminal(*question, LC_ALL="C").isascii()
 
 
+@uses_a_terminal
 def test_first_use_shows_a_bar():
     output = on_a_terminal("cases", "init")
     assert all(part in output for part in ("Building", "Indexing", "%", "is ready"))
@@ -160,7 +162,8 @@ def test_a_players_name_stays_text():
     run("cases", "init", "--empty")
     name = "[red]x\x1b]0;owned\x07 Ö"
     run("cases", "import", "-", input=pgn_of(played(MINORITY_ATTACK), White=name))
-    output = run("advise", CARLSBAD, "--no-engine", "--explain", env={"LC_ALL": "C"}).stdout
+    only_ascii = {"PYTHONIOENCODING": "ascii"} if IS_WINDOWS else {"LC_ALL": "C"}
+    output = run("advise", CARLSBAD, "--no-engine", "--explain", env=only_ascii).stdout
     assert "[red]x ]0;owned O" in output and "\x1b" not in output
 
 

@@ -2,7 +2,6 @@
 
 import io
 import os
-import pty
 import re
 import select
 import signal
@@ -16,6 +15,7 @@ import chess.pgn
 import pytest
 from pgn_judges import assert_others_read
 from support import CARLSBAD, COMMAND, MINORITY_ATTACK, pgn_of, played, run
+from systems import uses_a_terminal
 from typer.testing import CliRunner
 
 from tabiya.advisor.play.intentions import Intention
@@ -27,6 +27,7 @@ from tabiya.common.errors import InputError
 from tabiya.engine import Engine, Limits
 from tabiya.frontends.play.clocks import TimeControl, clock_face
 from tabiya.frontends.play.game import LiveGame, Ply, Terms
+from tabiya.frontends.play.keyboard import FlagFallError, LineReader
 from tabiya.frontends.play.pgn import from_pgn, to_pgn
 
 ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
@@ -84,7 +85,7 @@ class Terminal:
 @contextmanager
 def terminal(db, *options, term="xterm-256color", program=COMMAND):
     """The command on a pseudo-terminal of its own, which turns Ctrl-C into a signal."""
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLORTERM")}
     environment |= {"TERM": term, "LC_ALL": "C.UTF-8", "COLUMNS": "80"}
 
@@ -105,6 +106,7 @@ def terminal(db, *options, term="xterm-256color", program=COMMAND):
                 os.close(ours)
 
 
+@uses_a_terminal
 def test_a_whole_game_in_a_terminal_from_the_first_move_to_mate(starter_db, home):
     board, engine = chess.Board(), Engine()
     with terminal(starter_db, "--level", "beginner", "--seed", "1") as screen:
@@ -127,7 +129,8 @@ def test_a_whole_game_in_a_terminal_from_the_first_move_to_mate(starter_db, home
     assert all(node.comments for node in game.mainline() if node.turn() == chess.WHITE)
 
 
-@pytest.mark.parametrize(("how", "status"), [("\x03", 130), ("\x04", 0), (None, -signal.SIGKILL)])
+@uses_a_terminal
+@pytest.mark.parametrize(("how", "status"), [("\x03", 130), ("\x04", 0), (None, -9)])
 def test_no_way_of_leaving_loses_a_move(case_base, home, play, how, status):
     with terminal(case_base.path, term="xterm") as screen:
         screen.expect(r"1\. > ")
@@ -143,6 +146,7 @@ def test_no_way_of_leaving_loses_a_move(case_base, home, play, how, status):
     assert moves_of(game)[:3] == ["e4", reply, "Nc3"]
 
 
+@uses_a_terminal
 def test_a_ctrl_c_that_does_not_break_into_the_wait_for_a_key_is_heard(case_base, home):
     # As when it comes between the prompt and the wait. Here another thread takes the signal.
     script = """
@@ -158,10 +162,25 @@ main()
         assert screen.process.wait(PATIENCE) == 130
 
 
+@uses_a_terminal
 def test_a_flag_falls_while_the_player_thinks(case_base, home):
     with terminal(case_base.path, "--clock", "0.005") as screen:
         screen.expect(r"White is out of time\. Black wins\. 0-1.*Game over > ")
     assert "time forfeit" in next((home / "games").iterdir()).read_text()
+
+
+def test_without_an_alarm_a_flag_falls_too_and_no_line_is_lost(monkeypatch):
+    theirs, ours = os.pipe()
+    with os.fdopen(theirs) as keys:
+        monkeypatch.setattr(sys, "stdin", keys)
+        reader = LineReader()
+        with os.fdopen(ours, "w") as player:
+            with pytest.raises(FlagFallError):
+                reader.input("> ", 0.01)
+            player.write("why\n\n")
+        assert [reader.input("> ", PATIENCE) for _ in range(2)] == ["why", ""]
+        with pytest.raises(EOFError):
+            reader.input("> ", PATIENCE)
 
 
 def test_clocks_gain_their_increment_and_survive_a_pause(play, home):

@@ -11,6 +11,7 @@ import chess.pgn
 import pytest
 from pgn_judges import assert_others_read
 from support import INPUTS, run
+from systems import symlink
 from typer.testing import CliRunner
 
 from tabiya.cli import app
@@ -183,8 +184,9 @@ def test_it_goes_on_past_a_bad_game_in_an_awkward_file(review, tmp_path):
 @pytest.mark.parametrize("option", ["--pgn", "--html"])
 def test_the_input_is_never_overwritten_by_any_name(review, trap, tmp_path, option):
     os.link(trap, tmp_path / "hard")
-    (tmp_path / "soft").symlink_to(trap)
-    for source, out in ((trap, trap), (trap, "hard"), (trap, "soft"), (tmp_path, trap)):
+    for source, out in ((trap, trap), (trap, "hard"), (tmp_path, trap), (trap, "soft")):
+        if out == "soft":
+            symlink(tmp_path / out, trap)
         with pytest.raises(InputError, match="never overwritten"):
             review(source, option, tmp_path / out)
     assert trap.read_text() == TRAP

@@ -30,7 +30,7 @@ START_UP_SECONDS = 60
 SCRIPTS = dict(
     re.findall(
         r"^## (\S+)\n.*?```\n(.*?)```",
-        Path(__file__).with_name("uci_scripts.md").read_text(),
+        Path(__file__).with_name("uci_scripts.md").read_text(encoding="utf-8"),
         re.MULTILINE | re.DOTALL,
     )
 )
@@ -289,8 +289,7 @@ def test_the_advisor_plays_every_phase_and_skips_retrieval_on_a_short_clock():
 
 @pytest.mark.usefixtures("with_cases")
 def test_syzygy_tables_are_used_from_a_path_with_spaces(shared, tmp_path):
-    folder = tmp_path / "end  games value"
-    folder.symlink_to(shared / "data" / "syzygy")
+    folder = shutil.copytree(shared / "data" / "syzygy", tmp_path / "end  games value")
     with started() as gui:
         gui.wait_for_advisor()
         gui.send(f"setoption name SyzygyPath value {tmp_path / 'missing'}")
