@@ -30,6 +30,10 @@ if(MSVC)
 else()
   target_compile_options(tabiya_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TABIYA_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # In C++20 it sees overlaps inside its own std::string where there are none: GCC's bug 105329.
+    target_compile_options(tabiya_options INTERFACE -Wno-restrict)
+  endif()
 endif()
 
 add_subdirectory(engine/native)
