@@ -20,21 +20,29 @@ _BEFORE_A_GAME = re.compile(r"(\n(?=\[Event |\n\[))")
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,}+(?![1-8])")
 _LETTER = re.compile(rb"[A-Za-z\xc0-\xff]")
 
-#: A game often has just a name or two to go by. From those the detector makes "Ličge" of "Liège",
-#: and with a Western hint "Dvoøák" of "Dvořák". So Windows-1252 stands, and the detector is not
-#: asked, unless that gives a spelling which Western Europe does not have.
+#: A game often has just a name or two to go by. From those the detector makes "Cirič" of "Ciriè".
+#: So Windows-1252 stands, and the detector is not asked, unless that gives a spelling which Western
+#: Europe does not have.
 _NOT_WESTERN = r"""(?x)
     [^\0-\x7f]{4} | (^|\s)[À-ÿ]{2,}\s | \ufffd                            # Another alphabet.
     | [a-zà-ÿ][³¹¾] | [a-z]{2}º | \w[³¹¾¿º][a-zà-ÿ]{2} | [£¯¼][aeiouó]    # Micha³, £ódŸ
-    | (?i: [aeiu]æ\b | [ai]è\b | (\b|[aeiou])è[aeiou] | èk | èni          # Iliæ, Kovaè
+    | (?i: [aeiu]æ\b | aè\b | (\b|[aeiou])è[aeiou] | èk | èni             # Iliæ, Kovaè
       | ì[^aonz\s] | [aeiou]ø | [èìùøý]\w*[áíýšž] | [áíýšž]\w*[èìùø]      # Vìra, Dvoøák
       | ñ[^aeiouà-ü] | ã[b-df-hj-lp-rt-y] | œ[^iun] | [õþ]\b | \b[ðý] )   # Toruñ, Pãtru, Ýzmir
 """
 #: The detector does not know DOS's Western letters. Windows-1252 lacks these: ü, Å, É, -ì and Ø-.
 _DOS = re.compile(rb"[\x81\x8f\x90]|[a-z]\x8d|(?:^| )\x9d")
-#: From fewer bytes than this, the detector takes "Luděk" for Lithuanian, which a hint mends, and
-#: "Евсеев" for anything but Windows-1251, even with one.
+#: From fewer bytes than this, the detector would take "Глеб" for Greek and "Ян" for Arabic.
 _ONE_WORD = 16
+
+#: What the detector chooses among. The first stands if none fits.
+_FOR_LATIN = [_WESTERN, "cp1250", "cp1254", "cp1257", "iso8859-2"]
+_FOR_RUSSIAN = [_CYRILLIC, "koi8-u", "cp866"]
+_FOR_OTHERS = [
+    *_FOR_RUSSIAN,
+    *("cp1253", "cp1255", "cp1256", "cp874", "iso8859-5", "iso8859-7"),
+    *("big5", "cp932", "cp949", "euc-jp", "gb18030"),
+]
 
 
 class Decoder:
@@ -118,8 +126,6 @@ def _is_decoded(text: str) -> bool:
 
 
 def _guess(text: bytes, earlier: str) -> str:
-    from chardetng_py import detect
-
     words = [w for w in dict.fromkeys(_WORD.findall(text)) if not w.isascii() and _LETTER.search(w)]
     sample = b" ".join([*words, b""])
     if not words:  # A lone letter is Russian after a Russian game.
@@ -130,10 +136,13 @@ def _guess(text: bytes, earlier: str) -> str:
         return "cp850"
     if not re.search(_NOT_WESTERN, sample.decode(_WESTERN, "replace")):
         return _WESTERN
-    guess: str = detect(sample)
-    if len(sample) < _ONE_WORD:
-        if not in_latin and guess not in ("KOI8-U", "IBM866"):
-            return _CYRILLIC
-        if guess in ("windows-1257", "ISO-8859-4", "ISO-8859-13"):
-            guess = detect(sample, tld=b"cz")
-    return guess.replace("windows-874", "cp874")  # Python's name for it.
+    if in_latin:
+        return _likeliest(sample, _FOR_LATIN)
+    return _likeliest(sample, _FOR_RUSSIAN if len(sample) < _ONE_WORD else _FOR_OTHERS)
+
+
+def _likeliest(sample: bytes, encodings: list[str]) -> str:
+    from chardet import detect
+
+    found = detect(sample, include_encodings=encodings, no_match_encoding=encodings[0])
+    return (found["encoding"] or encodings[0]).lower()
