@@ -59,7 +59,7 @@ def started(*arguments: str) -> Iterator["subprocess.Popen[str]"]:
 
 
 def first_use() -> None:
-    expect(tabiya("advise", CARLSBAD), "Building the case base", "Carlsbad", "Minority attack")
+    expect(tabiya("advise", CARLSBAD), "Building the case base", "Carlsbad", "minority attack")
 
 
 def the_engine_is_the_fastest_build() -> None:
@@ -122,7 +122,8 @@ def a_flag_that_falls() -> None:
 def uci() -> None:
     """The search plays alone until the advisor has loaded."""
     board, limit = chess.Board(CARLSBAD), chess.engine.Limit(time=1)
-    with chess.engine.SimpleEngine.popen_uci(str(SCRIPTS / "tabiya-uci"), PATIENCE) as engine:
+    program = str(SCRIPTS / "tabiya-uci")
+    with chess.engine.SimpleEngine.popen_uci(program, timeout=PATIENCE) as engine:
         for _ in range(PATIENCE):
             played = engine.play(board, limit, info=chess.engine.INFO_ALL)
             assert played.move and board.is_legal(played.move)

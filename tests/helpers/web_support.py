@@ -5,6 +5,7 @@ import subprocess
 from contextlib import contextmanager
 
 from support import COMMAND, MINORITY_ATTACK
+from systems import IS_WINDOWS
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -27,16 +28,14 @@ def serving(db):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
-        # A test run in the background would hand on a SIGINT that is ignored.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as server:
         try:
             address = server.stdout.readline().strip()
             assert address, server.stderr.read()
             yield address
-            server.send_signal(signal.SIGINT)
+            server.kill() if IS_WINDOWS else server.send_signal(signal.SIGINT)
             _, said = server.communicate(timeout=30)
         finally:
             server.kill()
     assert "Traceback" not in said, said
-    assert server.returncode == 0
+    assert IS_WINDOWS or server.returncode == 0
