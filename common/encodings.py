@@ -11,38 +11,13 @@ from tabiya.common.errors import InputError, quoted
 #: The errors handler that keeps each byte that is not UTF-8, as a character that cannot be encoded.
 _KEEP = "surrogateescape"
 
-_WESTERN, _CYRILLIC = "windows-1252", "windows-1251"
-
 _BEFORE_A_GAME = re.compile(r"(\n(?=\[Event |\n\[))")
 
-#: The detector is shown only words, since it would take a "±" or a "½" for a letter. The Russian
-#: move "Фe2" is no word either.
-_WORD = re.compile(rb"[A-Za-z\x80-\xff]{2,}+(?![1-8])")
-_LETTER = re.compile(rb"[A-Za-z\xc0-\xff]")
-
-#: A game often has just a name or two to go by. From those the detector makes "Cirič" of "Ciriè".
-#: So Windows-1252 stands, and the detector is not asked, unless that gives a spelling which Western
-#: Europe does not have.
-_NOT_WESTERN = r"""(?x)
-    [^\0-\x7f]{4} | (^|\s)[À-ÿ]{2,}\s | \ufffd                            # Another alphabet.
-    | [a-zà-ÿ][³¹¾] | [a-z]{2}º | \w[³¹¾¿º][a-zà-ÿ]{2} | [£¯¼][aeiouó]    # Micha³, £ódŸ
-    | (?i: [aeiu]æ\b | aè\b | (\b|[aeiou])è[aeiou] | èk | èni             # Iliæ, Kovaè
-      | ì[^aonz\s] | [aeiou]ø | [èìùøý]\w*[áíýšž] | [áíýšž]\w*[èìùø]      # Vìra, Dvoøák
-      | ñ[^aeiouà-ü] | ã[b-df-hj-lp-rt-y] | œ[^iun] | [õþ]\b | \b[ðý] )   # Toruñ, Pãtru, Ýzmir
-"""
-#: The detector does not know DOS's Western letters. Windows-1252 lacks these: ü, Å, É, -ì and Ø-.
-_DOS = re.compile(rb"[\x81\x8f\x90]|[a-z]\x8d|(?:^| )\x9d")
-#: From fewer bytes than this, the detector would take "Глеб" for Greek and "Ян" for Arabic.
-_ONE_WORD = 16
-
-#: What the detector chooses among. The first stands if none fits.
-_FOR_LATIN = [_WESTERN, "cp1250", "cp1254", "cp1257", "iso8859-2"]
-_FOR_RUSSIAN = [_CYRILLIC, "koi8-u", "cp866"]
-_FOR_OTHERS = [
-    *_FOR_RUSSIAN,
-    *("cp1253", "cp1255", "cp1256", "cp874", "iso8859-5", "iso8859-7"),
-    *("big5", "cp932", "cp949", "euc-jp", "gb18030"),
-]
+#: What chess programs have written. A game often has just a name to go by, and the fewer encodings
+#: there are to choose among, the surer the guess.
+_ENCODINGS = "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp850", "koi8-r"
+#: Most such files are Western, so that encoding's likelihood counts this many times.
+_ODDS = {"Windows-1252": 1.5}
 
 
 class Decoder:
@@ -54,7 +29,6 @@ class Decoder:
     def __init__(self, encoding: str | None = None) -> None:
         self._named = encoding
         self._guessed = Counter[str]()
-        self._latest = _WESTERN
         try:
             self._is_wide = encoding is not None and b"\0" in "[".encode(encoding)
         except (LookupError, ValueError):
@@ -64,7 +38,6 @@ class Decoder:
 
     def opened(self, stream: io.BufferedReader) -> io.TextIOWrapper:
         """With "\\n" for every line end. What is read from it must then be `completed`."""
-        self._latest = _WESTERN
         found = json.detect_encoding(stream.peek(4)[:4])  # By its mark, or by its zeros.
         if not found.startswith("utf-8"):
             return io.TextIOWrapper(stream, found, "replace")
@@ -96,7 +69,7 @@ class Decoder:
         raw = {
             n: line.encode(errors=_KEEP) for n, line in enumerate(lines) if not _is_decoded(line)
         }
-        encoding = self._latest = self._named or _guess(b"\n".join(raw.values()), self._latest)
+        encoding = self._named or _guess(b"\n".join(raw.values()))
         self._guessed[encoding] += 1
         for number, line in raw.items():
             try:
@@ -125,24 +98,9 @@ def _is_decoded(text: str) -> bool:
         return False
 
 
-def _guess(text: bytes, earlier: str) -> str:
-    words = [w for w in dict.fromkeys(_WORD.findall(text)) if not w.isascii() and _LETTER.search(w)]
-    sample = b" ".join([*words, b""])
-    if not words:  # A lone letter is Russian after a Russian game.
-        is_russian = earlier == _CYRILLIC and re.search(rb"[\xb9\xc0-\xff]", text)
-        return _CYRILLIC if is_russian else _WESTERN
-    in_latin = sum(byte > 127 for byte in sample) <= 3 * len(re.findall(rb"[A-Za-z]", sample))
-    if in_latin and _DOS.search(sample):
-        return "cp850"
-    if not re.search(_NOT_WESTERN, sample.decode(_WESTERN, "replace")):
-        return _WESTERN
-    if in_latin:
-        return _likeliest(sample, _FOR_LATIN)
-    return _likeliest(sample, _FOR_RUSSIAN if len(sample) < _ONE_WORD else _FOR_OTHERS)
+def _guess(text: bytes) -> str:
+    from chardet import detect_all
 
-
-def _likeliest(sample: bytes, encodings: list[str]) -> str:
-    from chardet import detect
-
-    found = detect(sample, include_encodings=encodings, no_match_encoding=encodings[0])
-    return (found["encoding"] or encodings[0]).lower()
+    found = detect_all(text, ignore_threshold=True, include_encodings=_ENCODINGS)
+    best = max(found, key=lambda each: each["confidence"] * _ODDS.get(each["encoding"] or "", 1))
+    return (best["encoding"] or _ENCODINGS[0]).lower()

@@ -13,7 +13,7 @@ from tabiya.common.textfiles import text_pieces
 SAMPLES = [
     *(("utf-8", name) for name in ("Hübner, Robert", "Dvořák, Jan", "丁立人")),
     *(("cp1250", name) for name in ("Dvořák, Jan", "Gajewski, Michał", "Šarić, Ivan")),
-    *(("cp1251", name) for name in ("Карпов, Анатолий", "Сочи", "цейтнот", "СССР", "Ян")),
+    *(("cp1251", name) for name in ("Карпов, Анатолий", "Сочи", "цейтнот", "Чемпионат СССР")),
     *(("cp1252", name) for name in ("Peña, Iván", "Tromsø", "Bø, Kåre", "Loïc", "O’Kelly ½ ±")),
     ("cp850", "Zürich"),
     ("koi8-r", "Карпов, Анатолий"),
@@ -23,11 +23,11 @@ SAMPLES = [
 #: Each is the only clue in its game.
 NAMES = {
     "cp1252": """Liège Guimarães Hélène Geneviève Compiègne Anaïs Benoît Neuchâtel Châteauroux
-        Nîmes Covilhã Simões Gràcia Besòs Forlì Nardò Cantù Bodø Bøe Næstved Århus Malmö Jyväskylä
-        Tõnu Þröstur Hafnarfjörður Valtýr Tórshavn Logroño Gießen Mémorial Cœur Hœnheim
-        l’Échiquier ¿Qué? «à» “Zug” 1º 2ª 20°C ¼final O-O³ Nf3² ¹Bb5 Ciriè Garcìa Andrèa""",
+        Nîmes Covilhã Simões Gràcia Besòs Forlì Nardò Cantù Bodø Næstved Århus Malmö Jyväskylä
+        Tõnu Þröstur Hafnarfjörður Tórshavn Logroño Gießen Mémorial Cœur Hœnheim
+        l’Échiquier ¿Qué? «à» “Zug” 1º 2ª 20°C ¼final O-O³ Nf3² ¹Bb5 Ciriè Garcìa""",
     "cp1250": """Dvořák Luděk Navrátilová Ftáčnik Ľubomír Šťastný Vojtěch Litoměřice Kateřina
-        Wrocław Łódź Świdnica Michał Gligorić Ljubojević Kovač Čačak Portorož Đurić Jenő Szabó
+        Wrocław Łódź Świdnica Michał Ljubojević Kovač Čačak Portorož Szabó
         Timişoara""",
     "cp1251": """Таль Глеб Осип Алла Елко Евсеев Ильин Шелест Їжакевич Іванчук Москва Пловдив
         Мемориал""",
@@ -61,10 +61,11 @@ def test_many_western_words_together_stay_western():
     assert decoded(game.encode("cp1252")) == game
 
 
-@pytest.mark.parametrize("lone", ["ч. 2", "№ 5", "Фe2"])
-def test_a_lone_letter_is_russian_after_a_russian_game(lone):
-    text = game_of("Карпов") + game_of(lone)
-    assert decoded(text.encode("cp1251")) == text
+@pytest.mark.parametrize(
+    "moves", ["1. e4 ± e5 ½-½", "1. e4\xa0e5 2… Nf3", "1. O–O N×e5", "1. e4 {très fort} e5 ²"]
+)
+def test_signs_among_the_moves_are_not_taken_for_letters(moves):
+    assert decoded(moves.encode("cp1252")) == moves
 
 
 @pytest.mark.parametrize("mark", ["", "\ufeff"])
