@@ -1,13 +1,16 @@
-"""What the terminal's front ends do differently on Windows, which here is only pretended."""
+"""What the front ends do differently on Windows, which here is only pretended."""
 
 import io
 import locale
+import queue
 import sys
+import webbrowser
 
 import pytest
 
 from tabiya.frontends.console.shell_words import quoted, split_command
 from tabiya.frontends.console.streams import prepare_streams, printable
+from tabiya.frontends.web.browser import open_in_browser
 
 
 @pytest.fixture
@@ -40,6 +43,15 @@ def test_an_open_quotation_is_refused(windows):
 
 def test_a_path_is_quoted_only_if_it_must_be(windows):
     assert [quoted(r"C:\a.pgn"), quoted(r"C:\my a.pgn")] == [r"C:\a.pgn", r'"C:\my a.pgn"']
+
+
+def test_a_browser_is_opened_without_a_display_variable(windows, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
+        monkeypatch.delenv(name, raising=False)
+    opened = queue.SimpleQueue()
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+    open_in_browser("http://127.0.0.1:8224/")
+    assert opened.get(timeout=120) == "http://127.0.0.1:8224/"
 
 
 def test_names_and_figurines_survive_a_western_code_page(windows, monkeypatch):

@@ -169,6 +169,16 @@ def test_keywords_for_a_server_are_not_taken_for_a_file(tmp_path, monkeypatch, a
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("form", [str, Path.as_posix])
+def test_a_path_with_an_at_sign_is_not_taken_for_a_login(tmp_path, form):
+    r"""As C:\Users\ann@club might be."""
+    path = tmp_path / "ann@club #1 50%" / "cases.sqlite"
+    with CaseBase(form(path), empty=True) as case_base:
+        import_text(case_base, MODEL)
+    with sqlite.engine_that_writes_nothing(path).connect() as connection:
+        assert connection.exec_driver_sql("SELECT count(*) FROM games").scalar() == 1
+
+
 def test_a_database_that_cannot_hold_every_letter_is_refused_at_once(server):
     create = "CREATE DATABASE western ENCODING 'LATIN1' TEMPLATE template0"
     server.execute(server.address("postgres"), create)

@@ -72,6 +72,20 @@ def test_check_rebuilds_an_index_that_only_looks_sound(filled, any_db):
     assert file.read_bytes() == sound
 
 
+def test_the_index_is_kept_up_while_another_reader_has_it_mapped(add, case_base):
+    """Windows neither replaces nor deletes such a file."""
+    add(MODEL)
+    [first] = case_base.index.folder.glob("*.block")
+    mapped, identity = block_files.read(first), first.stat().st_ino
+    report = json.loads(tabiya_cases("check", "--json", "--db", case_base.path))
+    assert (report["index_rebuilt"], first.stat().st_ino) == (True, identity)
+
+    add(OTHER)
+    [second] = set(case_base.index.folder.glob("*.block")) - {first}
+    cases = [block_files.count_cases(file.block) for file in (mapped, block_files.read(second))]
+    assert 0 < cases[0] < cases[1]
+
+
 def test_an_index_file_is_the_same_whether_updated_or_built_afresh(tmp_path):
     text = "".join(pgn_of(random_game(seed % 30, 70)) for seed in range(40))
     games = [(i, None, game.moves) for i, game in enumerate(read_pgn_text(text, ""), 1)]

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+import tomllib
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,7 +16,7 @@ import chess
 import chess.engine
 import chess.syzygy
 import pytest
-from engine_support import CARLSBAD
+from engine_support import CARLSBAD, REPOSITORY
 from match import Pace, play_game
 
 from tabiya.frontends.uci.protocol import read_go
@@ -353,3 +354,12 @@ def test_a_whole_game_on_the_clock_under_python_chess():
         _, cause = play_game({chess.WHITE: white, chess.BLACK: black}, board, Pace(0.03, clock=4))
     assert cause != "time forfeit"
     assert board.ply() > 20
+
+
+def test_the_program_for_guis_needs_no_arguments():
+    scripts = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"][
+        "scripts"
+    ]
+    code = f"import pkgutil; pkgutil.resolve_name({scripts['tabiya-uci']!r})()"
+    said = subprocess.check_output([sys.executable, "-P", "-c", code], input=b"uci\nquit\n")
+    assert said.startswith(b"id name Tabiya") and said.endswith(b"uciok\n")
