@@ -16,6 +16,7 @@ from tabiya.commands.groups import LazyGroups
 from tabiya.commands.options import BAD_INPUT, FAILURE, Db, Encoding, Json, Syzygy
 from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError, TabiyaError
+from tabiya.common.memory import limit_idle_memory
 from tabiya.common.progress import Progress
 from tabiya.common.textfiles import open_input
 from tabiya.frontends.console.progress_bar import ProgressBar
@@ -201,6 +202,7 @@ def _tune_interpreter() -> None:
     sys.setswitchinterval(0.0002)
     # NumPy would start a spinning thread on each core, and the matrices here are small.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    limit_idle_memory()
 
 
 def main(arguments: list[str] | None = None) -> None:

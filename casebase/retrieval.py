@@ -38,6 +38,6 @@ def retrieve(case_base: CaseBase, metric: Metric, scope: Scope) -> Retrieved:
 
 
 def nearest_of(shortlist: Sequence[GamePosition], metric: Metric) -> Retrieved:
-    similarity = metric.compare(Cases(shortlist).snapshots).similarity
+    similarity = metric.compare(Cases(shortlist, horizon=0).snapshots).similarity
     cases = Cases([shortlist[i] for i in np.argsort(-similarity, kind="stable")[:RETRIEVED]])
     return Retrieved(cases, metric.compare(cases.snapshots))

@@ -1,7 +1,5 @@
 """Creates a case base, whole or not at all."""
 
-import ctypes
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -22,6 +20,9 @@ from tabiya.common.progress import Progress, exclusive
 
 STARTER_FILE = "starter.pgn.zst"
 
+#: In bytes of memory. With one commit for all, large batches would save nothing.
+_BATCH = 2_000_000
+
 _Fill = Callable[[sa.Connection], None]
 
 
@@ -35,14 +36,7 @@ def create(location: Location, *, empty: bool, progress: Progress) -> bool:
     is_new = create_with(location, fill, progress)
     if is_new:  # By this, a file that is later cut to nothing is told from a first use.
         location.index_folder.mkdir(parents=True, exist_ok=True)
-    _give_back_memory()
     return is_new
-
-
-def _give_back_memory() -> None:
-    """glibc keeps what the build has freed, and the first answer would map the index on top."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 def create_with(location: Location, fill: _Fill, progress: Progress) -> bool:
@@ -129,7 +123,7 @@ def _add_starter_games(connection: sa.Connection, index: SearchIndex, progress: 
     """They were cleared of duplicates when they were packed."""
     starter = Path(data.__file__).with_name(STARTER_FILE)
     with index.keeping_up() as keep_up, records.keys_indexed_afterwards(connection):
-        for batch in read_batches([starter], "Building the case base", progress):
+        for batch in read_batches([starter], "Building the case base", progress, largest=_BATCH):
             games = [game for game in batch if isinstance(game, Game)]
             if len(games) < len(batch):
                 raise CaseBaseError(f"{starter} is damaged: install Tabiya again")

@@ -10,8 +10,10 @@ found sound, and stands for a day, or until the file is changed in any way.
 
 import os
 import sys
+import threading
 import time
 import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -25,15 +27,18 @@ from tabiya.casebase import _native
 from tabiya.casebase.store.schema import GAMES_PER_BLOCK
 from tabiya.common.files import replacing
 
-_HASH_END, _SIZES_END = 16, 56
-_HEADER_BYTES = _SIZES_END + 4 * GAMES_PER_BLOCK
+_HASH_BYTES = 16
+#: Counted from the end of the hash.
+_SIZES_END = 40
+_CHECKSUMS_END = _SIZES_END + 4 * GAMES_PER_BLOCK
 _CASE_BYTES = 48
 _SEAL_NANOSECONDS = 86400 * 10**9
 
-#: So many moves of each game can be looked up by their exact position, which has the bits of a
+#: The first moves of each game can be looked up by their exact position, which has the bits of a
 #: 64-bit number that these leave.
-OPENING_PLIES = 30
 MOVE_BITS, GAME_BITS = 12, 14
+
+_of_this_thread = threading.local()
 
 #: The id, start and moves of each game.
 Games = list[tuple[int, str | None, bytes]]
@@ -60,6 +65,26 @@ class BlockFile(NamedTuple):
     checksums: NDArray[np.uint32]
 
 
+class NewFile(NamedTuple):
+    """A block's file before it is written."""
+
+    tree: _native.NewBlock
+    opening_moves: NDArray[np.uint64]
+    checksums: NDArray[np.uint32]
+
+    def parts(self) -> Iterator[memoryview]:
+        """All that follows the hash."""
+        tree = self.tree
+        branches = tree.fronts, tree.centres, tree.wings
+        sizes = [level.size for level in branches]
+        sizes += [tree.case_count * _CASE_BYTES, self.opening_moves.nbytes]
+        yield np.array(sizes, dtype=np.uint64).data
+        yield self.checksums.data
+        yield from (level.data for level in branches)
+        yield from (tree.piece(number).data for number in range(tree.piece_count))
+        yield self.opening_moves.data
+
+
 def count_cases(block: Block) -> int:
     return block.cases.size // _CASE_BYTES
 
@@ -72,13 +97,24 @@ def read(path: Path) -> BlockFile | None:
         whole = np.asarray(np.memmap(path, dtype=np.uint8, mode="r"))
     except (OSError, ValueError):
         return None
-    sizes = [int(size) for size in whole[_HASH_END:_SIZES_END].view(np.uint64)]
-    ends = accumulate(sizes, initial=_HEADER_BYTES)
-    block = Block(*(whole[start:end] for start, end in pairwise(ends)))
-    return BlockFile(block, whole[_SIZES_END:_HEADER_BYTES].view(np.uint32))
+    return _unpacked(whole[_HASH_BYTES:])
 
 
-def build(games: Games, earlier: Path | None = None) -> BlockFile:
+def in_memory(built: NewFile) -> Block:
+    content = bytearray()
+    for part in built.parts():
+        content += part
+    return _unpacked(np.frombuffer(content, dtype=np.uint8)).block
+
+
+def _unpacked(content: NDArray[np.uint8]) -> BlockFile:
+    sizes = [int(size) for size in content[:_SIZES_END].view(np.uint64)]
+    ends = accumulate(sizes, initial=_CHECKSUMS_END)
+    block = Block(*(content[start:end] for start, end in pairwise(ends)))
+    return BlockFile(block, content[_SIZES_END:_CHECKSUMS_END].view(np.uint32))
+
+
+def build(games: Games, earlier: Path | None = None) -> NewFile:
     """The same with or without an `earlier` file."""
     ids = np.array([game_id for game_id, _, _ in games], dtype=np.int64)
     places = ids % GAMES_PER_BLOCK
@@ -88,45 +124,58 @@ def build(games: Games, earlier: Path | None = None) -> BlockFile:
     ]
     if games and (old := earlier and read(earlier)):
         same = old.checksums[places] == checksums[places]
-        fresh = _native.index_block([games[i] for i in np.flatnonzero(~same)])
-        tree = _native.merge_blocks(old.block.tree, as_bitmap(ids[same]), fresh)
+        fresh = [games[i] for i in np.flatnonzero(~same)]
+        tree = _native.new_block(fresh, old.block.tree, as_bitmap(ids[same]), _workspace())
+        listed = old.block.opening_moves.view(np.uint64)
+        kept = listed[(old.checksums == checksums)[listed % GAMES_PER_BLOCK]]
+        opening_moves = np.concatenate([kept, tree.opening_moves.view(np.uint64)])
     else:
-        tree = _native.index_block(games)
-    opening_moves = _native.opening_moves(games, OPENING_PLIES)
-    opening_moves.view(np.uint64).sort()
-    return BlockFile(Block._make((*tree, opening_moves)), checksums)
+        tree = _native.new_block(games, None, as_bitmap(ids), _workspace())
+        opening_moves = tree.opening_moves.view(np.uint64)
+    opening_moves.sort()
+    return NewFile(tree, opening_moves, checksums)
 
 
-def write(path: Path, built: BlockFile) -> None:
+def _workspace() -> _native.Workspace:
+    """A thread keeps it for its next block, and frees it as it ends."""
+    workspace: _native.Workspace = vars(_of_this_thread).setdefault("own", _native.Workspace())
+    return workspace
+
+
+def write(path: Path, built: NewFile) -> None:
     """A file that is already right is left: Windows would not replace it while it is mapped."""
-    sizes = np.array([array.size for array in built.block], dtype=np.uint64)
-    parts, digest = (
-        [sizes.data, built.checksums.data, *(a.data for a in built.block)],
-        xxhash.xxh3_128(),
-    )
-    for part in parts:
-        digest.update(part)
-    if _has_hash(path, digest.digest()):
+    if path.exists() and _has_hash(path, _hash_of(built.parts())):
         return
     with replacing(path) as file:
-        file.writelines([digest.digest(), *parts])
+        file.seek(_HASH_BYTES)
+        digest = xxhash.xxh3_128()
+        for part in built.parts():
+            digest.update(part)
+            file.write(part)
+        file.seek(0)
+        file.write(digest.digest())
     _seal(path, _state(path))
+
+
+def _hash_of(parts: Iterable[bytes | memoryview]) -> bytes:
+    digest = xxhash.xxh3_128()
+    for part in parts:
+        digest.update(part)
+    return digest.digest()
 
 
 def _has_hash(path: Path, expected: bytes) -> bool:
     with suppress(OSError), path.open("rb") as file:
-        return file.read(_HASH_END) == expected and _verified(path)
+        return file.read(_HASH_BYTES) == expected and _verified(path)
     return False
 
 
 def _verified(path: Path) -> bool:
     state = _state(path)
     with path.open("rb") as file:
-        expected = file.read(_HASH_END)
-        digest = xxhash.xxh3_128()
-        while part := file.read(1 << 18):
-            digest.update(part)
-    if is_sound := digest.digest() == expected:
+        expected = file.read(_HASH_BYTES)
+        is_sound = _hash_of(iter(lambda: file.read(1 << 18), b"")) == expected
+    if is_sound:
         _seal(path, state)
     return is_sound
 

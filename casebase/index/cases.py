@@ -54,10 +54,10 @@ class GamePosition:
 class Cases:
     """Raises `ValueError` if a stored move is illegal."""
 
-    def __init__(self, places: Sequence[GamePosition]) -> None:
+    def __init__(self, places: Sequence[GamePosition], horizon: int = HORIZON) -> None:
         self.places = places
         fens, snapshots, actions, requirements = _native.mine(
-            [(place.game.start_fen, place.game.moves, place.ply) for place in places], 2 * HORIZON
+            [(place.game.start_fen, place.game.moves, place.ply) for place in places], 2 * horizon
         )
         #: As they stood in the games.
         self.fens = fens

@@ -24,6 +24,7 @@ from tabiya.casebase.index.block_files import Block, Games
 from tabiya.casebase.index.metric import Metric
 from tabiya.casebase.store import records
 from tabiya.common.errors import CaseBaseError
+from tabiya.common.memory import give_back_memory
 from tabiya.common.progress import Progress, exclusive
 
 #: Raise this when the layout of a file, a feature or the choice of positions changes.
@@ -33,7 +34,7 @@ INDEX_VERSION = 5
 CENTRE_FILES = [2, 3, 4, 5]
 WING_FILES = [0, 1, 6, 7]
 
-#: Each builder holds about 100 MB.
+#: Each builder holds about 90 MB.
 _MAX_BUILDERS = 6
 
 _Build = Callable[[Path, Games, Path | None], None]
@@ -129,18 +130,21 @@ class SearchIndex:
                     advance(1)
         except (ValueError, TypeError) as error:
             raise CaseBaseError("a stored game is damaged: run `tabiya cases check`") from error
+        give_back_memory()
 
     def _write(self, path: Path, games: Games, earlier: Path | None) -> None:
-        built = block_files.build(games, earlier)
-        if earlier:  # Its room on the disk and in the system's cache serves for the new file.
+        block_files.write(path, block_files.build(games, earlier))
+        if earlier and earlier != path:  # Its room on the disk and in the cache serves the next.
             with suppress(OSError):  # Windows keeps a file that a process has mapped.
                 earlier.unlink()
-        block_files.write(path, built)
         # Mapped pages are shared among processes, and the system can drop them.
-        self._mapped[path] = (block_files.read(path) or built).block
+        if file := block_files.read(path):
+            self._mapped[path] = file.block
+        else:
+            self._keep_in_memory(path, games, None)
 
     def _keep_in_memory(self, path: Path, games: Games, earlier: Path | None) -> None:
-        self._mapped[path] = block_files.build(games, earlier).block
+        self._mapped[path] = block_files.in_memory(block_files.build(games, earlier))
 
     def _paths(self, connection: sa.Connection) -> dict[int, Path]:
         return {

@@ -6,10 +6,13 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
 #include <cstring>
+#include <memory>
 
+#include "casebase/native/new_block.h"
 #include "casebase/native/notation.h"
 #include "casebase/native/replay.h"
 #include "casebase/native/scan.h"
@@ -52,11 +55,6 @@ nb::ndarray<nb::numpy, std::uint8_t> release_as_bytes(std::vector<T>& items) {
     return {kept->data(), {kept->size() * sizeof(T)}, owner};
 }
 
-nb::tuple as_arrays(Block& block) {
-    return nb::make_tuple(release_as_bytes(block.fronts), release_as_bytes(block.centres),
-                          release_as_bytes(block.wings), release_as_bytes(block.cases));
-}
-
 BlockView as_view(const BlockArrays& arrays) {
     const auto& [fronts, centres, wings, cases] = arrays;
     const auto first = [](const Bytes& level) {
@@ -69,59 +67,50 @@ BlockView as_view(const BlockArrays& arrays) {
         count(fronts), count(centres), count(wings), cases.size() / sizeof(Case)};
 }
 
-nb::tuple merged_block(const BlockArrays& old, const Bytes& kept, const BlockArrays& fresh) {
-    const BlockView one = as_view(old), other = as_view(fresh);
-    Block block;
-    {
-        nb::gil_scoped_release release;
-        block = merge_blocks(one, {kept.data(), kept.size()}, other);
-    }
-    return as_arrays(block);
-}
-
-std::vector<StoredGame> as_games(const GameRows& rows) {
+std::unique_ptr<NewBlock> new_block(const GameRows& rows, const std::optional<BlockArrays>& earlier,
+                                    const Bytes& kept, Workspace& workspace) {
     std::vector<StoredGame> games;
     for (const auto& [id, start_fen, moves] : rows) {
         games.push_back({id, start_fen.value_or(""), std::string(view(moves))});
     }
-    return games;
+    const BlockView old = earlier ? as_view(*earlier) : BlockView{};
+    nb::gil_scoped_release release;
+    return std::make_unique<NewBlock>(games, old, GameSet{kept.data(), kept.size()}, workspace);
 }
 
-auto listed_opening_moves(const GameRows& rows, int plies) {
-    const std::vector<StoredGame> games = as_games(rows);
-    std::vector<std::uint64_t> moves;
+auto piece_of(const NewBlock& block, size_t number) {
+    std::vector<Case> cases;
     {
         nb::gil_scoped_release release;
-        moves = opening_moves(games, plies);
+        cases = block.piece(number);
     }
-    return release_as_bytes(moves);
+    return release_as_bytes(cases);
 }
 
-nb::tuple index_block(const GameRows& rows) {
-    const std::vector<StoredGame> games = as_games(rows);
-    Block block;
-    {
-        nb::gil_scoped_release release;
-        block = index_games(games);
-    }
-    return as_arrays(block);
+// A getter for one of a new block's arrays, which is not copied.
+template <typename T>
+auto bytes_of(std::vector<T> NewBlock::* member) {
+    return [member](NewBlock& block) {
+        std::vector<T>& items = block.*member;
+        return nb::ndarray<nb::numpy, std::uint8_t>(items.data(), {items.size() * sizeof(T)});
+    };
 }
 
-template <typename Target, typename T>
-void copy_exactly(Target& target, const Array<T>& source) {
-    if (source.nbytes() != sizeof target) throw nb::value_error("a cost table has the wrong size");
-    std::memcpy(&target, source.data(), sizeof target);
+template <typename T>
+void copy_exactly(void* target, size_t bytes, const Array<T>& source) {
+    if (source.nbytes() != bytes) throw nb::value_error("a cost table has the wrong size");
+    std::memcpy(target, source.data(), bytes);
 }
 
 std::vector<std::tuple<int, std::uint32_t, std::uint32_t>> nearest_cases(
     const std::vector<BlockArrays>& arrays, const Array<std::int32_t>& centre,
     const Array<std::int32_t>& wings, const Array<std::int16_t>& target,
     const Array<std::int16_t>& per_unit, size_t count, const std::optional<Bytes>& allowed) {
-    Costs costs;
-    copy_exactly(costs.centre, centre);
-    copy_exactly(costs.wings, wings);
-    copy_exactly(costs.target, target);
-    copy_exactly(costs.per_unit, per_unit);
+    Costs costs{};
+    copy_exactly(costs.centre, sizeof costs.centre, centre);
+    copy_exactly(costs.wings, sizeof costs.wings, wings);
+    copy_exactly(costs.target, kFeatures * sizeof *costs.target, target);
+    copy_exactly(costs.per_unit, kFeatures * sizeof *costs.per_unit, per_unit);
     std::vector<BlockView> blocks;
     for (const BlockArrays& block : arrays) blocks.push_back(as_view(block));
     const GameSet games = allowed ? GameSet{allowed->data(), allowed->size()} : GameSet{};
@@ -140,15 +129,28 @@ NB_MODULE(_native, module) {
     using namespace tabiya::casebase;
     using nb::literals::operator""_a;
 
+    // The command leaves its last objects to the operating system, which is no leak.
+    nb::set_leak_warnings(false);
     bind_pgn(module);
     module.def("san_moves", &san_moves, "start_fen"_a.none(), "moves"_a);
     bind_mining(module);
     module.def("features", [](string_view fen) { return to_bytes(features_of(Position(fen))); });
     module.def("phase", [](string_view fen) { return int(phase_of(Position(fen))); });
-    module.def("has_character", [](string_view fen) { return has_character(Position(fen)); });
-    module.def("index_block", &index_block);
-    module.def("opening_moves", &listed_opening_moves);
-    module.def("merge_blocks", &merged_block);
+    module.def("has_character", [](string_view fen) {
+        const Position position(fen);
+        return has_character(position, phase_of(position));
+    });
+    nb::class_<Workspace>(module, "Workspace").def(nb::init<>());
+    nb::class_<NewBlock>(module, "NewBlock")
+        .def_prop_ro("fronts", bytes_of(&NewBlock::fronts))
+        .def_prop_ro("centres", bytes_of(&NewBlock::centres))
+        .def_prop_ro("wings", bytes_of(&NewBlock::wings))
+        .def_prop_ro("opening_moves", bytes_of(&NewBlock::opening_moves))
+        .def_prop_ro("case_count", [](const NewBlock& block) { return block.wings.back().first; })
+        .def_prop_ro("piece_count", &NewBlock::piece_count)
+        .def("piece", &piece_of);
+    module.def("new_block", &new_block, "games"_a, "earlier"_a.none(), "kept"_a, "workspace"_a,
+               nb::keep_alive<0, 2>(), nb::keep_alive<0, 4>());
     module.def("nearest", &nearest_cases, "blocks"_a, "centre"_a, "wings"_a, "target"_a,
                "per_unit"_a, "count"_a, "allowed"_a.none());
 }

@@ -5,10 +5,9 @@
 // pawns once for a whole branch, and leaves it unread if they alone cost too much.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <string>
-#include <vector>
 
 #include "casebase/native/features.h"
 
@@ -27,12 +26,12 @@ struct Branch {
     std::uint64_t first;
 };
 
-struct Block {
-    std::vector<Branch> fronts, centres, wings;
-    std::vector<Case> cases;
-};
+// Where a branch's children end. It is clamped, so that a damaged file cannot lead out of them.
+inline std::size_t end_of(const Branch* level, std::size_t branch, std::size_t children) {
+    return std::min<std::size_t>(level[branch + 1].first, children);
+}
 
-// A `Block` in a mapped file. The counts of branches include the closing one.
+// A block in a mapped file. The counts of branches include the closing one.
 struct BlockView {
     const Branch* fronts;
     const Branch* centres;
@@ -51,21 +50,10 @@ struct GameSet {
     }
 };
 
-struct StoredGame {
-    std::uint32_t id;
-    std::string start_fen, moves;
-};
-
-// A position in which a move was played becomes a case if it `has_character`.
-Block index_games(const std::vector<StoredGame>& games);
-
-// A number for each of the games' first moves. From the top, it has most of the position's key,
-// the move's two squares, and the game's place in its block.
+// A block also has a number for each of its games' first moves. From the top, that has most of the
+// position's key, the move's two squares, and the game's place in the block.
+constexpr int kOpeningPlies = 30;
 constexpr int kGameBits = 14;
 constexpr std::uint64_t kMoveAndGameMask = (std::uint64_t{1} << (12 + kGameBits)) - 1;
-std::vector<std::uint64_t> opening_moves(const std::vector<StoredGame>& games, int plies);
-
-// What `index_games` would give for the `kept` games of one block and all those of another.
-Block merge_blocks(const BlockView& old, GameSet kept, const BlockView& fresh);
 
 }  // namespace tabiya::casebase

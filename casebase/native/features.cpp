@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "casebase/native/dispatch.h"
-
 namespace tabiya::casebase {
 namespace {
 
@@ -141,7 +139,7 @@ Bitboard transposed(Bitboard set) {
 
 }  // namespace
 
-TABIYA_WIDE_IF_POSSIBLE Features features_of(const Position& position) {
+Features features_of(const Position& position) {
     SideFeatures sides[2] = {};
     for (int i = 0; i < 2; ++i) {
         const Color color = i == 0 ? position.side_to_move() : ~position.side_to_move();
@@ -169,7 +167,7 @@ Pawns pawns_of(const Position& position) {
     return pawns;
 }
 
-TABIYA_WIDE_IF_POSSIBLE Phase phase_of(const Position& position) {
+Phase phase_of(const Position& position) {
     const int pieces = popcount(position.officers(White) | position.officers(Black));
     const bool queens = position.pieces(White, Queen) && position.pieces(Black, Queen);
     if (pieces <= kEndgamePieces - queens) return Phase::Endgame;
@@ -179,8 +177,7 @@ TABIYA_WIDE_IF_POSSIBLE Phase phase_of(const Position& position) {
     return developed_men(position) < kDevelopedMen ? Phase::Opening : Phase::Middlegame;
 }
 
-bool has_character(const Position& position) {
-    const Phase phase = phase_of(position);
+bool has_character(const Position& position, Phase phase) {
     if (phase == Phase::Opening) return developed_men(position) >= kShapingMen;
     return phase == Phase::Middlegame || popcount(position.pieces(Pawn)) >= kPlanningPawns;
 }

@@ -39,6 +39,6 @@ Phase phase_of(const Position& position);
 
 // Whether plans can be made in it: an opening once it has taken shape, every middlegame, and an
 // ending while it has pawns to play with.
-bool has_character(const Position& position);
+bool has_character(const Position& position, Phase phase);
 
 }  // namespace tabiya::casebase

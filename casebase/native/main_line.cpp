@@ -108,7 +108,10 @@ class Player {
     void read_word(string_view word) {
         word = without_number(word);
         after_number_ = word.empty();
-        if (word.empty() || word == "e.p." || word == "ep" || !line_.problem.empty()) return;
+        if (word.empty() || !line_.problem.empty()) return;
+        // Most words are a move with no sign after it.
+        if (is_letter(word[0]) && is_rank(word.back())) return make(word);
+        if (word == "e.p." || word == "ep") return;
         if (is_null_move(word) && variation_) return pass();
         if (is_null_move(word)) {
             passed_ = true;  // Harmless as a dash before the result; fatal if a move follows.

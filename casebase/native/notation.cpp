@@ -12,8 +12,6 @@ using std::string_view;
 
 constexpr Bitboard kAnywhere = ~Bitboard{0};
 
-bool is_file(char c) { return c >= 'a' && c <= 'h'; }
-bool is_rank(char c) { return c >= '1' && c <= '8'; }
 char upper(char c) { return c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c; }
 
 PieceType piece_named(char letter, PieceLetters letters) {

@@ -12,6 +12,9 @@ namespace tabiya::casebase {
 using PieceLetters = std::string_view;
 constexpr PieceLetters kEnglish = "NBRQK";
 
+inline bool is_file(char c) { return c >= 'a' && c <= 'h'; }
+inline bool is_rank(char c) { return c >= '1' && c <= '8'; }
+
 enum class Reading { Legal, Unreadable, Illegal, Ambiguous, PromotionUnnamed };
 
 struct ReadMove {

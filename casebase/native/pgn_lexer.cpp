@@ -74,7 +74,13 @@ std::optional<Tag> read_tag(string_view text) {
     const size_t opening = length_of(kQuotes, text.substr(at));
     if (tag.name.empty() || opening == 0) return std::nullopt;
 
-    for (at += opening; at < text.size(); ++at) {
+    // Up to the first sign that may close the value or escape another, it stands as it is.
+    at += opening;
+    const size_t plain = at;
+    while (at < text.size() && is_ascii(text[at]) && text[at] != '"' && text[at] != '\\') ++at;
+    tag.value = text.substr(plain, at - plain);
+
+    for (; at < text.size(); ++at) {
         const string_view rest = text.substr(at);
         if (rest[0] == '\\') {
             // In [Site "C:\"] the backslash escapes nothing.

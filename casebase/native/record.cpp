@@ -164,9 +164,9 @@ std::int64_t opening_key(const RawGame& game, const Record& record, const MainLi
 
 // The most telling of the things that are wrong with a game.
 string problem_with(const RawGame& game, const MainLine& line, string_view result) {
-    constexpr size_t kLongestQuote = 40;
+    constexpr size_t kLongestName = 40;
     if (const string variant = tidy(tag(game, "Variant")); !is_standard(variant)) {
-        return "the variant '" + string(shortened(variant, kLongestQuote)) +
+        return "the variant '" + string(shortened(variant, kLongestName)) +
                "' is not standard chess";
     }
     if (!game.problem.empty()) return game.problem;

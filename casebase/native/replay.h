@@ -48,9 +48,12 @@ class Replay {
         throw std::invalid_argument("a stored game has an illegal move");
     }
 
-    void step() {
-        position_.play(next());
+    // Makes that move, and returns it.
+    Move step() {
+        const Move move = next();
+        position_.play(move);
         ++ply_;
+        return move;
     }
 
   private:

@@ -55,10 +55,11 @@ int32_t pawn_cost(const int32_t (*table)[64], std::uint64_t pawns) {
     return cost;
 }
 
-int32_t feature_cost(const Costs& costs, const Features& features) {
+int32_t feature_cost(const Costs& costs, const Case& one) {
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(&one);
     int32_t cost = 0;
-    for (size_t i = 0; i < kFeatures; ++i) {
-        const auto gap = std::int16_t(features[i] - costs.target[i]);
+    for (size_t i = 0; i < sizeof(Case); ++i) {
+        const auto gap = std::int16_t(bytes[i] - costs.target[i]);
         cost += std::max(gap, std::int16_t(-gap)) * costs.per_unit[i];
     }
     return cost;
@@ -69,11 +70,6 @@ struct Lead {
     size_t branch;
     int32_t cost;
 };
-
-// Where a branch's children end. It is clamped, so that a damaged file cannot lead out of them.
-size_t end_of(const Branch* level, size_t branch, size_t children) {
-    return std::min<size_t>(level[branch + 1].first, children);
-}
 
 // Goes down a block a level at a time, so that memory can be fetched before it is needed.
 class Scan {
@@ -109,7 +105,10 @@ class Scan {
                 const auto& [pawns, first_case] = block.wings[wing];
                 const int32_t cost = centre.cost + pawn_cost<8>(costs_.wings, pawns);
                 if (cost > best_.limit()) continue;
-                prefetch(block.cases + std::min<size_t>(first_case, block.case_count));
+                // A case often lies across two of the cache's lines.
+                for (const std::uint64_t i : {first_case, first_case + 1}) {
+                    prefetch(block.cases + std::min<size_t>(i, block.case_count));
+                }
                 wings_.push_back({wing, cost});
             }
         }
@@ -124,7 +123,7 @@ class Scan {
             for (size_t i = block.wings[wing.branch].first; i < end; ++i) {
                 const Case& one = block.cases[i];
                 if (!allowed_.contains(one.game)) continue;
-                const int32_t distance = wing.cost + feature_cost(costs_, one.features);
+                const int32_t distance = wing.cost + feature_cost(costs_, one);
                 if (distance <= best_.limit()) best_.offer({distance, one.game, one.ply});
             }
         }

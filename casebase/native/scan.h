@@ -13,8 +13,9 @@ namespace tabiya::casebase {
 // The distance is a sum of whole, non-negative costs, which metric.py works out for each query.
 struct Costs {
     std::int32_t centre[8][64], wings[8][64];  // for each byte of `Pawns`, by its value
-    std::int16_t target[kFeatures];
-    std::int16_t per_unit[kFeatures];  // for each unit by which a feature misses its target
+    // For each feature. They go on with zeros to the end of a case, which fills whole vectors.
+    std::int16_t target[sizeof(Case)];
+    std::int16_t per_unit[sizeof(Case)];  // for each unit by which a feature misses its target
 };
 
 struct Hit {

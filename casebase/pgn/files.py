@@ -122,11 +122,12 @@ def read_batches(
     progress: Progress,
     reader: Reader | None = None,
     decoder: Decoder | None = None,
+    largest: int = _LARGEST_BATCH,
 ) -> Generator[Batch]:
     """The games in order. The next batch is read on other cores while the caller stores one."""
     sizes = list(map(_size, files))
     total = None if None in sizes else sum(size or 0 for size in sizes)
-    batches = _gathered(_parts(files, reader, decoder))
+    batches = _gathered(_parts(files, reader, decoder), largest)
     if total is not None:  # A thread that waited on a pipe could not be interrupted.
         batches = _ahead(batches)
     done = 0
@@ -151,7 +152,7 @@ def _parts(
         earlier += size
 
 
-def _gathered(parts: Iterator[tuple[Batch, int]]) -> Iterator[tuple[Batch, int]]:
+def _gathered(parts: Iterator[tuple[Batch, int]], largest: int) -> Iterator[tuple[Batch, int]]:
     batch: Batch = []
     weight, limit = 0, _FIRST_BATCH
     for part, reached in parts:
@@ -163,7 +164,7 @@ def _gathered(parts: Iterator[tuple[Batch, int]]) -> Iterator[tuple[Batch, int]]
         )
         if weight >= limit:
             yield batch, reached
-            batch, weight, limit = [], 0, min(weight + limit, _LARGEST_BATCH)
+            batch, weight, limit = [], 0, min(weight + limit, largest)
     if batch:
         yield batch, reached
 

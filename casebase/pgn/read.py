@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 from typing import BinaryIO
 
 import chess
@@ -128,7 +129,8 @@ def checked_setup(fen: str) -> tuple[str, str]:
 def _entries(text: bytes, last: bool, name: str, line: int) -> tuple[Batch, int, int, bool]:
     """The complete games, the bytes and lines that they took, and whether there was prose."""
     rows, remarks, used, lines, prose = _native.read_games(text, last, _MAX_BATCH, checked_setup)
-    entries: Batch = list(map(Game._make, rows))
+    # `Game._make` without its call into Python for each game.
+    entries: Batch = list(map(tuple.__new__, repeat(Game), rows))
     for number, offset, problem, collections in remarks:
         if problem:
             entries[number] = Skipped(name, line + offset, sys.intern(problem))

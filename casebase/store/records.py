@@ -193,6 +193,8 @@ def spelled_as_stored(typed: str, known: Iterable[str]) -> str:
 @contextmanager
 def keys_indexed_afterwards(connection: sa.Connection) -> Iterator[None]:
     """For filling an empty table: sorting the keys once beats filing each as it comes."""
+    if bulk.is_sqlite(connection):  # No page is then written twice, so a small cache serves.
+        connection.exec_driver_sql("PRAGMA cache_size = -8192")
     for index in games.indexes:
         index.drop(connection)
     yield

@@ -1,7 +1,3 @@
-# The rules of the game, for any extension that replays or inspects positions.
-add_library(tabiya_board STATIC attacks.cpp exchange.cpp movegen.cpp position.cpp)
-target_link_libraries(tabiya_board PUBLIC tabiya_options)
-
 # One build of the engine; further arguments are compiler options. Builds share no object code,
 # so the linker cannot slip a wide instruction into the portable one.
 function(add_engine name)

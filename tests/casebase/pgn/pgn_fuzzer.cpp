@@ -9,19 +9,7 @@
 #include <iterator>
 #include <random>
 
-// One translation unit compiles fastest.
-#include "casebase/native/block.cpp"
-#include "casebase/native/features.cpp"
-#include "casebase/native/main_line.cpp"
-#include "casebase/native/movetext.cpp"
-#include "casebase/native/notation.cpp"
-#include "casebase/native/pgn_lexer.cpp"
-#include "casebase/native/record.cpp"
-#include "casebase/native/scan.cpp"
-#include "casebase/native/typography.cpp"
-#include "engine/native/attacks.cpp"
-#include "engine/native/movegen.cpp"
-#include "engine/native/position.cpp"
+#include "casebase/native/unity.cpp"
 
 namespace {
 
@@ -89,17 +77,20 @@ bool survives_writing(const RawGame& game, const Record& record) {
 }
 
 // The scan and the merge must stay inside an index whose file was damaged.
-void scan_damaged(Block block, Vandal& vandal) {
+void scan_damaged(const StoredGame& game, Vandal& vandal) {
+    Workspace workspace;
+    NewBlock block({game}, {}, {}, workspace);
+    const std::vector<Case> cases = block.piece(0);
     for (auto* level : {&block.fronts, &block.centres, &block.wings}) {
         (*level)[vandal.below(level->size())].first = vandal.below(size_t(1) << 20);
     }
     static const Costs costs{};
     const std::uint8_t first_game = 1;
     const BlockView view{block.fronts.data(), block.centres.data(), block.wings.data(),
-                         block.cases.data(),  block.fronts.size(),  block.centres.size(),
-                         block.wings.size(),  block.cases.size()};
+                         cases.data(),        block.fronts.size(),  block.centres.size(),
+                         block.wings.size(),  cases.size()};
     nearest({view}, costs, 3, {&first_game, 1});
-    merge_blocks(view, {&first_game, 1}, view);
+    NewBlock({game}, view, {&first_game, 1}, workspace).piece(0);
 }
 
 }  // namespace
@@ -125,7 +116,7 @@ int main(int count, char** arguments) {
             if (!record.problem.empty()) continue;
             if (!survives_writing(game, record)) return std::fputs(text.c_str(), stderr), 1;
             const auto id = std::uint32_t(vandal.below(16));
-            if (id < 4) scan_damaged(index_games({{4 * id, "", record.moves}}), vandal);
+            if (id < 4) scan_damaged({4 * id, "", record.moves}, vandal);
         }
     }
     std::printf("%ld %ld\n", accepted, refused);

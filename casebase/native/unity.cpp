@@ -1,0 +1,15 @@
+// All but the bindings as one translation unit, so that the compiler can inline the board into the
+// loops that replay games.
+#include "casebase/native/features.cpp"
+#include "casebase/native/main_line.cpp"
+#include "casebase/native/mining.cpp"
+#include "casebase/native/movetext.cpp"
+#include "casebase/native/new_block.cpp"
+#include "casebase/native/notation.cpp"
+#include "casebase/native/pgn_lexer.cpp"
+#include "casebase/native/record.cpp"
+#include "casebase/native/scan.cpp"
+#include "casebase/native/typography.cpp"
+#include "engine/native/attacks.cpp"
+#include "engine/native/movegen.cpp"
+#include "engine/native/position.cpp"
