@@ -6,6 +6,7 @@ Each command imports what it needs, since most of an answer's time is Python sta
 import gc
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +19,6 @@ from tabiya.common.encodings import Decoder
 from tabiya.common.errors import InputError, TabiyaError
 from tabiya.common.memory import limit_idle_memory
 from tabiya.common.progress import Progress
-from tabiya.common.textfiles import open_input
 from tabiya.frontends.console.progress_bar import ProgressBar
 from tabiya.frontends.console.streams import notify, prepare_streams
 
@@ -160,14 +160,14 @@ def advise(
             raise InputError(
                 "--batch cannot be used with a POSITION, --move, --game, --try or --svg"
             )
-        from tabiya.frontends.advice.batch import positions_in
+        from tabiya.frontends.advice.batch import answers_to
 
-        with open_input(Path(batch)) as stream:
-            for line, entry in enumerate(positions_in(stream, Decoder(encoding)), 1):
-                if isinstance(entry, InputError):
-                    printer.error(line, entry)
+        with closing(answers_to(Path(batch), Decoder(encoding), advisor, settings, db)) as answers:
+            for line, answer in enumerate(answers, 1):
+                if isinstance(answer, InputError):
+                    printer.error(line, answer)
                 else:
-                    printer.advice(advisor.answer(entry, settings))
+                    printer.advice(answer)
     if printer.errors:
         notify(f"Lines with no usable position: {printer.errors}.")
 
