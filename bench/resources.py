@@ -13,22 +13,31 @@ import sys
 import tempfile
 from pathlib import Path
 
-from costs import TABIYA, cost, fresh_home, megabytes_in, report, scid_import, unpacked
+from costs import TABIYA, Cost, cost, fresh_home, megabytes_in, report, scid_import, unpacked
 
 LIBRARIES = [sys.executable, "-c", "import numpy, chess, sqlalchemy, typer, rich"]
 
 
-def measure_builds(pgn: Path, home: Path, rounds: int) -> None:
-    builds, imports = [], []
+def in_turn(one: Cost, other: Cost) -> Cost:
+    seconds, cpu_seconds = one.seconds + other.seconds, one.cpu_seconds + other.cpu_seconds
+    return Cost(seconds, cpu_seconds, max(one.megabytes, other.megabytes), "")
+
+
+def measure_builds(pgn: Path, fen: str, home: Path, rounds: int) -> None:
+    builds, imports, answered = [], [], []
     for _ in range(rounds):
         fresh_home(home)
         scid = scid_import(pgn, home / "scid")
         fresh_home(home)
         cost(TABIYA, "cases", "init", "--empty")
-        imports.append((cost(TABIYA, "cases", "import", pgn), scid))
+        whole = cost(TABIYA, "cases", "import", pgn)
+        answer = cost(TABIYA, "advise", fen, "--no-engine")
+        imports.append((whole, scid))
+        answered.append((in_turn(whole, answer), scid))
         fresh_home(home)
         builds.append((cost(TABIYA, "cases", "init"), scid))
     report("import and index, against Scid's import", imports)
+    report("the same with the first answer", answered)
     report("first build, against Scid's import", builds)
     print(f"data folder: {megabytes_in(home):.0f} MB")
 
@@ -60,7 +69,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         if options.builds:
-            measure_builds(unpacked(options.collection, scratch), scratch / "home", options.builds)
+            pgn = unpacked(options.collection, scratch)
+            measure_builds(pgn, fens[0], scratch / "home", options.builds)
         if options.answers:
             measure_answers(fens[: options.answers], scratch / "home")
 
