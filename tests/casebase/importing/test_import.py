@@ -241,7 +241,7 @@ def test_folders_are_searched_for_games_in_any_packing(case_base, tmp_path):
         archive.writestr("deep/two.pgn", texts[4] + b"1. e5 *")
     report = case_base.import_files(pgn_files([folder]))
     assert report.imported == 5
-    assert [each.file for each in report.skipped] == [f"{folder}/d.zip:deep/two.pgn"]
+    assert [each.file for each in report.skipped] == [f"{folder / 'd.zip'}:deep/two.pgn"]
 
 
 def test_a_packed_file_is_read_from_a_pipe(case_base):
