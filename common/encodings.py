@@ -17,7 +17,7 @@ _BEFORE_A_GAME = re.compile(r"(\n(?=\[Event |\n\[))")
 #: there are to choose among, the surer the guess.
 _ENCODINGS = "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp850", "koi8-r"
 #: Most such files are Western, so that encoding's likelihood counts this many times.
-_ODDS = {"Windows-1252": 1.5}
+_ODDS = {"Windows-1252": 1.75}
 
 
 class Decoder:
@@ -48,7 +48,8 @@ class Decoder:
     def pieces(self, stream: io.BufferedReader, size: int) -> Iterator[str]:
         """The whole text, about so many characters at a time."""
         text, waiting = self.opened(stream), ""
-        while piece := text.read(size):
+        # To the end of the line, since half a name is a poor clue.
+        while piece := text.read(size) + text.readline(size):
             if not waiting and _is_decoded(piece):
                 yield piece
                 continue

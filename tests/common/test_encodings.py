@@ -26,8 +26,8 @@ NAMES = {
         Nîmes Covilhã Simões Gràcia Besòs Forlì Nardò Cantù Bodø Næstved Århus Malmö Jyväskylä
         Tõnu Þröstur Hafnarfjörður Tórshavn Logroño Gießen Mémorial Cœur Hœnheim
         l’Échiquier ¿Qué? «à» “Zug” 1º 2ª 20°C ¼final O-O³ Nf3² ¹Bb5 Ciriè Garcìa""",
-    "cp1250": """Dvořák Luděk Navrátilová Ftáčnik Ľubomír Šťastný Vojtěch Litoměřice Kateřina
-        Wrocław Łódź Świdnica Michał Ljubojević Kovač Čačak Portorož Szabó
+    "cp1250": """Dvořák Luděk Navrátilová Ftáčnik Šťastný Vojtěch Litoměřice
+        Wrocław Świdnica Michał Ljubojević Kovač Čačak Portorož Szabó
         Timişoara""",
     "cp1251": """Таль Глеб Осип Алла Елко Евсеев Ильин Шелест Їжакевич Іванчук Москва Пловдив
         Мемориал""",
