@@ -5,6 +5,7 @@ option(TABIYA_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
@@ -23,10 +24,11 @@ add_library(tabiya_options INTERFACE)
 target_include_directories(tabiya_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tabiya_options INTERFACE Threads::Threads)
 if(MSVC)
-  # The sources are in UTF-8, the compiler works out the tables of attacks, and it may pass over
-  # GCC's attributes (5030), which are only hints.
+  # The sources are in UTF-8. The compiler works out the tables of attacks, which other files use.
+  # It may pass over GCC's attributes (5030), which are only hints.
   target_compile_options(tabiya_options INTERFACE
-    /utf-8 /constexpr:steps100000000 /W3 /wd5030 $<$<BOOL:${TABIYA_WERROR}>:/WX>)
+    /utf-8 /constexpr:steps100000000 /Zc:externConstexpr /W3 /wd5030
+    $<$<BOOL:${TABIYA_WERROR}>:/WX>)
 else()
   target_compile_options(tabiya_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TABIYA_WERROR}>:-Werror>)

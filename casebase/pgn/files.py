@@ -71,7 +71,9 @@ def open_games(source: Path | OnlineSource, *, patient: bool = True) -> Iterator
 
 def source_named(name: str | Path) -> OnlineSource | None:
     """None for a file, which wins if one has that very name. Raises `InputError`."""
-    return None if os.path.lexists(name) else online_source(str(name))
+    # On Windows, an address that went through a `Path` has backslashes.
+    text = name.as_posix() if isinstance(name, Path) else name
+    return None if os.path.lexists(name) else online_source(text)
 
 
 def pgn_files(names: Sequence[_Name]) -> list[_Name | Path]:
