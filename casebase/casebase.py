@@ -98,6 +98,7 @@ class CaseBase:
 
     def close(self) -> None:
         self.database.close()
+        self.index.close()
 
     def count_games(self) -> int:
         with self.database.reading() as connection:

@@ -57,6 +57,10 @@ class SearchIndex:
             self._build(connection, self._missing(paths), paths, self._keep_in_memory)
         return {number: self._mapped[path] for number, path in paths.items()}
 
+    def close(self) -> None:
+        """Lets go of the files: Windows neither replaces nor deletes one that is mapped."""
+        self._mapped = {}
+
     def store(self, connection: sa.Connection) -> None:
         """Bring the files up to date. Raises `CaseBaseError` if they cannot be written."""
         try:
@@ -67,7 +71,7 @@ class SearchIndex:
     def rebuild(self, connection: sa.Connection) -> int | None:
         """Trust no file. Returns how many were not as they should be; None if it cannot write."""
         paths = self._paths(connection)
-        self._mapped = {}  # Windows replaces no file that is mapped.
+        self.close()
         with suppress(OSError), self._writing(paths):
             before = list(map(_checksum, paths.values()))
             self._build(connection, dict.fromkeys(paths), paths, self._write)

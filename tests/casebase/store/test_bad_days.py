@@ -88,6 +88,7 @@ def test_an_index_that_is_damaged_inside_is_rebuilt(add, case_base, share):
     sound = block.read_bytes()
     damaged = bytearray(sound)
     damaged[int(share * len(sound))] ^= 1
+    case_base.close()
     block.write_bytes(damaged)
     assert tabiya.advise(CARLSBAD, engine=False, db=case_base.path) == before
     assert block.read_bytes() == sound

@@ -97,6 +97,7 @@ def test_a_damaged_index_is_rebuilt(add, case_base, damage):
     before = tabiya.advise(CARLSBAD, engine=False, db=case_base.path)
     (block,) = case_base.path.parent.glob("*-index/*.block")
     size = block.stat().st_size
+    case_base.close()
     block.unlink()
     if damage != "deleted":
         block.write_bytes(bytes(size if damage == "blank" else size // 2))

@@ -66,6 +66,7 @@ def test_curated_entries_survive_export_and_import(filled, any_db, case_base):
 def test_check_rebuilds_an_index_that_only_looks_sound(filled, any_db):
     (file,) = filled.index.folder.glob("*.block")
     sound = file.read_bytes()
+    filled.close()
     file.write_bytes(sound[:-100] + bytes(100))
     report = json.loads(tabiya_cases("check", "--json", "--db", any_db))
     assert (report["problems"], report["index_files_mended"]) == ([], 1)
