@@ -56,6 +56,8 @@ def require_legal(board: chess.Board) -> None:
             raise InputError(f"{name} has {kings or 'no'} king{'s' * (kings > 1)}")
         if (pawns := len(board.pieces(chess.PAWN, colour))) > 8:
             raise InputError(f"{name} has {pawns} pawns, which is too many")
+    if board.attacks_mask(chess.lsb(board.kings)) & board.kings:
+        raise InputError("the two kings stand next to each other")
     mover, waiter = (chess.COLOR_NAMES[c].capitalize() for c in (board.turn, not board.turn))
     reasons = {
         chess.Status.PAWNS_ON_BACKRANK: "a pawn stands on the first or last rank",
