@@ -45,6 +45,7 @@ def lesson(
     from tabiya.advisor.settings import Settings
     from tabiya.casebase.casebase import structure_called
     from tabiya.casebase.store.location import File, locate
+    from tabiya.frontends.console.streams import notify
     from tabiya.frontends.lesson.delivery import deliver
     from tabiya.frontends.lesson.pupil import games_of_pupil
     from tabiya.frontends.review.inputs import GameInput
@@ -62,7 +63,9 @@ def lesson(
     with open_case_base(db) as case_base:
         teacher, own = Teacher(case_base, settings.time), case_base.own_structures()
         if given:
-            built = lesson_for_player(teacher, *games_of_pupil(given, case_base))
+            pupil = games_of_pupil(given.games(case_base.progress), given.player or "", case_base)
+            notify(*given.decoder.notices())
+            built = lesson_for_player(teacher, *pupil)
         elif structure is not None:
             built = teacher.on_structure(structure_called(structure, own))
         else:

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from tabiya.frontends.play.game import LiveGame, Terms
     from tabiya.frontends.play.saved_games import GameFile
 
-DEFAULT_LEVEL = "club"
 COLLECTION = "played"
 INTERRUPTED = 130
 
@@ -93,7 +92,7 @@ def play(
     db: Db = None,
 ) -> None:
     """Play a game against Tabiya, which can always say why."""
-    from tabiya.advisor.play.levels import level_called
+    from tabiya.advisor.play.levels import USUAL_LEVEL, level_called
     from tabiya.advisor.settings import Settings
     from tabiya.frontends.play.clocks import TimeControl
     from tabiya.frontends.play.game import Terms
@@ -117,7 +116,7 @@ def play(
             raise InputError("with --self Tabiya has both sides, so give no --colour")
         terms = Terms(
             human=None,
-            level=level_called(DEFAULT_LEVEL if level is None else level),
+            level=USUAL_LEVEL if level is None else level_called(level),
             seed=random.randrange(_SEEDS) if seed is None else seed,
             seconds=time,
             control=None if clock is None else TimeControl.read(clock),

@@ -57,17 +57,18 @@ def plan_exercise(
         reason = joined(reason, *(f"It also {each.does}." for each in islice(more, 1)))
     offer = why_not_taken(solver.analyst, PlayedLine(board, line.moves), line.score)
     plan = f"{name or 'The plan'}: {spelled(board, hops)}." if hops[1:] else name and f"{name}."
-    is_asked = task == "is it ready"
+    is_asked, equal = task == "is it ready", _equal_of(solved, line)
     return Exercise(
         task,
         board.fen(),
         _is_it_ready(board, move) if is_asked else "Find the plan and the move.",
         _shown(board, line),
         "Yes." * is_asked,
-        joined(plan, reason, offer or aim, _equal_of(solved, line)),
+        joined(plan, reason, offer or aim, good_too(board, equal)),
         tuple(hop.move.uci() for hop in hops),
         solved.difficulty(move) + TO_JUDGE * is_asked,
         _standing(board, line),
+        equal=equal,
     )
 
 
@@ -79,17 +80,19 @@ def waiting_exercise(solver: Solver, solved: Solved, move: chess.Move) -> Exerci
     if not (verdict and merits):
         return None
     better = f"The move is {numbered(board, in_san(board, best.moves[:1]))}."
+    equal = _equal_of(solved, best)
     return Exercise(
         "is it ready",
         board.fen(),
         _is_it_ready(board, move),
         _shown(board, best),
         "Not yet.",
-        joined(_fault(verdict), better, told(merits), _equal_of(solved, best)),
+        joined(fault_in(verdict), better, told(merits), good_too(board, equal)),
         (best.moves[0].uci(),),
         solved.difficulty(best.moves[0]) + TO_REFUTE,
         _standing(board, best),
-        _refuting(board, verdict),
+        refuting_line(board, verdict),
+        equal=equal,
     )
 
 
@@ -111,7 +114,7 @@ def move_exercise(
     question = "Find the best move."
     if played:
         question = f"The game went {numbered(board, [board.san(played)])}. Find a better move."
-    solution = _shown(board, best)
+    solution, equal = _shown(board, best), _equal_of(solved, best)
     return Exercise(
         "find the move",
         board.fen(),
@@ -120,13 +123,14 @@ def move_exercise(
         "",
         joined(
             told(merits),
-            _equal_of(solved, best),
-            f"In the game, {_fault(verdict, is_opening=False)}" if verdict else "",
+            good_too(board, equal),
+            f"In the game, {fault_in(verdict, is_opening=False)}" if verdict else "",
         ),
         (best.moves[0].uci(),),
         solved.difficulty(best.moves[0]) + len(solution) // 2,
         _standing(board, best),
-        _refuting(board, verdict) if verdict else (),
+        refuting_line(board, verdict) if verdict else (),
+        equal=equal,
     )
 
 
@@ -147,12 +151,12 @@ def _standing(board: chess.Board, line: engine.Line) -> str:
     return standing_of(line.score.centipawns * (1 if board.turn == chess.WHITE else -1))
 
 
-def _fault(verdict: Verdict, is_opening: bool = True) -> str:
+def fault_in(verdict: Verdict, is_opening: bool = True) -> str:
     fault = verdict.text.removeprefix("Not now: ")
     return fault[:1].upper() + fault[1:] if is_opening else fault
 
 
-def _refuting(board: chess.Board, verdict: Verdict) -> tuple[str, ...]:
+def refuting_line(board: chess.Board, verdict: Verdict) -> tuple[str, ...]:
     moves = read_moves(board, verdict.line.moves)
     return _shown(board, engine.Line(moves, engine.Score(0)), least=2)
 
@@ -166,10 +170,14 @@ def _shown(board: chess.Board, line: engine.Line, least: int = SHOWN) -> tuple[s
     return in_san(board, played.moves[:end])
 
 
-def _equal_of(solved: Solved, line: engine.Line) -> str:
+def good_too(board: chess.Board, san: str | None) -> str:
     """A pupil who found another good move should hear so."""
+    return f"{numbered(board, [san])} is good too." if san else ""
+
+
+def _equal_of(solved: Solved, line: engine.Line) -> str | None:
     for other in solved.lines:
         is_close = line.score.centipawns - other.score.centipawns <= AS_GOOD
         if other.moves[0] != line.moves[0] and is_close and not line.score.mate:
-            return f"{numbered(solved.board, [solved.board.san(other.moves[0])])} is good too."
-    return ""
+            return solved.board.san(other.moves[0])
+    return None

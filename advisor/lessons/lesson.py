@@ -109,6 +109,8 @@ class Exercise:
     #: What a coach wrote of the position.
     note: str = ""
     author: str | None = None
+    #: Another first move that is as good, if the search found one.
+    equal: str | None = None
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ LEVELS = (
     Level("full", None, 10),
 )
 FULL_STRENGTH = LEVELS[-1]
+USUAL_LEVEL = LEVELS[2]
 
 
 def level_called(text: str) -> Level:

@@ -49,14 +49,17 @@ def position_to_pgn(case: Entry) -> str:
         tags |= {"White": source.white, "Black": source.black}
         tags |= {"Date": f"{source.year}.??.??"} if source.year else {}
     tags |= {"Annotator": case.text("author")} if case["author"] else {}
-    notes = [(0, _comment_on(case, case_in_words(case) or case.title))]
+    notes = [(0, comment(case_arrows(case), case_in_words(case) or case.title))]
     return unbroken(line_to_pgn(case.board(), (), tags, notes, is_set_up=True))
 
 
 def _in_its_game(case: Entry, game: Game, ply: int) -> str:
     """The whole game, with the case as a comment on its position."""
     words = f"{case.text('title').rstrip('.')}. " * bool(case["title"]) + case_in_words(case)
-    ours, notes = _comment_on(case, credited(words, case.text("author"))), standard_notes(game)
+    ours, notes = (
+        comment(case_arrows(case), credited(words, case.text("author"))),
+        standard_notes(game),
+    )
     here = merged_notes([note for at, note in notes if at == ply], [ours])
     notes = [*(each for each in notes if each[0] != ply), *((ply, note) for note in here)]
     # A study would credit the coach's words to whoever annotated the game.
@@ -65,11 +68,10 @@ def _in_its_game(case: Entry, game: Game, ply: int) -> str:
     return unbroken(game_to_pgn(annotated))
 
 
-def _comment_on(case: Entry, words: str) -> str:
+def case_arrows(case: Entry) -> list[Arrow]:
     board = case.board()
-    arrows = [
+    return [
         Arrow(hop.source, hop.target, PLAN_COLOURS[plan.colour])
         for plan in case.plans()
         for hop in filled_in(board, (step.hop for step in plan.steps))
     ]
-    return comment(arrows, words)

@@ -3,24 +3,20 @@
 import difflib
 import time
 from collections.abc import Callable, Iterable
-from math import ceil
 
 import chess
 from rich.console import Console
 from rich.text import Text
 
 from tabiya.advisor.advice import Advice
-from tabiya.advisor.defaults import DEFAULT_TIME
 from tabiya.advisor.play.draws import answer_to_offer
 from tabiya.advisor.play.player import Player
-from tabiya.advisor.play.reasons import explained
-from tabiya.advisor.search.analyst import NODES_PER_SECOND, Analyst
 from tabiya.common.english import side
 from tabiya.common.errors import InputError, TabiyaError
 from tabiya.common.notation import numbered, with_number
 from tabiya.common.rules import Event
 from tabiya.common.typed_moves import read_move
-from tabiya.engine import Engine, Limits
+from tabiya.engine import Limits
 from tabiya.frontends.console.layout import folded, show
 from tabiya.frontends.console.streams import printable
 from tabiya.frontends.play import views
@@ -29,6 +25,7 @@ from tabiya.frontends.play.clocks import clock_face
 from tabiya.frontends.play.game import LiveGame, Ply
 from tabiya.frontends.play.keyboard import FlagFallError, read_line
 from tabiya.frontends.play.pgn import to_pgn
+from tabiya.frontends.play.thinker import Thinker, untimed
 
 COMMANDS = {
     "hint": "a good move, and the reason for it",
@@ -49,12 +46,8 @@ COMMANDS = {
 _SYNONYMS = {"?": "help", "exit": "quit", "q": "quit", "plans": "plan", "takeback": "undo"}
 _WHILE_PLAYING = ("hint", "plan", "draw", "resign")
 
-HASH_MB = 32
-
 #: Tabiya plays as if its clock showed these seconds less.
 _RESERVE = 0.5
-#: The purposes of its moves are found as in an answer of so many seconds.
-_EXPLAINING = 0.5
 
 
 class GameLoop:
@@ -69,10 +62,8 @@ class GameLoop:
         console: Console,
         autosave: Autosave,
     ) -> None:
-        self._game, self._player, self._console = game, player, console
+        self._game, self._thinker, self._console = game, Thinker(player), console
         self._advise, self._retain, self._autosave = advise, retain, autosave
-        self._engine = Engine(HASH_MB)
-        self._explainer = Engine(hash_mb=1)
         self._bottom = game.terms.human is not chess.BLACK
         self._advice: Advice | None = None
         self._turn_began = time.monotonic()
@@ -96,19 +87,10 @@ class GameLoop:
 
     def _think(self) -> None:
         game, board = self._game, self._game.board
-        if game.terms.control is None:
-            self._engine.clear()  # So that a seed repeats a game, whatever was undone or resumed.
         self._turn_began = time.monotonic()
-        turn = self._player.choose(
-            self._engine, board.copy(), self._limits(), game.intention_of(board.turn)
-        )
+        turn = self._thinker.choose(board, self._limits(), game.intention_of(board.turn))
         clock, played = self._clock_after_move(), numbered(board, [turn.move.san])
-        move = explained(
-            Analyst(self._explainer, _EXPLAINING, has_clock=False),
-            board,
-            turn.move,
-            turn.decision.line,
-        )
+        move = self._thinker.explained(board, turn)
         ply = Ply(
             chess.Move.from_uci(move.uci),
             clock,
@@ -124,12 +106,11 @@ class GameLoop:
         self._announce_ending()
 
     def _limits(self) -> Limits:
-        """Without a clock, time is counted in nodes, and so is the same on every machine."""
         terms, clock = self._game.terms, self._game.seconds_of(self._game.board.turn)
         if terms.control and clock is not None:
             left = max(clock - _RESERVE, clock / 2)
             return Limits(seconds=terms.seconds, clock=left, increment=terms.control.increment)
-        return Limits(nodes=ceil((terms.seconds or DEFAULT_TIME) * NODES_PER_SECOND))
+        return untimed(terms.seconds)
 
     def _listen(self) -> None:
         game, left = self._game, self._seconds_left()
@@ -255,7 +236,7 @@ class GameLoop:
         print(self._game.board.fen())
 
     def _do_draw(self) -> None:
-        accepts, reason = answer_to_offer(self._engine, self._game.board)
+        accepts, reason = answer_to_offer(self._thinker.engine, self._game.board)
         self._say(f"Tabiya {'accepts' if accepts else 'declines'} the draw: {reason}.")
         if accepts:
             self._end_by("agreement")

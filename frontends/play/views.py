@@ -7,8 +7,6 @@ from rich.console import Console
 from rich.text import Text
 
 from tabiya.advisor.advice import Advice, Line
-from tabiya.advisor.diagnosis.assessment import assess
-from tabiya.advisor.search.lines import read_line
 from tabiya.casebase.openings import opening_of
 from tabiya.common.english import side
 from tabiya.common.material import in_pawns, surplus
@@ -16,6 +14,7 @@ from tabiya.common.notation import in_san, numbered
 from tabiya.frontends.console.diagram import diagram
 from tabiya.frontends.console.layout import beside, folded, hanging, plain
 from tabiya.frontends.console.streams import printable
+from tabiya.frontends.play import phrases
 from tabiya.frontends.play.clocks import clock_face
 from tabiya.frontends.play.game import LiveGame, Ply
 from tabiya.frontends.wording import plan_text, score, warning_text, why_no_plans
@@ -101,9 +100,7 @@ def said(label: str, sentences: Iterable[str], width: int) -> Iterator[Text]:
 
 def why(before: chess.Board, ply: Ply, width: int) -> Iterator[Text]:
     if ply.line:
-        yield from said(
-            "Here", [assess(before, read_line(before, ply.line), is_sharp=False).text], width
-        )
+        yield from said("Here", [phrases.standing(before, ply.line)], width)
     first = f"{numbered(before, [before.san(ply.move)])}  {ply.reason}"
     yield from said("Why", [first, *_lines(before, ply.line, ply.overruled)], width)
 
@@ -118,9 +115,8 @@ def hint(board: chess.Board, advice: Advice, width: int) -> Iterator[Text]:
 
 
 def _lines(board: chess.Board, line: Line | None, overruled: Line | None) -> Iterator[str]:
-    for label, each in (("Expected", line), ("If instead", overruled)):
-        if each:
-            yield f"{label} ({score(board, each)}): {numbered(board, each.moves[:_LINE_PLIES])}"
+    for label, each in phrases.labelled_lines(line, overruled):
+        yield f"{label} ({score(board, each)}): {numbered(board, each.moves[:_LINE_PLIES])}"
 
 
 def plans(game: LiveGame, advice: Advice, width: int) -> Iterator[Text]:
@@ -135,9 +131,7 @@ def plans(game: LiveGame, advice: Advice, width: int) -> Iterator[Text]:
     sentences = [plan_text(advice, plan) for plan in advice.plans.of(board.turn)]
     yield from said("Plan", sentences or _without_plans(advice), width)
     yield from said("Avoid", [warning_text(plan) for plan in advice.warnings.of(board.turn)], width)
-    intention = game.intention_of(not board.turn)
-    if intention and intention.is_possible(board):
-        own = f'It is following the plan "{intention.name}": {intention.moves(board)}.'
+    if own := phrases.plan_followed(board, game.intention_of(not board.turn)):
         yield from said("Tabiya", [own], width)
 
 

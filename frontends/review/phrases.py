@@ -36,6 +36,9 @@ NO_HABITS = (
     "None stands out: no usual plan was passed over much more often than masters pass it over."
 )
 
+#: A label, and moves in SAN from a position.
+LabelledLine = tuple[str, chess.Board, tuple[str, ...]]
+
 
 class ChapterSide(NamedTuple):
     """One side's part of a chapter."""
@@ -123,22 +126,29 @@ def move_label(review: Review, ply: int) -> str:
 
 
 def lines(review: Review, moment: Moment) -> Iterator[tuple[str, str]]:
-    """With their labels. One that would only repeat a move from the text is left out."""
+    return _numbered(lines_in_san(review, moment))
+
+
+def lines_in_san(review: Review, moment: Moment) -> Iterator[LabelledLine]:
+    """One that would only repeat a move from the text is left out."""
     return _lines(moment, review.moves[moment.plies[0]], is_tactic=bool(moment.theme))
 
 
 def example_lines(example: Example) -> Iterator[tuple[str, str]]:
-    return _lines(example, example.played.rpartition(".")[2], is_tactic=True)
+    return _numbered(_lines(example, example.played.rpartition(".")[2], is_tactic=True))
 
 
-def _lines(lesson: Moment | Example, played: str, is_tactic: bool) -> Iterator[tuple[str, str]]:
+def _numbered(some: Iterator[LabelledLine]) -> Iterator[tuple[str, str]]:
+    return ((label, numbered(board, moves)) for label, board, moves in some)
+
+
+def _lines(lesson: Moment | Example, played: str, is_tactic: bool) -> Iterator[LabelledLine]:
     board = chess.Board(lesson.fen)
-    better = numbered(board, lesson.better)
     board.push_san(played)
     if lesson.refutation[1:]:
-        yield "Refutation" if is_tactic else "Answer", numbered(board, lesson.refutation)
+        yield "Refutation" if is_tactic else "Answer", board, lesson.refutation
     if lesson.better[1:]:
-        yield "Better", better
+        yield "Better", chess.Board(lesson.fen), lesson.better
 
 
 def lesson_model(moment: Moment) -> str:
