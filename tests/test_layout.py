@@ -13,8 +13,9 @@ from systems import IS_WINDOWS
 LAYERS = """
     cli
     commands
+    frontends.web
     frontends.lesson frontends.preparation
-    frontends.web frontends.uci frontends.play frontends.review
+    frontends.uci frontends.play frontends.review
     frontends.pgn_notes
     frontends.advice frontends.cases frontends.principles frontends.svg
     frontends.wording

@@ -4,19 +4,20 @@ from typing import Any
 
 import chess
 import chess.svg
-from flask import Flask, Response, render_template
+from flask import Flask, Response, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
+from tabiya.advisor.play.levels import LEVELS, USUAL_LEVEL
 from tabiya.casebase.curated.checks import FactError
 from tabiya.common.errors import InputError, TabiyaError, without_passwords
-from tabiya.frontends.web.api import routes
-from tabiya.frontends.web.limits import MAX_REQUEST_BYTES, MAX_SECONDS
+from tabiya.frontends.web.api import public_routes
+from tabiya.frontends.web.cases import case_routes
+from tabiya.frontends.web.limits import MAX_FILE_BYTES, MAX_REQUEST_BYTES, MAX_SECONDS
 from tabiya.frontends.web.origin_check import refuse_strangers, with_protection
+from tabiya.frontends.web.page_routes import page_routes
 from tabiya.frontends.web.pool import AdvisorPool
 
 _Refusal = tuple[dict[str, Any], int]
-
-_TOO_LARGE = f"the request is over {MAX_REQUEST_BYTES // 10**6} MB long"
 
 
 def create_app(pool: AdvisorPool) -> Flask:
@@ -25,7 +26,8 @@ def create_app(pool: AdvisorPool) -> Flask:
     vars(app.json)["sort_keys"] = False
     app.before_request(refuse_strangers)
     app.after_request(with_protection)
-    app.register_blueprint(routes(pool))
+    for routes in (public_routes(pool), page_routes(pool), case_routes(pool.case_base)):
+        app.register_blueprint(routes)
     app.add_url_rule("/", view_func=_page)
     app.add_url_rule("/pieces/<any(w,b):colour><any(k,q,r,b,n,p):letter>.svg", view_func=_piece)
     app.register_error_handler(TabiyaError, _own_error)
@@ -34,7 +36,14 @@ def create_app(pool: AdvisorPool) -> Flask:
 
 
 def _page() -> str:
-    return render_template("page.html", max_bytes=MAX_REQUEST_BYTES, max_seconds=MAX_SECONDS)
+    return render_template(
+        "page.html",
+        max_bytes=MAX_REQUEST_BYTES,
+        max_file_bytes=MAX_FILE_BYTES,
+        max_seconds=MAX_SECONDS,
+        levels=LEVELS,
+        usual_level=USUAL_LEVEL,
+    )
 
 
 def _piece(colour: str, letter: str) -> Response:
@@ -54,5 +63,7 @@ def _own_error(error: TabiyaError) -> _Refusal:
 
 
 def _http_error(error: HTTPException) -> _Refusal:
-    message = _TOO_LARGE if isinstance(error, RequestEntityTooLarge) else error.description
+    message = error.description
+    if isinstance(error, RequestEntityTooLarge):
+        message = f"the request is over {(request.max_content_length or 0) // 10**6} MB long"
     return {"error": message}, error.code or 500

@@ -1,8 +1,6 @@
 """A game as the page steps through it. With each position go its legal moves, so that the page
 needs no rules of chess."""
 
-from typing import Any
-
 import chess
 
 from tabiya.casebase.game import Game
@@ -10,25 +8,18 @@ from tabiya.casebase.pgn.write import game_to_pgn
 from tabiya.common.notation import with_number
 from tabiya.frontends.cases.views import comments_of, game_line
 from tabiya.frontends.web.positions import Opened
-
-Data = dict[str, Any]
+from tabiya.frontends.web.views.drawing import Data
 
 
 def game_frames(opened: Opened, is_reversed: bool = False) -> Data:
     game = opened.origin.game
     comments = comments_of(game) if game else {}
-    played = opened.board.root()
-    shown = played.mirror() if is_reversed else played.copy()
-    frames = [_frame(shown) | {"comment": comments.get(0)}]
-    for ply, move in enumerate(opened.board.move_stack, 1):
-        as_played = with_number(played.ply(), played.san_and_push(move))
-        frame = frame_after(shown, _mirrored(move) if is_reversed else move)
-        frames.append(frame | {"as_played": as_played, "comment": comments.get(ply)})
+    frames = enumerate(frames_of(opened.board, is_reversed))
     return {
         "id": opened.origin.id,
         "title": game_line(game) if game and game.names_a_player else None,
         "pgn": game and game_to_pgn(game),
-        "positions": frames,
+        "positions": [frame | {"comment": comments.get(ply)} for ply, frame in frames],
         "ply": opened.ply,
         "games": [
             game_line(entry) if isinstance(entry, Game) else f"Unreadable: {entry.reason}"
@@ -37,6 +28,18 @@ def game_frames(opened: Opened, is_reversed: bool = False) -> Data:
         "game": opened.number,
         "notices": opened.origin.notices,
     }
+
+
+def frames_of(board: chess.Board, is_reversed: bool = False) -> list[Data]:
+    """From the board's first position to its last."""
+    played = board.root()
+    shown = played.mirror() if is_reversed else played.copy()
+    frames = [_frame(shown)]
+    for move in board.move_stack:
+        as_played = with_number(played.ply(), played.san_and_push(move))
+        frame = frame_after(shown, _mirrored(move) if is_reversed else move)
+        frames.append(frame | {"as_played": as_played})
+    return frames
 
 
 def frame_after(board: chess.Board, move: chess.Move) -> Data:

@@ -7,12 +7,14 @@ from itertools import chain, islice
 import chess
 
 from tabiya.casebase.casebase import CaseBase
+from tabiya.casebase.curated.entries import ID
 from tabiya.casebase.game import Game
 from tabiya.casebase.index.features import index_position
 from tabiya.casebase.online.sources import LichessGame, LichessStudy, OnlineSource
 from tabiya.casebase.origins import Origin, origin_of
 from tabiya.casebase.pgn.positions import WhichMove, source_on_a_site
-from tabiya.casebase.pgn.read import Skipped, read_pieces
+from tabiya.casebase.pgn.read import Skipped, read_pgn_text, read_pieces
+from tabiya.casebase.pgn.write import line_to_pgn
 from tabiya.common.errors import InputError
 from tabiya.common.textfiles import DamagedFileError, text_pieces
 from tabiya.frontends.web.fetching import fetch_games
@@ -41,6 +43,19 @@ class Opened:
             board.push(move)
         return board
 
+    def whole_game(self) -> Game:
+        """Moves that follow a FEN are a game too. Raises `InputError` if there are none."""
+        if not self.board.move_stack:
+            raise InputError("this is a single position, and no game")
+        if self.origin.game:
+            return self.origin.game
+        first = self.board.root()
+        text = line_to_pgn(first, self.board.move_stack, {}, [], is_set_up=first != chess.Board())
+        (game,) = read_pgn_text(text, "")
+        if isinstance(game, Skipped):
+            raise InputError(game.reason)
+        return game
+
 
 def open_text(case_base: CaseBase, text: str, number: int | None = None) -> Opened:
     """What `advise` takes, or an id, but never a file's name. Raises `InputError`."""
@@ -54,7 +69,7 @@ def open_text(case_base: CaseBase, text: str, number: int | None = None) -> Open
     if number is None and entries and isinstance(entries[0], Skipped):
         readable = (n for n, entry in enumerate(entries, 1) if isinstance(entry, Game))
         number = next(readable, None) if text.lstrip().startswith("[") else None
-    origin = origin_of(case_base, text, WhichMove(game=number))
+    origin = _origin(case_base, text, number)
     game, ply = origin.game, len(origin.board.move_stack)
     if game is None:
         return Opened(origin, origin.board, ply, entries if entries[1:] else (), number or 1)
@@ -63,6 +78,17 @@ def open_text(case_base: CaseBase, text: str, number: int | None = None) -> Open
     # The reader's notices about a game tell of the command line's options.
     opened = Opened(replace(origin, notices=()), game.board(game.plies), ply)
     return replace(opened, entries=entries, number=number or 1) if game in entries else opened
+
+
+def _origin(case_base: CaseBase, text: str, number: int | None) -> Origin:
+    """A case's id may be cut short or in capitals, unless that makes it a move."""
+    try:
+        return origin_of(case_base, text, WhichMove(game=number))
+    except InputError:
+        curation, typed = case_base.curation, text.strip().lower()
+        if ID.fullmatch(typed) and any(e.id.startswith(typed) for e in curation.entries()):
+            return origin_of(case_base, curation.subject(typed).id)
+        raise
 
 
 def _open_online(case_base: CaseBase, source: OnlineSource, number: int | None) -> Opened:

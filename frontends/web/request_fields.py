@@ -1,5 +1,6 @@
-"""Reads a request's JSON, and says which field is wrong."""
+"""Reads a request's JSON or its file, and says which field is wrong."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -7,7 +8,13 @@ import orjson
 from flask import request
 from werkzeug.exceptions import UnsupportedMediaType
 
+from tabiya.advisor.defaults import DEFAULT_TIME
 from tabiya.common.errors import InputError, quoted
+from tabiya.frontends.web.limits import MAX_FILE_BYTES, MAX_SECONDS
+from tabiya.frontends.web.positions import text_of_file
+
+#: No form can send this type.
+_FILE_TYPE = "application/octet-stream"
 
 
 class Kind(NamedTuple):
@@ -17,6 +24,7 @@ class Kind(NamedTuple):
 
 TEXT = Kind("text", lambda value: isinstance(value, str) and "\0" not in value)
 FLAG = Kind("true or false", lambda value: isinstance(value, bool))
+SIDE = Kind("white or black", lambda value: value in ("white", "black"))
 NUMBER = Kind("a number", lambda value: type(value) in (int, float))
 COUNT = Kind(
     "a whole number from 0 to 999999", lambda value: type(value) is int and 0 <= value < 10**6
@@ -28,6 +36,8 @@ NUMBERS = Kind(
     "an object of numbers",
     lambda value: isinstance(value, dict) and all(map(NUMBER.fits, value.values())),
 )
+
+POSITION = {"position": TEXT}
 
 
 def read_body(required: Mapping[str, Kind], optional: Mapping[str, Kind]) -> dict[str, Any]:
@@ -52,3 +62,30 @@ def read_body(required: Mapping[str, Kind], optional: Mapping[str, Kind]) -> dic
     if missing := [name for name in required if body.get(name) is None]:
         raise InputError(f"the request has no {missing[0]}")
     return {name: value for name, value in body.items() if value is not None}
+
+
+def read_file() -> dict[str, Any] | None:
+    """As the fields `position` and `game`, if the request is a file. Raises `InputError`."""
+    if request.mimetype != _FILE_TYPE:
+        return None
+    request.max_content_length = MAX_FILE_BYTES
+    body: dict[str, Any] = {"position": text_of_file(request.get_data())}
+    if (number := request.args.get("game")) is None:
+        return body
+    if not re.fullmatch("[0-9]{1,6}", number):
+        raise InputError(f"game must be {COUNT.name}")
+    return body | {"game": int(number)}
+
+
+def seconds_in(body: Mapping[str, Any]) -> float:
+    """Raises `InputError`."""
+    seconds: float = body.get("time", DEFAULT_TIME)
+    if not 0 < seconds <= MAX_SECONDS:
+        raise InputError(f"the time must be above 0 and at most {MAX_SECONDS} seconds")
+    return seconds
+
+
+def departure() -> Callable[[], bool]:
+    """Tells, in any thread, whether whoever sent this request has stopped waiting for it."""
+    has_left: Callable[[], bool] = request.environ.get("waitress.client_disconnected", bool)
+    return has_left

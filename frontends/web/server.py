@@ -12,16 +12,16 @@ from tabiya.advisor.settings import Settings
 from tabiya.casebase.pgn.positions import read_position
 from tabiya.common.errors import InputError
 from tabiya.frontends.web.app import create_app
-from tabiya.frontends.web.limits import MAX_QUESTIONS, MAX_REQUEST_BYTES
-from tabiya.frontends.web.pool import AdvisorPool
+from tabiya.frontends.web.limits import MAX_FILE_BYTES, MAX_QUESTIONS
+from tabiya.frontends.web.pool import QUEUES, AdvisorPool
 
 HOST = "127.0.0.1"
 
 #: TABI on a telephone's keys. It is fixed so that links last.
 USUAL_PORT = 8224
 
-#: With both queues of questions full, some are left for everything else.
-_THREADS = 2 * MAX_QUESTIONS + 4
+#: With all queues of questions full, some are left for everything else.
+_THREADS = QUEUES * MAX_QUESTIONS + 4
 
 _MIDDLEGAME = "r2qrnk1/1p2bpp1/p1p1bn1p/3p4/3P3B/P1NBPN1P/1PQ2PP1/R4RK1 w - - 1 14"
 
@@ -49,7 +49,7 @@ def server_on(listener: socket.socket, pool: AdvisorPool) -> Iterator[BaseWSGISe
         threads=_THREADS,
         ident="Tabiya",
         # Waitress cuts off what is far too large. Below that, the application says why.
-        max_request_body_size=2 * MAX_REQUEST_BYTES,
+        max_request_body_size=2 * MAX_FILE_BYTES,
         # Reading on while a request waits is how it learns that the page has moved on.
         channel_request_lookahead=1,
     )

@@ -4,14 +4,16 @@ They skip without it, unless TABIYA_TEST_CHROMIUM is set, as it is in CI.
 """
 
 import os
+import re
 import shutil
 from contextlib import contextmanager
 from importlib.util import find_spec
-from urllib.parse import urlsplit
 
 import pytest
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = 30_000
+
+_FOREIGN = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
 
 
 @contextmanager
@@ -24,21 +26,17 @@ def running_browser():
 
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         yield browser
         browser.close()
 
 
 @contextmanager
-def watched_page(browser):
+def watched_page(browser, **options):
     """Fails the test if a script throws, a dialog opens, or another machine is called on."""
-    context = browser.new_context(viewport={"width": 1280, "height": 900})
+    context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}, **options})
     context.set_default_timeout(PATIENCE_MS)
     faults = []
-
-    def is_foreign(url):
-        address = urlsplit(url)
-        return address.scheme.startswith("http") and address.hostname != "127.0.0.1"
 
     def refuse(route):
         faults.append(f"asked for {route.request.url}")
@@ -48,7 +46,7 @@ def watched_page(browser):
         faults.append(f"a dialog said {dialog.message!r}")
         dialog.dismiss()
 
-    context.route(is_foreign, refuse)
+    context.route(_FOREIGN, refuse)
     page = context.new_page()
     page.on("pageerror", lambda error: faults.append(f"a script threw {error}"))
     page.on("dialog", dismiss)

@@ -1,11 +1,13 @@
-"""A running `tabiya serve`, and a game whose every text is markup."""
+"""A running `tabiya serve`, and games for it."""
 
 import signal
 import subprocess
 from contextlib import contextmanager
 
-from support import COMMAND, MINORITY_ATTACK
+from support import COMMAND, MINORITY_ATTACK, import_text, tabiya_cases
 from systems import IS_WINDOWS
+
+from tabiya.casebase.casebase import CaseBase
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -17,6 +19,25 @@ MARKED_GAME = (
     f'[White "<b>Bold</b>"]\n[Black "{MARKUP}"]\n[Date "1990.??.??"]\n[Result "1-0"]\n\n'
     f"{' '.join(_MOVES[:COMMENTED])} {{{MARKUP}}} {' '.join(_MOVES[COMMENTED:])} 1-0\n\n"
 )
+
+#: Black's third move allows mate in one, which no search is too short to see.
+SCHOLARS_MATE = (
+    '[White "Ann"]\n[Black "Ben"]\n[Result "1-0"]\n\n'
+    "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n"
+)
+
+#: Rd8 mates.
+BACK_RANK = "6k1/5ppp/8/8/8/8/r4PPP/3R2K1 w - - 0 30"
+
+
+def club_base(folder):
+    """A case base that may be written to. Its game 1 is `MARKED_GAME`, and its one case, which has
+    the tag "mates", is `BACK_RANK`."""
+    db = folder / "club.sqlite"
+    with CaseBase(db, empty=True) as case_base:
+        import_text(case_base, MARKED_GAME)
+    tabiya_cases("add", BACK_RANK, "--title", "Back rank", "--tag", "mates", "--db", db)
+    return db
 
 
 @contextmanager

@@ -1,36 +1,73 @@
 // Calls the server. A failure throws an Error whose message is fit to show.
 
-const MAX_BYTES = Number(document.documentElement.dataset.maxBytes);
+const { maxBytes, maxFileBytes } = document.documentElement.dataset;
 
-/** With no body it is a GET. A body is a file, or else an object to send as JSON. */
-export async function call(route, body, signal) {
-  const options = { signal };
-  if (body) {
-    const isFile = body instanceof Blob;
-    options.method = "POST";
-    options.body = isFile ? body : new Blob([JSON.stringify(body)]);
-    options.headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
-    if (options.body.size > MAX_BYTES) {
-      throw new Error(
-        `that is over ${MAX_BYTES / 1e6} MB long: import it with \`tabiya cases import\`, ` +
-          "and open its games by their ids",
-      );
-    }
+const SILENCE = "Tabiya does not answer. Is `tabiya serve` still running?";
+
+/** In milliseconds, before each new try. */
+const PAUSES = [500, 2000];
+
+function optionsFor(body) {
+  if (!body) return {};
+  const isFile = body instanceof Blob;
+  const sent = isFile ? body : new Blob([JSON.stringify(body)]);
+  const most = isFile ? maxFileBytes : maxBytes;
+  if (sent.size > most) {
+    const advice = "import it with `tabiya cases import`, and open its games by their ids";
+    throw new Error(`that is over ${most / 1e6} MB long: ${advice}`);
   }
+  const type = isFile ? "application/octet-stream" : "application/json";
+  return { method: "POST", body: sent, headers: { "Content-Type": type } };
+}
+
+async function exchange(path, body, signal, read) {
+  const options = { ...optionsFor(body), signal };
   let response, answer;
   try {
-    response = await fetch(`/api/${route}`, options);
-    answer = await response.json();
+    response = await fetch(path, options);
+    answer = await (response.ok ? read(response) : response.json());
   } catch {
-    signal?.throwIfAborted();
-    throw new Error("Tabiya does not answer. Is `tabiya serve` still running?");
+    answer = null;
   }
   signal?.throwIfAborted();
-  if (!response.ok) throw Object.assign(new Error(answer.error), { field: answer.field });
+  if (answer && !answer.error) return answer;
+  const isRefusal = Boolean(answer) && response.status < 500;
+  throw Object.assign(new Error(answer?.error ?? SILENCE), { field: answer?.field, isRefusal });
+}
+
+/** With no body it is a GET. A body is a file, or else an object to send as JSON. */
+export const call = (path, body, signal) => exchange(path, body, signal, (each) => each.json());
+
+/** For a question that changes nothing: it is asked again unless it was refused. */
+export async function insist(path, body, signal) {
+  for (const milliseconds of PAUSES) {
+    try {
+      return await call(path, body, signal);
+    } catch (error) {
+      if (error.isRefusal !== false) throw error;
+    }
+    await pause(milliseconds, signal);
+  }
+  return call(path, body, signal);
+}
+
+/** For long work, which sends a line at a time. */
+export async function follow(path, body, signal, onProgress) {
+  const { answer } = await exchange(path, body, signal, async (response) => {
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let rest = "", piece; !(piece = await reader.read()).done;) {
+      const lines = (rest + piece.value).split("\n");
+      rest = lines.pop();
+      for (const news of lines.map((text) => JSON.parse(text))) {
+        if (!news.progress) return news;
+        if (!signal.aborted) onProgress(news.progress);
+      }
+    }
+  });
   return answer;
 }
 
-/** Gives a function that runs one task at a time: a new one calls off the one before. */
+/** Gives a function that runs one task at a time: a new one, or none, calls off the one before. */
 export function latestOnly(onError) {
   let running;
   return async (task) => {
@@ -38,14 +75,20 @@ export function latestOnly(onError) {
     running = new AbortController();
     const { signal } = running;
     try {
-      await task?.(signal);
+      return await task?.(signal);
     } catch (error) {
       if (!signal.aborted) onError(error);
     }
   };
 }
 
+/** Gives a function that runs every task, each after the one before. */
+export function inTurn(onError) {
+  let last = Promise.resolve();
+  return (task) => (last = last.then(task).catch((error) => void onError(error)));
+}
+
 export async function pause(milliseconds, signal) {
   await new Promise((resolve) => setTimeout(resolve, milliseconds));
-  signal.throwIfAborted();
+  signal?.throwIfAborted();
 }

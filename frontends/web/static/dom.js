@@ -5,6 +5,8 @@ export const byId = (id) => document.getElementById(id);
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    // The content security policy forbids the attribute.
+    else if (name === "style") Object.assign(node.style, value);
     else if (value != null) node.setAttribute(name, value);
   }
   node.append(...present(children));
@@ -46,6 +48,18 @@ export function facts(...rows) {
     {},
     said.map(([term, ...content]) => [el("dt", {}, term), el("dd", {}, content)]),
   );
+}
+
+export const button = (label, onclick, kind = "") =>
+  el(`button.${kind}`, { onclick, "data-key": label }, label);
+
+/** Shows how far long work has come, in a container that has a label and a <progress>. */
+export function showProgress(container, progress) {
+  const bar = container.querySelector("progress");
+  container.hidden = !progress;
+  container.querySelector("span").textContent = progress && `${progress.label}…`;
+  if (progress?.share) bar.value = progress.share;
+  else bar.removeAttribute("value");
 }
 
 export function onSubmit(form, action) {

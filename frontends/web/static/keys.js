@@ -1,10 +1,13 @@
 // Keys that work anywhere outside a field. The page's "Keys" dialog lists them.
 
-import { stepBeside } from "./second_board.js";
 import { byId } from "./dom.js";
 import { goTo } from "./game.js";
-import { chooseNext } from "./plans.js";
+import { tell } from "./messages.js";
+import { stepBeside } from "./second_board.js";
 import { state, update } from "./state.js";
+import { takeBackStep } from "./tabs/idea.js";
+import { chooseNext } from "./tabs/plans.js";
+import { other } from "./words.js";
 
 function nextOverlay() {
   const choices = [...byId("overlays").querySelectorAll("input")];
@@ -12,7 +15,8 @@ function nextOverlay() {
 }
 
 function typeIdea() {
-  update({ tab: "idea", hidden: false });
+  if (state.hidden) return tell("The advice is hidden. Draw the idea with the right mouse button.");
+  update({ tab: "idea" });
   queueMicrotask(() => byId("idea-moves").focus());
 }
 
@@ -26,10 +30,11 @@ const ACTIONS = {
   w: () => chooseNext("white"),
   b: () => chooseNext("black"),
   o: nextOverlay,
-  f: () => byId("flip").click(),
-  h: () => byId("hide").click(),
+  f: () => update({ bottom: other(state.bottom) }),
+  h: () => update({ hidden: !state.hidden }),
   m: () => byId("typed-move").focus(),
   i: typeIdea,
+  Backspace: takeBackStep,
   p: () => byId("pasted").focus(),
   "?": showKeys,
 };

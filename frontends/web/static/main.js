@@ -1,15 +1,19 @@
-// Starts the page. Each module wires up its own part, and they share only state.js.
+// Starts the page. Each module wires up its own part, and what they share is in state.js.
 
+import "./storage.js";
 import "./advice.js";
-import "./tabs.js";
 import "./position.js";
-import "./summary.js";
-import "./principles.js";
 import "./second_board.js";
-import "./weights.js";
-import "./save.js";
 import "./toolbar.js";
 import "./keys.js";
-import { followLink } from "./link.js";
+import "./tabs/tabs.js";
+import "./tabs/summary.js";
+import "./tabs/principles.js";
+import "./tabs/review.js";
+import "./tabs/lesson.js";
+import "./tabs/play.js";
+import "./tabs/cases.js";
+import "./tabs/weights.js";
+import { followAddress } from "./link.js";
 
-followLink();
+followAddress();

@@ -1,16 +1,20 @@
 // The ways to bring a position in (typed, pasted, a file chosen or dropped), and the link out.
 
+import { START } from "./board/fen.js";
 import { byId, onSubmit } from "./dom.js";
-import { START } from "./fen.js";
 import { open } from "./game.js";
-import { link } from "./link.js";
+import { link, openText } from "./link.js";
 import { tell } from "./messages.js";
-import { current } from "./state.js";
+import { state } from "./state.js";
 
 const field = byId("pasted");
 
+/** What is refused stays, to be mended. */
 async function openTyped() {
-  if (!(await open(field.value))) return;
+  const text = field.value;
+  const isOpen = await openText(text);
+  if (field.value !== text) return;
+  if (!isOpen) return field.select();
   field.value = "";
   field.blur();
 }
@@ -21,11 +25,20 @@ field.addEventListener("keydown", (event) => {
   event.preventDefault();
   openTyped();
 });
-field.addEventListener("input", ({ inputType }) => inputType === "insertFromPaste" && openTyped());
 
-addEventListener("paste", ({ target, clipboardData }) => {
-  const pasted = clipboardData.files[0] ?? clipboardData.getData("text");
-  if (pasted && !target.matches?.("input:not([type=radio], [type=range]), textarea")) open(pasted);
+// A paste is a whole position or game, so it is never added to what the field has.
+addEventListener("paste", (event) => {
+  const { target, clipboardData } = event;
+  const [[file], text] = [clipboardData.files, clipboardData.getData("text")];
+  const takesText = target.matches?.(
+    "input:not([type=radio], [type=checkbox], [type=range]), textarea",
+  );
+  if ((takesText && target !== field) || !(file || text)) return;
+  event.preventDefault();
+  if (file) return open(file);
+  if (target !== field) return openText(text);
+  field.value = text;
+  openTyped();
 });
 
 byId("choose-file").addEventListener("click", () => byId("file").click());
@@ -43,7 +56,7 @@ for (const type of ["dragover", "drop"]) {
 
 byId("new-game").addEventListener("click", () => open(START));
 byId("copy-link").addEventListener("click", () => {
-  if (!current()) return;
+  if (!state.game && !state.setUp) return;
   navigator.clipboard.writeText(link()).then(
     () => tell("The link is copied. It opens wherever `tabiya serve` is running."),
     () => tell("The browser would not copy it. The page’s address is the link."),

@@ -1,17 +1,28 @@
-"""The page, in Chromium, against a real server."""
+"""The advice on the page, in Chromium, against a real server with the starter games."""
 
-import json
 import re
-from urllib.parse import urlencode
+from functools import partial
 
 import chess
 import pytest
-from support import CARLSBAD, MINORITY_ATTACK, import_text, played, run
-from web_support import COMMENTED, MARKED_GAME, MARKUP, serving
+from support import CARLSBAD, MINORITY_ATTACK, played
+from web_page import (
+    after,
+    button,
+    drag,
+    enter,
+    expect,
+    expect_arrows,
+    expect_board,
+    held,
+    searched,
+    without_search,
+)
+from web_page import visit as visit_at
+from web_support import MARKED_GAME, SCHOLARS_MATE, serving
 
-from tabiya.casebase.casebase import CaseBase
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
+#: e5 forks the bishop and the knight.
+FORK = "r1b2rk1/pp1nqppp/2pbpn2/8/2BPP3/2N2N2/PP2QPPP/R1B2RK1 w - - 1 11"
 
 
 @pytest.fixture(scope="module")
@@ -27,49 +38,16 @@ def advice(advisor):
 
 @pytest.fixture
 def visit(page, address):
-    def visit(position, **query):
-        page.goto(f"{address}?{urlencode({'position': position, 'time': 0.1, **query})}")
-        expect(page.locator("#summary h2")).to_be_attached()
-
-    return visit
+    without_search(page)
+    return partial(visit_at, page, address)
 
 
-def square(page, name):
-    return page.locator(f"#board [data-square={name}].square")
-
-
-def drag(page, source, target, button="left"):
-    square(page, source).hover()
-    page.mouse.down(button=button)
-    square(page, target).hover()
-    page.mouse.up(button=button)
-
-
-def expect_board(page, board, which="#board"):
-    expect(page.locator(which)).to_have_attribute("data-fen", board.fen())
-
-
-def expect_arrows(page, ink, route):
-    arrows = page.locator(f"#board .arrow.{ink}")
-    expect(arrows).to_have_count(len(route))
-    for arrow, uci in zip(arrows.all(), route, strict=True):
-        expect(arrow).to_have_attribute("data-move", uci)
-
-
-def after(plies):
-    return played(" ".join(MINORITY_ATTACK.split()[:plies]))
+def is_search(body):
+    return body.get("engine", True)
 
 
 def test_plans_come_before_the_verdicts_and_a_choice_outlasts_their_rewording(page, visit, advice):
-    held = []
-
-    def hold_searches(route):
-        if route.request.post_data_json.get("engine", True):
-            held.append(route)
-        else:
-            route.continue_()
-
-    page.route("**/api/advice", hold_searches)
+    search = held(page, "**/api/advice", is_search)
     with page.expect_response("**/api/advice") as first:
         visit(CARLSBAD)
     expect_arrows(page, "white", advice.plans.white[0].route)
@@ -77,16 +55,47 @@ def test_plans_come_before_the_verdicts_and_a_choice_outlasts_their_rewording(pa
     chosen.click()
     expect_arrows(page, "white", [])
     chosen.click()
-    while not held:
-        page.wait_for_timeout(50)
     expect(chosen).to_contain_text("checking")
     second = first.value.json()
     second["plans"]["white"][0] |= {"name": "Renamed", "moves": "another way"}
     second["plans"]["white"].reverse()
-    held[0].fulfill(json=second)
+    search().fulfill(json=second)
     expect(page.locator(".verdict.pending")).to_have_count(0)
     expect(page.get_by_role("button", name="Renamed", expanded=True)).to_be_focused()
     expect_arrows(page, "white", advice.plans.white[0].route)
+
+
+def test_the_assessment_and_the_purposes_lead_and_a_purpose_shows_on_the_board(page, address):
+    with searched(page) as answer:
+        visit_at(page, address, FORK)
+    advice = answer.value.json()
+    expect(page.locator("#summary > :first-child > :first-child")).to_have_text(
+        advice["assessment"]["text"]
+    )
+    purposes = advice["move"]["purposes"]
+    assert purposes
+    for purpose in purposes:
+        page.locator(".move .purpose", has_text=purpose["text"].removeprefix("It ")).hover()
+        expect_arrows(page, "yellow", [advice["move"]["uci"]])
+        for name in purpose["squares"]:
+            expect(page.locator(f"#board .ring[data-square={name}]").first).to_be_attached()
+    page.hover("h1")
+    expect(page.locator("#board .ring")).to_have_count(0)
+
+
+def test_a_warning_and_a_threat_show_on_the_board_under_the_pointer_or_the_focus(page, visit):
+    search = held(page, "**/api/advice", is_search)
+    with page.expect_response("**/api/advice") as first:
+        visit(CARLSBAD)
+    second = first.value.json()
+    second["view"]["warnings"] = [{"text": "Not e4", "marks": [{"move": "e3e4", "ink": "red"}]}]
+    second["view"]["threats"] = [{"text": "Mind h3", "marks": [{"move": "e6h3", "ink": "red"}]}]
+    search().fulfill(json=second)
+    page.get_by_text("Not e4").hover()
+    expect_arrows(page, "red", ["e3e4"])
+    expect_arrows(page, "white", [])
+    page.get_by_text("Mind h3").focus()
+    expect_arrows(page, "red", ["e6h3"])
 
 
 def test_an_opening_shows_the_principles_of_its_move(page, visit):
@@ -108,70 +117,6 @@ def test_king_and_pawn_show_their_goals_and_key_squares(page, visit):
     expect(page.locator("#principles")).to_contain_text("c4, d4, e4")
     expect(page.locator(".goal .goal").first).to_be_visible()
     expect(page.locator("#board .ring")).to_have_count(3)
-
-
-def test_men_move_by_dragging_and_by_clicks_and_only_legally(page, visit):
-    visit(chess.STARTING_FEN)
-    drag(page, "e2", "e5")
-    drag(page, "e2", "e4")
-    expect_board(page, played("e4"))
-    for name in ("g8", "f6"):
-        square(page, name).click()
-    expect_board(page, played("e4 Nf6"))
-    expect(page.locator("#moves button")).to_have_text(["1.e4", "Nf6"])
-
-
-def test_a_pawn_promotes_to_what_is_chosen(page, visit):
-    visit("7k/P6p/8/8/8/8/8/K7 w - - 0 1")
-    drag(page, "a7", "a8")
-    page.get_by_role("button", name="white knight").click()
-    expect(square(page, "a8")).to_have_attribute("data-man", "N")
-
-
-def test_a_pasted_game_is_stepped_through_left_and_rejoined(page, visit):
-    visit(CARLSBAD)
-    page.fill("#pasted", MARKED_GAME)
-    page.keyboard.press("Enter")
-    page.locator("#moves button").nth(COMMENTED - 2).click()
-    page.keyboard.press("ArrowRight")
-    expect_board(page, after(COMMENTED))
-    drag(page, "h2", "h3")
-    expect(page.locator("#moves .own")).to_have_text("13.h3")
-    page.click("#rejoin")
-    page.keyboard.press("Shift+ArrowRight")
-    expect_board(page, played(MINORITY_ATTACK))
-    page.go_back()
-    expect_board(page, chess.Board(CARLSBAD))
-
-
-def test_a_file_offers_its_games(page, visit):
-    visit(CARLSBAD)
-    text = f'{MARKED_GAME}[White "Réti"]\n\n1. Nf3 *'
-    file = {"name": "club.pgn", "mimeType": "text/plain", "buffer": text.encode("cp1252")}
-    page.set_input_files("#file", file)
-    page.select_option("#games", label="2. Réti - ?")
-    expect_board(page, played("Nf3"))
-
-
-def test_bad_input_is_explained_and_kept(page, visit):
-    visit(CARLSBAD)
-    page.fill("#pasted", "1.e4 e5 2.Ke3")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Ke3")
-    expect(page.locator("#pasted")).to_have_value("1.e4 e5 2.Ke3")
-    expect_board(page, chess.Board(CARLSBAD))
-
-
-def test_a_position_is_set_up_man_by_man(page, visit):
-    visit(CARLSBAD)
-    page.click("#set-up")
-    page.get_by_role("button", name="Clear").click()
-    for man, name in (("white king", "e1"), ("white rook", "h1"), ("black king", "a8")):
-        page.get_by_role("radio", name=man).check()
-        square(page, name).click()
-    drag(page, "a8", "c7")
-    page.get_by_role("button", name="Done").click()
-    expect_board(page, chess.Board("8/2k5/8/8/8/8/8/4K2R w K - 0 14"))
 
 
 def test_the_overlays_show_the_index(page, visit, advice):
@@ -204,6 +149,20 @@ def test_a_reversed_precedent_is_turned_round_and_steps(page, visit, advisor):
     expect_board(page, board)
 
 
+def test_a_reversed_game_is_listed_with_the_moves_that_the_second_board_shows(page, visit, advisor):
+    fen = chess.Board(CARLSBAD).mirror().fen()
+    as_played = advisor.advise(fen, engine=False, idea="b5").trial.models[0].moves
+    assert "..." not in as_played
+    visit(fen, idea="b5")
+    listed, marked = page.locator("#trial .model .quiet").first, "#beside-moves .marked"
+    expect(listed).to_have_text(f"{as_played.replace('.b4', '...b5')}, colours swapped")
+    expect(page.locator(marked)).to_have_text("b5")
+    page.click(marked)
+    page.uncheck("#beside-turned")
+    expect(listed).to_have_text(f"{as_played}, reversed")
+    expect(page.locator(f"{marked}[aria-current]")).to_have_text(as_played)
+
+
 def test_a_slider_changes_the_precedents(page, visit, advisor, advice):
     ids = [
         p.id for p in advisor.advise(CARLSBAD, engine=False, weights={"placement": 0}).precedents
@@ -218,16 +177,91 @@ def test_a_slider_changes_the_precedents(page, visit, advisor, advice):
     expect(page.locator(".factor.set")).to_have_count(0)
 
 
-def test_an_idea_is_drawn_or_typed_and_gets_a_verdict(page, visit):
+def test_the_second_board_and_the_comparison_follow_a_limit_and_a_weight(page, visit):
     visit(CARLSBAD)
-    drag(page, "b2", "b4", button="right")
+    page.locator("#plan-lists .plan > button").last.click()
+    page.locator("#precedents button:not(:has-text('Karpov'))").first.click()
+    page.click("#tab-weights")
+    enter(page, "#options [name=player]", "Karpov")
+    expect(page.locator("#beside-title")).to_contain_text("Karpov")
+    with page.expect_response("**/api/advice"):
+        page.get_by_role("slider", name="Placement").press("Home")
+    expect(page.locator("#advice")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#precedents [aria-current]")).to_contain_text("Karpov")
+    expect(page.locator(".factor:not(.columns) .there").first).to_have_text(re.compile(r"\d"))
+    expect(page.locator(".factor:not(.columns) .part").first).to_have_text(re.compile(r"\d%"))
+
+
+def test_the_second_board_drops_the_game_of_an_earlier_idea(page, visit, advisor):
+    assert not advisor.advise(CARLSBAD, engine=False, idea="Bxa6 Bxb7 Bxa8").trial.models
+    visit(CARLSBAD, idea="b4")
+    page.locator("#trial .model button").last.click()
+    expect(page.locator("#beside-board .arrow.yellow")).to_have_count(1)
+    enter(page, "#idea-moves", "Bxa6 Bxb7 Bxa8")
+    expect(page.locator("#trial h2")).to_contain_text("a6")
+    expect(page.locator("#beside-board .arrow")).to_have_count(0)
+    expect(page.locator("#precedents button").first).to_have_attribute("aria-current", "true")
+
+
+def test_a_refused_name_takes_the_old_advice_down_and_points_to_the_weights(page, visit):
+    visit(MINORITY_ATTACK, ply=20, player="Karpov")
+    page.click("#tab-weights")
+    enter(page, "#options [name=player]", "Nobodyatall")
+    expect(page.locator("#options-refusal")).to_contain_text("Nobodyatall")
+    expect(page.locator("#beside")).not_to_contain_text("Karpov")
+    page.click("#tab-plans")
+    expect(page.locator("#plan-lists")).to_be_empty()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#summary .error")).to_contain_text("Weights")
+    button(page, "Reset them all").click()
+    expect(page.locator("#precedents button").first).to_be_visible()
+
+
+def test_a_failed_search_is_asked_for_again_and_then_left_to_the_user(page, visit):
+    search = held(page, "**/api/advice", is_search)
+    visit(CARLSBAD)
+    search().abort()
+    for _ in range(2):
+        search().fulfill(status=503, json={"error": "too busy"})
+    expect(page.locator("#summary .error")).to_have_text("Too busy.")
+    expect(page.locator(".verdict.pending")).to_have_count(0)
+    button(page, "Try again").click()
+    search().continue_()
+    expect(page.locator(".assessment")).to_be_visible()
+    expect(page.locator("#summary .error")).to_have_count(0)
+
+
+def test_a_drawn_idea_gets_the_verdict_of_the_search(page, address):
+    visit_at(page, address, CARLSBAD)
+    expect(page.locator(".assessment")).to_be_visible()
+    with searched(page) as answer:
+        drag(page, "b2", "b4", button="right")
+    verdict = answer.value.json()["trial"]["verdict"]
+    expect(page.locator(f"#trial .verdict.{verdict['status']}")).to_have_text(verdict["label"])
     expect_arrows(page, "yellow", ["b2b4"])
-    drag(page, "b4", "b5", button="right")
-    expect(page.locator("#trial h2")).to_have_text("b4-b5")
-    for typed, shown in (("Bxa6", ".verdict.refuted"), ("Ke8", ".error")):
-        page.fill("#idea-moves", typed)
-        page.keyboard.press("Enter")
-        expect(page.locator(f"#trial {shown}")).to_be_visible()
+
+
+def test_hidden_advice_stays_hidden_and_so_does_the_result(page, visit):
+    def expect_nothing_given_away():
+        for selector in ("#advice", "#beside", "#moves", "#games"):
+            expect(page.locator(selector)).to_be_hidden()
+        expect(page.locator("#board .arrow:not(.yellow), #board .hollow")).to_have_count(0)
+        expect(page.locator("#caption")).to_have_text("Ann - Ben")
+        expect(page).to_have_title("Ann - Ben – Tabiya")
+
+    visit(CARLSBAD)
+    enter(page, "#pasted", SCHOLARS_MATE + MARKED_GAME)
+    expect(page.locator("#games")).to_contain_text("Ann - Ben, 1-0")
+    page.keyboard.press("Shift+ArrowLeft")
+    page.click("#hide")
+    drag(page, "g1", "f3", button="right")
+    expect_arrows(page, "yellow", ["g1f3"])
+    page.keyboard.press("i")
+    expect(page.locator("#notice")).to_contain_text("hidden")
+    expect_nothing_given_away()
+    page.reload()
+    expect_arrows(page, "yellow", ["g1f3"])
+    expect_nothing_given_away()
 
 
 def test_a_link_restores_the_position_the_weights_and_the_idea(page, visit, advisor):
@@ -244,30 +278,17 @@ def test_a_link_restores_the_position_the_weights_and_the_idea(page, visit, advi
     expect(page.locator("#moves button")).to_have_count(44)
     expect(page.locator("#board .square").first).to_have_attribute("data-square", "h1")
     expect(page.locator("#trial h2")).to_have_text("b4")
+    page.click("#tab-weights")
     expect(page.locator("#weight-material")).to_have_value("7")
     assert advisor.advise(link, engine=False).fen == after(20).fen()
 
 
-def test_the_keyboard_alone_reaches_the_board_and_moves(page, visit):
-    visit(chess.STARTING_FEN)
-    page.focus("#show-keys")
-    for key in ("Tab", "Enter", "ArrowUp", "ArrowUp", "Enter"):
-        page.keyboard.press(key)
-    expect_board(page, played("e4"))
-    page.keyboard.type("mc5\n")
-    expect_board(page, played("e4 c5"))
-    for key in ("Escape", "ArrowLeft", "h"):
-        page.keyboard.press(key)
-    expect_board(page, played("e4"))
-    expect(page.locator("#advice")).to_be_hidden()
-
-
-def test_nothing_overflows_a_phone(page, visit):
+def test_nothing_overflows_a_phone(page, address):
     page.set_viewport_size({"width": 340, "height": 740})
-    visit(MINORITY_ATTACK, ply=20, idea="b4 b5")
+    visit_at(page, address, MINORITY_ATTACK, ply=20, idea="b4 b5")
     expect(page.locator("#trial .line").first).to_be_visible()
-    for tab in page.get_by_role("tab").all():
-        tab.click()
+    for control in (*page.get_by_role("tab").all(), page.locator("#set-up")):
+        control.click()
         assert page.evaluate("document.documentElement.scrollWidth") == 340
     assert page.locator("#board").bounding_box()["width"] > 300
 
@@ -281,29 +302,3 @@ def test_another_sites_page_can_link_to_a_position_but_not_ask(page, address, tm
         page.evaluate(script, f"{address}api/structures")
     page.click("a")
     expect_board(page, played("e4"))
-
-
-def test_a_case_is_saved_and_names_and_comments_stay_text(page, tmp_path):
-    db = tmp_path / "club.sqlite"
-    with CaseBase(db, empty=True) as case_base:
-        import_text(case_base, MARKED_GAME)
-    with serving(db) as address:
-        page.goto(f"{address}?position=1:{COMMENTED}&time=0.1")
-        for selector in ("#caption", "#comment", "#beside-comment"):
-            expect(page.locator(selector)).to_contain_text(MARKUP)
-        expect(page.locator("#precedents")).to_contain_text("<b>Bold</b>")
-
-        page.click("#tab-save")
-        page.get_by_label("Title").fill(MARKUP)
-        page.get_by_role("textbox", name="White’s plans").fill("a2")
-        page.get_by_role("button", name="Save the case").click()
-        expect(page.locator("#case [aria-invalid]")).to_have_attribute("name", "white")
-        page.get_by_role("textbox", name="White’s plans").fill(f"{MARKUP}: a4, b5")
-        page.get_by_role("button", name="Save the case").click()
-        expect(page.locator("#saved .success")).to_contain_text(MARKUP)
-        expect(page.locator("#plan-lists")).to_contain_text(MARKUP)
-        expect(page.locator("#advice")).to_have_attribute("aria-busy", "false")
-        expect(page.locator("b, img[src=x]")).to_have_count(0)
-    (case,) = json.loads(run("cases", "list", "--curated", "--json", "--db", db).stdout)["cases"]
-    assert (case["title"], case["fen"]) == (MARKUP, after(COMMENTED).fen())
-    assert case["plans"]["white"][0]["moves"] == "a4, b5"

@@ -17,7 +17,7 @@ from tabiya.advisor.settings import Settings
 from tabiya.casebase.pgn.positions import read_position
 from tabiya.frontends.web import server
 from tabiya.frontends.web.app import create_app
-from tabiya.frontends.web.limits import MAX_QUESTIONS, MAX_REQUEST_BYTES, MAX_TEXT
+from tabiya.frontends.web.limits import MAX_FILE_BYTES, MAX_QUESTIONS, MAX_REQUEST_BYTES, MAX_TEXT
 from tabiya.frontends.web.pool import AdvisorPool
 
 QUICK = {"position": CARLSBAD, "engine": False}
@@ -60,7 +60,7 @@ def test_advice_is_what_the_library_gives(client, advisor):
 def test_a_search_gives_the_plans_their_verdicts(client):
     advice = client.post("/api/advice", json={"position": CARLSBAD, "time": 0.1, "view": True}).json
     assert advice["move"]["checked"]
-    assert advice["plans"]["white"][0]["verdict"]
+    assert all(plan["verdict"] for side in advice["plans"].values() for plan in side)
     assert advice["view"]["move"]["numbered"] == f"14.{advice['move']['san']}"
 
 
@@ -86,6 +86,9 @@ def test_a_search_gives_the_plans_their_verdicts(client):
         ("game", {"position": '[White "A"]\n\n1. e4 *\n\n' * 5001}, "over 5,000 games"),
         ("move", {"position": CARLSBAD, "move": "Re1"}, "ambiguous"),
         ("cases", {"position": "e4 e5", "ply": 3}, "no ply 3"),
+        ("review", {"position": CARLSBAD}, "single position"),
+        ("review", {"position": "e4 e5", "time": 11}, "at most 10 seconds"),
+        ("review", {"position": "e4 e5", "game": 2}, "there is no game 2"),
     ],
 )
 def test_a_bad_request_is_told_the_cause(client, route, body, cause):
@@ -101,7 +104,7 @@ def test_broken_json_is_refused(client, text):
 
 def test_a_position_is_never_taken_for_a_files_name(client, tmp_path):
     (tmp_path / "game.pgn").write_text(MARKED_GAME)
-    for route in ("advice", "game", "cases"):
+    for route in ("advice", "game", "cases", "review"):
         answer = client.post(f"/api/{route}", json={"position": str(tmp_path / "game.pgn")})
         assert answer.status_code == 400
 
@@ -153,7 +156,8 @@ def test_every_awkward_file_opens_or_is_told_why_not(client):
 
 
 def test_size_is_bounded_packed_and_unpacked(client):
-    assert upload(client, b" " * (MAX_REQUEST_BYTES + 1)).status_code == 413
+    assert upload(client, b" " * (MAX_FILE_BYTES + 1)).status_code == 413
+    assert client.post("/api/game", json={"position": " " * MAX_REQUEST_BYTES}).status_code == 413
     assert "unpacks to over" in upload(client, gzip.compress(b" " * 2 * MAX_TEXT)).json["error"]
 
 

@@ -1,9 +1,9 @@
 // The index, laid over the board. Each overlay gives shapes for under and over the men, and a key.
 
-import { svg } from "./dom.js";
+import { svg } from "../dom.js";
 import { FILES, placeOf } from "./fen.js";
 import { SQUARE } from "./shapes.js";
-import { COLOURS, capital } from "./words.js";
+import { COLOURS, capital } from "../words.js";
 
 const WINGS = ["ac", "de", "fh"];
 const HALVES = { lower: "14", upper: "58" };

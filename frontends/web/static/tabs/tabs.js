@@ -1,7 +1,7 @@
-// The tabs of the advice.
+// The tabs of the panel.
 
-import { byId } from "./dom.js";
-import { state, update, watch } from "./state.js";
+import { byId } from "../dom.js";
+import { drawn, state, update } from "../state.js";
 
 const tabs = [...byId("tabs").children];
 
@@ -15,7 +15,7 @@ function showTab() {
 }
 
 tabs.forEach((tab, n) => {
-  tab.addEventListener("click", () => update({ tab: tab.dataset.tab, preview: null }));
+  tab.addEventListener("click", () => update({ tab: tab.dataset.tab }));
   tab.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!step || event.altKey) return;
@@ -26,5 +26,4 @@ tabs.forEach((tab, n) => {
   });
 });
 
-showTab();
-watch("tab", showTab);
+drawn("tab", showTab);

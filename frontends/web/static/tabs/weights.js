@@ -1,11 +1,11 @@
 // ICONCHESS's evaluation window: each factor here and in the precedent, with a slider for its weight.
 
-import { call, latestOnly } from "./api.js";
-import { shownPrecedent } from "./second_board.js";
-import { byId, el, fill, onSubmit } from "./dom.js";
-import { complain } from "./messages.js";
-import { state, update, watch } from "./state.js";
-import { COLOURS, percent } from "./words.js";
+import { call, latestOnly } from "../api.js";
+import { byId, el, fill, onSubmit } from "../dom.js";
+import { complain } from "../messages.js";
+import { SHOWN, shownBeside } from "../shown.js";
+import { state, update, watch } from "../state.js";
+import { COLOURS, percent, sentence } from "../words.js";
 
 const total = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
 const both = (sides, measure) => COLOURS.map((colour) => measure(sides[colour])).join(" : ");
@@ -31,9 +31,10 @@ const FACTORS = [
 const form = byId("options");
 
 function setWeight(name, value) {
-  const weights = { ...state.options.weights, [name]: value };
-  if (value === undefined) delete weights[name];
-  update({ options: { ...state.options, weights } });
+  const options = { ...state.options, weights: { ...state.options.weights, [name]: value } };
+  if (value === undefined) delete options.weights[name];
+  if (!Object.keys(options.weights).length) delete options.weights;
+  update({ options });
 }
 
 // The sliders are made once, since one that is replaced while it is dragged lets go.
@@ -87,33 +88,40 @@ fill(
 
 /** The index of the precedent, in the colours of the position. */
 let compared = {};
+const keyOf = ({ fen, reversed }) => `${fen} ${reversed}`;
 const comparing = latestOnly(complain);
+
+/** The one on the second board, or the nearest while that has a line. */
+const comparedPrecedent = () => shownBeside()?.precedent ?? state.advice?.precedents[0];
 
 function showFactors() {
   const index = state.advice?.index;
-  const precedent = state.advice?.precedents.find(({ id }) => id === state.beside?.precedent?.id);
+  const [precedent, failure] = [comparedPrecedent(), state.failure];
+  byId("options-refusal").textContent = failure?.isRefusal ? sentence(failure.message) : "";
   for (const { name, describe, element, slider, reset, value, here, there, part } of rows) {
     const own = state.options.weights?.[name];
     const weight = own ?? index?.weights[name];
     element.classList.toggle("set", own !== undefined);
     reset.disabled = own === undefined;
     if (weight !== undefined) [slider.value, value.textContent] = [weight, weight.toFixed(1)];
-    if (!index) continue;
-    here.textContent = describe(index);
-    there.textContent = precedent && compared.id === precedent.id ? describe(compared.index) : "";
+    if (!index && !failure) continue;
+    here.textContent = index && describe(index);
+    there.textContent =
+      precedent && compared.key === keyOf(precedent) ? describe(compared.index) : "";
     part.textContent = precedent ? percent(precedent.parts[name.split("_").at(-1)]) : "";
   }
 }
 
 function compare() {
-  if (state.tab !== "weights" || !state.beside?.precedent) return;
+  if (state.tab !== "weights") return;
+  showFactors();
+  const precedent = comparedPrecedent();
+  if (!precedent || compared.key === keyOf(precedent)) return comparing(null);
   comparing(async (signal) => {
-    const { precedent } = state.beside;
-    const position = await shownPrecedent(precedent, signal);
-    compared = {
-      id: precedent.id,
-      index: (await call("advice", { position, engine: false }, signal)).index,
-    };
+    const { fen, reversed } = precedent;
+    const [first] = (await call("/api/game", { position: fen, reversed }, signal)).positions;
+    const { index } = await call("/api/advice", { position: first.fen, engine: false }, signal);
+    compared = { key: keyOf(precedent), index };
     showFactors();
   });
 }
@@ -134,20 +142,20 @@ function showOptions() {
 }
 
 function readOptions() {
-  const options = { weights: state.options.weights };
+  const { weights } = state.options;
+  const options = weights ? { weights } : {};
   for (const { name, type, value } of form.querySelectorAll("[name]")) {
     if (value.trim()) options[name] = type === "number" ? Number(value) : value.trim();
   }
   update({ options });
 }
 
-watch("advice options beside", showFactors);
-watch("beside tab", compare);
+watch(SHOWN, compare);
 watch("options structures", showOptions);
-watch("options", () => {
-  const { weights = {}, ...others } = state.options;
-  byId("tab-weights").classList.toggle("set", Object.keys({ ...weights, ...others }).length > 0);
-});
+watch("options", () =>
+  byId("tab-weights").classList.toggle("set", Object.keys(state.options).length > 0),
+);
+watch("failure", () => byId("options-refusal").scrollIntoView({ block: "nearest" }));
 form.addEventListener("change", () => form.reportValidity() && readOptions());
 form.addEventListener("reset", () => update({ options: {} }));
 onSubmit(form, readOptions);

@@ -1,6 +1,6 @@
 // Draws a board: its squares and men, with one layer of shapes under the men and one over them.
 
-import { el, svg } from "./dom.js";
+import { el, svg } from "../dom.js";
 import { menOf, nameOf, pictureOf, squareAt } from "./fen.js";
 
 export class Board {

@@ -1,25 +1,12 @@
 // What an opening or an ending has beside plans: the games' moves, a method, and the principles.
 
-import { byId, el, facts, fill } from "./dom.js";
-import { previewing } from "./evidence.js";
-import { state, update, watch } from "./state.js";
-import { capital, sentence } from "./words.js";
-
-/** The principles that a move follows and breaks. */
-export function remarks(assessment) {
-  const rows = ["follows", "breaks"].map((kind) =>
-    (assessment?.[kind] ?? []).map(({ maxim, fact }) =>
-      el(
-        `li.remark.${kind}`,
-        {},
-        el("span.unseen", {}, `${capital(kind)}: `),
-        el("strong", {}, sentence(maxim)),
-        ` It ${fact}.`,
-      ),
-    ),
-  );
-  return rows.flat().length > 0 && el("ul", {}, rows);
-}
+import { route } from "../board/shapes.js";
+import { byId, el, facts, fill } from "../dom.js";
+import { isSearching } from "../shown.js";
+import { state, watch } from "../state.js";
+import { capital, sentence } from "../words.js";
+import { previewing, remarks } from "./evidence.js";
+import { setIdea } from "./idea.js";
 
 function goal({ name, side, status, text, because, subgoals }) {
   const grounds = el("summary", { "data-key": `${side} ${name}` }, "What the rule looks at");
@@ -57,22 +44,18 @@ function theory({ ending, kpk, view, phase }) {
 /** A click tests one as an idea. */
 function candidates(advice) {
   const buttons = advice.candidates.map(({ uci, san }) => {
-    const onclick = () => update({ idea: san, tab: "idea", preview: null });
-    return el(
-      "button",
-      { onclick, "data-key": uci, ...previewing({ routes: { yellow: [uci] } }) },
-      san,
-    );
+    const onclick = () => setIdea(san);
+    return el("button", { onclick, "data-key": uci, ...previewing(route([uci], "yellow")) }, san);
   });
   const title = advice.phase === "middlegame" ? "Moves from the precedents" : "Moves to consider";
   return [el("h3", {}, title, el("span", {}, "click to test")), el("div.chips", {}, buttons)];
 }
 
-watch("advice searching", () => {
-  const { advice, searching } = state;
+watch("advice checked failure", () => {
+  const { advice } = state;
   if (!advice) return;
   // The search may yet choose another move.
-  const isSettled = advice.move?.checked || !searching;
+  const isSettled = advice.move?.checked || !isSearching();
   const isMethod = advice.ending && advice.principles?.follows[0]?.principle === advice.ending.name;
   const said = isSettled && !isMethod && remarks(advice.principles);
   fill(

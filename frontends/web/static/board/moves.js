@@ -1,9 +1,10 @@
 // A list of moves to click on, and the four buttons that step through it.
 
-import { el, fill } from "./dom.js";
+import { el, fill } from "../dom.js";
 
-/** `classOf` may give a move a class. Only the current move is a stop for Tab. */
-export function showMoves(container, line, ply, goTo, classOf) {
+/** `lookOf` may give a move a `kind`, which is its class, and a `glyph`. Only the current move is a
+ * stop for Tab. */
+export function showMoves(container, line, ply, goTo, lookOf) {
   const buttons = line.slice(1).map((position, n) => {
     const isCurrent = n + 1 === ply;
     const attributes = {
@@ -13,11 +14,8 @@ export function showMoves(container, line, ply, goTo, classOf) {
       onclick: () => goTo(n + 1),
     };
     const isReply = n > 0 && position.numbered.includes("...");
-    return el(
-      `button.${classOf(position, n + 1)}`,
-      attributes,
-      isReply ? position.san : position.numbered,
-    );
+    const { kind = "", glyph } = lookOf(position, n + 1) ?? {};
+    return el(`button.${kind}`, attributes, isReply ? position.san : position.numbered, glyph);
   });
   const hadFocus = container.contains(document.activeElement);
   fill(container, buttons);

@@ -9,7 +9,7 @@ const DRAG_PIXELS = 4;
 /**
  * `rules()` say what a gesture means: `place(square)` may take a click for itself, `targets(square)`
  * is where its man may go, `move(from, to)` gets null for off the board, and `draw(from, to)` is
- * a drag with the right button. Returns a function that puts down whatever is lifted.
+ * a drag or a click with the right button. Returns a function that puts down whatever is lifted.
  */
 export function takeMoves(board, rules) {
   const { element } = board;
@@ -55,7 +55,7 @@ export function takeMoves(board, rules) {
       ended.abort();
       const target = board.squareUnder(up);
       if (isDrawing) {
-        if (target && target !== square) rules().draw(square, target);
+        if (target) rules().draw(square, target);
       } else if (target === square) {
         if (!isDragged) choose(square);
       } else if (isDragged) {
