@@ -20,7 +20,7 @@ from tabiya.common.errors import InputError, TabiyaError
 from tabiya.common.memory import limit_idle_memory
 from tabiya.common.progress import Progress
 from tabiya.frontends.console.progress_bar import ProgressBar
-from tabiya.frontends.console.streams import notify, prepare_streams
+from tabiya.frontends.console.streams import discard_output, is_closed_pipe, notify, prepare_streams
 
 app = typer.Typer(
     cls=LazyGroups,
@@ -215,7 +215,10 @@ def main(arguments: list[str] | None = None) -> None:
         notify(f"tabiya: {error}")
         sys.exit(BAD_INPUT)
     except OSError as error:
-        notify(f"tabiya: {error.strerror or error}")
+        if is_closed_pipe(error):
+            discard_output()
+        else:
+            notify(f"tabiya: {error.strerror or error}")
         sys.exit(FAILURE)
     except MemoryError:
         notify("tabiya: there is not enough memory")

@@ -1,5 +1,6 @@
 """Standard output and standard error, whatever is at the other end of them."""
 
+import errno
 import io
 import locale
 import os
@@ -28,6 +29,16 @@ def _encoding() -> str | None:
         return "utf-8"
     # Python writes UTF-8 even where the locale says ASCII.
     return None if "utf" in locale.getencoding().lower() else "ascii"
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """As Windows says it, when the reader has seen enough. Typer knows the usual way."""
+    return sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+
+
+def discard_output() -> None:
+    """Python would try to write the rest as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def has_unicode() -> bool:
