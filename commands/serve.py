@@ -34,7 +34,7 @@ def serve(
     with (
         listening_socket(port) as listener,
         AdvisorPool(db, ProgressBar()) as pool,
-        server_on(listener, pool) as server,
+        server_on(listener, pool) as run,
     ):
         chosen = listener.getsockname()[1]
         if port is None and chosen != USUAL_PORT:
@@ -44,4 +44,4 @@ def serve(
         notify("Tabiya is at that address, for this computer only. Ctrl-C stops it.")
         if not no_browser:
             open_in_browser(address)
-        server.run()
+        run()

@@ -44,6 +44,11 @@ class _Queue:
         finally:
             self._places.release()
 
+    def close(self) -> None:
+        """After the work in hand, since Python aborts if it exits during a search."""
+        with self._turn:
+            self.advisor.close()
+
 
 def give_up_if(has_left: HasLeft) -> None:
     if has_left():
@@ -69,7 +74,7 @@ class AdvisorPool:
 
     def __exit__(self, *_: object) -> None:
         for queue in self._queues:
-            queue.advisor.close()
+            queue.close()
         self.case_base.close()
 
     def answer(

@@ -3,10 +3,12 @@
 import errno
 import logging
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from waitress.server import BaseWSGIServer, create_server
+from waitress.wasyncore import close_all, loop
 
 from tabiya.advisor.settings import Settings
 from tabiya.casebase.pgn.positions import read_position
@@ -38,13 +40,15 @@ def listening_socket(port: int | None) -> socket.socket:
 
 
 @contextmanager
-def server_on(listener: socket.socket, pool: AdvisorPool) -> Iterator[BaseWSGIServer]:
-    """Its `run` returns at Ctrl-C."""
+def server_on(listener: socket.socket, pool: AdvisorPool) -> Iterator[Callable[[], None]]:
+    """Gives a function that serves until Ctrl-C."""
     # This builds a missing index where its progress shows, and makes the first answer quick.
     pool.answer(read_position(_MIDDLEGAME), Settings(engine=False))
     logging.getLogger("waitress").setLevel(logging.ERROR)
+    channels: dict[int, Any] = {}
     server = create_server(
         create_app(pool),
+        map=channels,
         sockets=[listener],
         threads=_THREADS,
         ident="Tabiya",
@@ -54,7 +58,14 @@ def server_on(listener: socket.socket, pool: AdvisorPool) -> Iterator[BaseWSGISe
         channel_request_lookahead=1,
     )
     assert isinstance(server, BaseWSGIServer)
+
+    def run() -> None:
+        with suppress(KeyboardInterrupt):
+            loop(server.adj.asyncore_loop_timeout, map=channels)
+
     try:
-        yield server
+        yield run
     finally:
-        server.close()
+        # Waitress's own `run` would wait for a review first. With its connection closed, that ends.
+        close_all(channels)
+        server.task_dispatcher.shutdown()

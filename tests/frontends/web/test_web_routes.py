@@ -250,6 +250,16 @@ def test_the_server_refuses_a_huge_request_unread_and_goes_on(case_base):
         assert status("GET", "/") == 200
 
 
+def test_ctrl_c_during_a_review_stops_the_server_cleanly(case_base):
+    body = json.dumps({"position": MINORITY_ATTACK, "time": 10, "view": True})
+    with serving(case_base.path) as address:
+        connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=30)
+        connection.request("POST", "/api/review", body, {"Content-Type": "application/json"})
+        response = connection.getresponse()
+        assert "progress" in json.loads(response.readline())
+    connection.close()
+
+
 def test_the_manual_has_every_route(client):
     manual = (ROOT / "docs" / "web.md").read_text(encoding="utf-8")
     routes = {rule.rule for rule in client.application.url_map.iter_rules()}
