@@ -2,9 +2,10 @@
 
 import signal
 import subprocess
+import sys
 from contextlib import contextmanager
 
-from support import COMMAND, MINORITY_ATTACK, import_text, tabiya_cases
+from support import MINORITY_ATTACK, import_text, tabiya_cases
 from systems import IS_WINDOWS
 
 from tabiya.casebase.casebase import CaseBase
@@ -29,6 +30,15 @@ SCHOLARS_MATE = (
 #: Rd8 mates.
 BACK_RANK = "6k1/5ppp/8/8/8/8/r4PPP/3R2K1 w - - 0 30"
 
+#: The command line, with every search getting all its nodes however busy the machine is.
+_UNHURRIED = """
+from tabiya.advisor.search import analyst
+from tabiya.cli import main
+
+analyst.SLACK = 10**6
+main()
+"""
+
 
 def club_base(folder):
     """A case base that may be written to. Its game 1 is `MARKED_GAME`, and its one case, which has
@@ -43,7 +53,18 @@ def club_base(folder):
 @contextmanager
 def serving(db):
     """Gives the address. The server must have nothing to complain of, and stop at Ctrl-C."""
-    command = [*COMMAND, "serve", "--port", "0", "--no-browser", "--db", str(db)]
+    command = [
+        sys.executable,
+        "-P",
+        "-c",
+        _UNHURRIED,
+        "serve",
+        "--port",
+        "0",
+        "--no-browser",
+        "--db",
+        str(db),
+    ]
     with subprocess.Popen(
         command,
         stdout=subprocess.PIPE,

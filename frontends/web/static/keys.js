@@ -31,7 +31,7 @@ const ACTIONS = {
   b: () => chooseNext("black"),
   o: nextOverlay,
   f: () => update({ bottom: other(state.bottom) }),
-  h: () => update({ hidden: !state.hidden }),
+  h: () => byId("hide").click(),
   m: () => byId("typed-move").focus(),
   i: typeIdea,
   Backspace: takeBackStep,

@@ -161,5 +161,10 @@ onStep(byId("game-steps"), (step) => goTo(state.ply + step));
 byId("rejoin").addEventListener("click", rejoin);
 for (const each of document.querySelectorAll(".flip"))
   each.addEventListener("click", () => update({ bottom: other(state.bottom) }));
-byId("hide").addEventListener("click", () => update({ hidden: !state.hidden }));
+// The class starts with a bare board, and what it has drawn is the first thing to be judged.
+byId("hide").addEventListener("click", () => {
+  const { hidden, idea, tab } = state;
+  if (hidden) update({ hidden: false, tab: idea && tab === "plans" ? "idea" : tab });
+  else update({ hidden: true, idea: null });
+});
 byId("overlays").addEventListener("change", ({ target }) => update({ overlay: target.value }));

@@ -25,7 +25,7 @@ const OF_THE_POSITION = {
   message: null,
   /** What was last done to a case, and the `number` by which to undo it. */
   change: null,
-  /** The chapter or moment of the review that was clicked. */
+  /** The chapter or moment of the review that was clicked, or false to leave all folded. */
   topic: null,
   /** Its `text`, its `route`, and the text of the idea that is one step `shorter`. */
   idea: null,
@@ -102,6 +102,7 @@ function outlived(next) {
     ...(isRewritten && { review: null, reviewing: null, topic: null }),
     // The weights are compared with the game that was chosen for the second board.
     ...(isNew("tab") && { preview: null, beside: next.tab === "weights" ? state.beside : null }),
+    ...(isNew("tab") && state.message?.place && { message: null }),
     ...(isNew("game") && OF_THE_GAME),
     ...(isNewPosition && OF_THE_POSITION),
     ...(isNewQuestion && { ...OF_THE_QUESTION, question: state.question + 1 }),

@@ -9,11 +9,14 @@ import { state } from "./state.js";
 
 const field = byId("pasted");
 
-/** What is refused stays, to be mended. */
+/** It stays in the field to be mended, but no paste is added to it. */
+let refused = null;
+
 async function openTyped() {
   const text = field.value;
   const isOpen = await openText(text);
   if (field.value !== text) return;
+  refused = isOpen ? null : text;
   if (!isOpen) return field.select();
   field.value = "";
   field.blur();
@@ -26,7 +29,6 @@ field.addEventListener("keydown", (event) => {
   openTyped();
 });
 
-// A paste is a whole position or game, so it is never added to what the field has.
 addEventListener("paste", (event) => {
   const { target, clipboardData } = event;
   const [[file], text] = [clipboardData.files, clipboardData.getData("text")];
@@ -37,7 +39,8 @@ addEventListener("paste", (event) => {
   event.preventDefault();
   if (file) return open(file);
   if (target !== field) return openText(text);
-  field.value = text;
+  if (field.value === refused) field.select();
+  field.setRangeText(text, field.selectionStart, field.selectionEnd, "end");
   openTyped();
 });
 

@@ -9,7 +9,7 @@ from support import CARLSBAD, MINORITY_ATTACK, played, tabiya_cases
 from typer.testing import CliRunner
 from web_support import BACK_RANK, MARKED_GAME, SCHOLARS_MATE, club_base
 
-from tabiya.advisor.advice import Line, Plans, Purpose, Verdict
+from tabiya.advisor.advice import Line, Plan, Plans, Purpose, Verdict
 from tabiya.advisor.lessons.marking import marking_of
 from tabiya.advisor.lessons.solver import Solver
 from tabiya.advisor.search import analyst
@@ -138,9 +138,10 @@ def test_a_third_repetition_ends_a_game(client):
 def test_each_sentence_on_the_move_and_each_warning_has_its_own_marks(db):
     with AdvisorPool(db) as pool, pool.turn_to_search(bool) as advisor:
         advice = advisor.advise(CARLSBAD, engine=False, idea="e4")
-        fields = {"name": "Break", "route": ("e3e4",), "models": ()}
-        verdict = Verdict("refuted", "Not now.", Line(("e4", "dxe4"), -90, None), 120, "dxe4")
-        plan = replace((advice.plans.white + advice.plans.black)[0], **fields, verdict=verdict)
+    verdict = Verdict("refuted", "Not now.", Line(("e4", "dxe4"), -90, None), 120, "dxe4")
+    steps = advice.trial.steps
+    plan = Plan("Break", "e4", "", steps, ("e3e4",), steps[0], 0, 0, None, (), (), ())
+    plan = replace(plan, verdict=verdict)
     purposes = [Purpose("", (name,), f"It eyes {name}.") for name in ("a5", "b5", "c5")]
     move = replace(advice.move, uci="b2b4", reason="It eyes a5. It also eyes b5. So be it.")
     view = view_of(replace(advice, move=replace(move, purposes=purposes), warnings=Plans((plan,))))

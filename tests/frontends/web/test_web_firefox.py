@@ -10,7 +10,7 @@ from support import CARLSBAD, played, tabiya_cases
 from web_support import BACK_RANK, SCHOLARS_MATE, club_base, serving
 
 #: In WebDriver's codes.
-ENTER, RIGHT_BUTTON = "\ue007", 2
+ENTER, END, RIGHT_BUTTON = "\ue007", "\ue010", 2
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,9 @@ def test_advice_an_idea_and_a_move_that_tabiya_answers(firefox, visit):
     firefox.see("#trial .verdict:not(.pending)")
     firefox.click("#tab-play")
     firefox.click("button", "Play from here")
-    firefox.drag("g2", "g3")
+    firefox.type("#typed-move", f"Ke3{ENTER}")
+    firefox.see("#typed-move[aria-invalid]")
+    firefox.type("#typed-move", f"{END}g3{ENTER}")
     firefox.click(".why summary")
     assert firefox.see(".why .purpose").text
     assert firefox.see("#moves").text.startswith("14.g3")

@@ -75,7 +75,7 @@ def test_the_assessment_and_the_purposes_lead_and_a_purpose_shows_on_the_board(p
     purposes = advice["move"]["purposes"]
     assert purposes
     for purpose in purposes:
-        page.locator(".move .purpose", has_text=purpose["text"].removeprefix("It ")).hover()
+        page.locator(".move .purpose", has_text=purpose["text"].removeprefix("It ")).first.hover()
         expect_arrows(page, "yellow", [advice["move"]["uci"]])
         for name in purpose["squares"]:
             expect(page.locator(f"#board .ring[data-square={name}]").first).to_be_attached()
@@ -187,7 +187,7 @@ def test_the_second_board_and_the_comparison_follow_a_limit_and_a_weight(page, v
     with page.expect_response("**/api/advice"):
         page.get_by_role("slider", name="Placement").press("Home")
     expect(page.locator("#advice")).to_have_attribute("aria-busy", "false")
-    expect(page.locator("#precedents [aria-current]")).to_contain_text("Karpov")
+    expect(page.locator("#beside-title")).to_contain_text("Karpov")
     expect(page.locator(".factor:not(.columns) .there").first).to_have_text(re.compile(r"\d"))
     expect(page.locator(".factor:not(.columns) .part").first).to_have_text(re.compile(r"\d%"))
 
@@ -262,6 +262,10 @@ def test_hidden_advice_stays_hidden_and_so_does_the_result(page, visit):
     page.reload()
     expect_arrows(page, "yellow", ["g1f3"])
     expect_nothing_given_away()
+    page.keyboard.press("h")
+    expect(page.locator("#trial h2")).to_be_visible()
+    page.keyboard.press("h")
+    expect(page.locator("#board .arrow")).to_have_count(0)
 
 
 def test_a_link_restores_the_position_the_weights_and_the_idea(page, visit, advisor):

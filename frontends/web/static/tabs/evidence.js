@@ -11,7 +11,12 @@ export function previewing(marks) {
   const stop = () => state.preview === marks && update({ preview: null });
   return {
     onpointerenter: ({ pointerType }) => pointerType === "mouse" && show(),
-    onpointerleave: ({ pointerType }) => pointerType === "mouse" && stop(),
+    onpointerleave({ pointerType, currentTarget }) {
+      if (pointerType !== "mouse") return;
+      // The focus that a click left would bring the marks back with the next answer.
+      currentTarget.blur();
+      stop();
+    },
     onfocus: show,
     onblur: stop,
   };

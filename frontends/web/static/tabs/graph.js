@@ -5,6 +5,21 @@ import { el, svg } from "../dom.js";
 const at = (x, y) => ({ left: `${x}%`, top: `${y}%` });
 const rule = (d) => svg("path", { class: "rule", d });
 
+/** In percent. */
+const MARK = { width: 5, height: 19 };
+
+/** A mark that would cover another is moved up or down, toward the middle. */
+function apart(marks) {
+  const spots = [];
+  for (let { x, y } of marks) {
+    const step = y < 50 ? 4 : -4;
+    const covers = (spot) => x - spot.x < MARK.width && Math.abs(y - spot.y) < MARK.height;
+    while (spots.some(covers) && 0 < y + step && y + step < 100) y += step;
+    spots.push({ x, y });
+  }
+  return spots;
+}
+
 /** A click goes to a ply, or to a moment. */
 export function graphOf({ graph, scores, chapters, moments }, ply, goToPly, goToMoment) {
   const plies = scores.length - 1;
@@ -30,9 +45,10 @@ export function graphOf({ graph, scores, chapters, moments }, ply, goToPly, goTo
     svg("polyline", { points: graph.points }),
     ply <= plies && svg("path", { class: "now", d: `M${xOf(ply)} 0V100` }),
   );
-  const marks = moments.map((moment) => {
+  const spots = apart(moments);
+  const marks = moments.map((moment, n) => {
     const attributes = {
-      style: at(moment.x, moment.y),
+      style: at(spots[n].x, spots[n].y),
       title: `${moment.moves} ${moment.kind}`,
       tabindex: -1,
       onclick: () => goToMoment(moment),

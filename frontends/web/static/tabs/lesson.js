@@ -62,7 +62,7 @@ const OPENERS = {
   ideas() {
     const number = state.lesson.ideas.findIndex(({ sides }) => sides.length);
     if (number >= 0) openDiagram(number, 0);
-    else update({ game: { ...state.game, part: null } });
+    else if (lessonPart()) update({ game: { ...state.game, part: null } });
   },
   models: () => openModel(0),
   exercises: () => openExercise(unsolved()[0] ?? 0),

@@ -31,12 +31,15 @@ watch("reviewing game", () => {
   reviewing(async (signal) => {
     const onProgress = (progress) => update({ reviewing: progress });
     const review = await follow("/api/review", question, signal, onProgress);
-    update({ review, reviewing: null, topic: null });
+    update({ review, reviewing: null, topic: false });
   });
 });
 
+const isRetry = () => state.task?.tab === "review";
+
 /** The board is put back as it was before any second try. */
-const goTo = (ply, topic = null) => goToLine(0, ply, { topic, ...state.task?.before });
+const goTo = (ply, topic = null) =>
+  goToLine(0, ply, { topic, ...(isRetry() && state.task.before) });
 
 function goToTopic(topic) {
   goTo(topic.plies?.[0] ?? topic.ply, topic);
@@ -128,18 +131,18 @@ function secondTry() {
 }
 
 watch("question lines branch review reviewing topic task swapped", () => {
-  const { review, reviewing: progress, lines, task, ply } = state;
-  const [plies, isRetry] = [lines[0].length - 1, task?.tab === "review"];
+  const { review, reviewing: progress, lines, ply } = state;
+  const plies = lines[0].length - 1;
   showProgress(byId("review-progress"), progress);
   byId("review-none").hidden = plies > 0;
   byId("review-about").hidden = Boolean(review);
-  form.hidden = !plies || Boolean(progress) || isRetry;
+  form.hidden = !plies || Boolean(progress) || isRetry();
   form.elements.start.textContent = review ? "Review again" : "Review the game";
   form.elements.start.classList.toggle("primary", !review);
-  byId("review-summary").textContent = isRetry ? "" : review?.summary;
+  byId("review-summary").textContent = isRetry() ? "" : review?.summary;
   const marked = Math.min(ply, pliesInGame());
   fill(byId("graph"), review && graphOf(review, marked, goTo, goToTopic));
-  if (!review || isRetry) return fill(byId("story"), review && secondTry());
+  if (!review || isRetry()) return fill(byId("story"), review && secondTry());
   fill(
     byId("story"),
     el("ul", {}, review.chapters.map(chapterRows)),
