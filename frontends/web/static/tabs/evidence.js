@@ -5,6 +5,8 @@ import { withMoves } from "../game.js";
 import { state, update } from "../state.js";
 import { capital, sentence } from "../words.js";
 
+const MOVES_SHOWN = 6;
+
 /** Attributes with which an element shows these marks on the board while it is pointed at. */
 export function previewing(marks) {
   const show = () => update({ preview: marks });
@@ -37,6 +39,8 @@ export function verdictBadge(verdict, isSearching) {
   if (!verdict) return isSearching && el("span.verdict.pending", {}, "checking");
   return el(`span.verdict.${verdict.status}`, {}, verdict.label);
 }
+
+export const shortened = (line) => line && { ...line, words: line.words.slice(0, MOVES_SHOWN) };
 
 /** A click on a move shows the line on the second board. `after` are words to end with. */
 export function movesToClick(line, title, after) {

@@ -6,13 +6,12 @@ import { button, byId, el, facts, fill, onSubmit } from "../dom.js";
 import { currentText, endingHere, goOnTo, isTabiyasTurn, show } from "../game.js";
 import { current, line, state, update, watch } from "../state.js";
 import { capital, other, sentence } from "../words.js";
-import { movesToClick, pointing, reasons } from "./evidence.js";
+import { movesToClick, pointing, reasons, shortened } from "./evidence.js";
 
 const form = byId("play-form");
 const fields = form.elements;
 
 const SEEDS = 1_000_000;
-const MOVES_SHOWN = 8;
 
 /** The user has that colour. */
 export function playOn(colour) {
@@ -76,7 +75,6 @@ function review() {
 
 /** Its marks are of the position that the move led to. */
 function why({ position, standing, reasons: said, lines, following }) {
-  const shortened = (each) => ({ ...each, words: each.words.slice(0, MOVES_SHOWN) });
   const plan = following?.text && pointing("span", "plan", following.marks, following.text);
   return el(
     "details.why",

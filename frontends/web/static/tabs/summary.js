@@ -7,9 +7,7 @@ import { button, byId, el, facts, fill } from "../dom.js";
 import { isSearching } from "../shown.js";
 import { state, update, watch } from "../state.js";
 import { COLOURS, capital, percent, sentence } from "../words.js";
-import { movesToClick, pointing, reasons } from "./evidence.js";
-
-const MOVES_SHOWN = 8;
+import { movesToClick, pointing, reasons, shortened } from "./evidence.js";
 
 function setting({ structure, phase, opening, precedents, has_precedent, confidence }) {
   const said = [
@@ -29,8 +27,6 @@ function setting({ structure, phase, opening, precedents, has_precedent, confide
     opening && el("p.quiet", {}, `${opening.name} (${opening.eco})`),
   );
 }
-
-const shortened = (line) => line && { ...line, words: line.words.slice(0, MOVES_SHOWN) };
 
 function recommendation({ assessment, move, priority, view }) {
   if (!move) return null;
