@@ -190,6 +190,8 @@ class Plan:
     sources: tuple[PlanSource, ...] = ()
     #: Why it fits this board, in a sentence or two.
     reason: str = ""
+    #: In SAN: the moves of the main line that are played before it begins.
+    after: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -95,8 +95,12 @@ class Advisor:
         advice, settled = _from_cases(consultation, position, settings.scope), consultation
         verdict, purposes = None, tuple[Purpose, ...]()
         if settings.engine and not board.is_game_over():
-            revision = Revision(Analyst(self._engine, settings.time), consultation, settings.margin)
-            advice = revision.applied_to(advice, partial(self.consult, settings=settings))
+            analyst, later = (
+                Analyst(self._engine, settings.time),
+                partial(self.consult, settings=settings),
+            )
+            revision = Revision(analyst, consultation, settings.margin, later)
+            advice = revision.applied_to(advice)
             settled = revision.settled
             verdict, purposes = revision.tried(steps) if steps else (None, ())
         elif not board.is_game_over():

@@ -26,7 +26,7 @@ from tabiya.casebase.casebase import CaseBase
 from tabiya.casebase.index.cases import Cases
 from tabiya.casebase.index.costs import costs_of
 from tabiya.casebase.index.features import index_position
-from tabiya.casebase.index.metric import Metric
+from tabiya.casebase.index.metric import Metric, Reals
 from tabiya.casebase.index.weights import weights_for
 from tabiya.casebase.retrieval import Retrieved, retrieve
 from tabiya.casebase.scope import EVERY_GAME
@@ -155,19 +155,22 @@ class Consultation:
     def forecast(self, playouts: Playouts = (), line: Line | None = None) -> Forecast:
         return Forecast(self.evidence, self.prediction, self.objectives, playouts, line)
 
-    def proposals(
-        self, colour: chess.Color, forecast: Forecast, playouts: Playouts = ()
-    ) -> list[Draft]:
-        """The best first. The forecast may be that of a position a few forced moves earlier."""
-        chances = forecast.chances[colour]
-        proposer = Proposer(self.evidence, colour, playouts, chances, self.objectives[colour])
-        most = WEIGHED[colour != self.board.turn] if self.applies else 0
+    def proposer(self, colour: chess.Color, chances: Reals, playouts: Playouts = ()) -> Proposer:
+        return Proposer(self.evidence, colour, playouts, chances, self.objectives[colour])
+
+    def proposals(self, proposer: Proposer) -> list[Draft]:
+        """The best first, with the coach's."""
+        most = WEIGHED[proposer.colour != self.board.turn] if self.applies else 0
         mined = list(islice(proposer.drafts(), most))
-        return with_curated(mined, self.coachings, self.evidence, colour, chances)
+        return with_curated(mined, self.coachings, self.evidence, proposer.colour, proposer.chances)
 
     @cached_property
     def by_precedents(self) -> Forecast:
         return self.forecast()
+
+    @cached_property
+    def _unsearched(self) -> dict[chess.Color, Proposer]:
+        return {c: self.proposer(c, self.by_precedents.chances[c]) for c in chess.COLORS}
 
     def play_out(self, seconds: float) -> None:
         """Gives a few playouts a say in `drafts`. Call it before those are asked for."""
@@ -180,22 +183,18 @@ class Consultation:
         """The plans that are told where none can be given a verdict."""
         if not (self.applies or self.coachings):
             return {colour: [] for colour in chess.COLORS}
-        forecast = self.forecast(self._playouts) if self._playouts else self.by_precedents
-        return {
-            colour: selected(
-                self.proposals(colour, forecast, self._playouts), colour == self.board.turn
-            )
-            for colour in chess.COLORS
-        }
+        if games := self._playouts:
+            chances = self.forecast(games).chances
+            proposers = {c: self.proposer(c, chances[c], games) for c in chess.COLORS}
+        else:
+            proposers = self._unsearched
+        turn = self.board.turn
+        return {c: selected(self.proposals(each), c == turn) for c, each in proposers.items()}
 
     @cached_property
     def likeliest(self) -> list[Aim]:
         """The main steps of the best plans of the side to move, by the precedents, told or not."""
-        turn = self.board.turn
-        proposer = Proposer(
-            self.evidence, turn, (), self.by_precedents.chances[turn], self.objectives[turn]
-        )
-        return [each.aim for each in proposer.manoeuvres[:FIRST_PLANS]]
+        return [each.aim for each in self._unsearched[self.board.turn].manoeuvres[:FIRST_PLANS]]
 
     @cached_property
     def confidence(self) -> float:

@@ -19,7 +19,7 @@ from measures import (
 )
 
 from tabiya import Advisor
-from tabiya.advisor.checks.revision import decide
+from tabiya.advisor.checks.chosen_move import decide
 from tabiya.advisor.diagnosis.settle import forced_plies
 from tabiya.advisor.planning.forecast import Forecast
 from tabiya.advisor.planning.proposals import Proposer

@@ -14,7 +14,8 @@ from tabiya.advisor.advice import (
     Score,
     Structure,
 )
-from tabiya.common.english import counted, side
+from tabiya.common.english import counted, listed, side
+from tabiya.common.notation import read_moves
 from tabiya.frontends.console.streams import printable
 
 _LONGEST_NAME = 24
@@ -79,10 +80,15 @@ def timing(advice: Advice, plan: Plan) -> str:
     if plan not in advice.plans.of(board.turn):
         is_unready = verdict.status == "refuted" or plan.steps[0].piece == plan.main_step.piece
         return "It needs preparing." * is_unready
-    if verdict.status == "prepare" and advice.forced:
-        first = verdict.preparation[len(advice.forced[::2]) :]
-        is_unready = bool(first) and plan.steps[0].piece == plan.main_step.piece
-        return f"First comes {' and then '.join(first)}." * is_unready
+    if verdict.status == "prepare" and plan.after:
+        own = zip(verdict.preparation, read_moves(board, verdict.line.moves)[::2], strict=False)
+        first = [
+            san for san, move in list(own)[len(plan.after[::2]) :] if move.uci() not in plan.route
+        ]
+        is_begun = advice.move is not None and advice.move.uci in plan.route
+        if first and is_begun:
+            return f"It needs {listed(first)} as well."
+        return f"First comes {' and then '.join(first)}." * bool(first)
     if verdict.status == "prepare" and (
         _follows_the_move(advice, plan)
         or board.parse_san(verdict.line.moves[0]).uci() == plan.route[0]

@@ -6,7 +6,7 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.consultation import Consultation
-from tabiya.advisor.diagnosis.assessment import WINNING, standing_of
+from tabiya.advisor.diagnosis.assessment import SLIGHT, WINNING, standing_of
 from tabiya.advisor.diagnosis.harm import harm_of
 from tabiya.advisor.diagnosis.settle import IN_DANGER
 from tabiya.advisor.diagnosis.threats import Danger
@@ -67,6 +67,8 @@ def alternative_to(
         now, then = (each.score.centipawns * (1 if board.turn else -1) for each in (line, best))
         if gains[move] > 0 and standing_of(now) != standing_of(then):
             end = 4 if played.is_forcing(1) and played.takes_back(2) else 2
+            if line.score.centipawns >= SLIGHT:
+                return f"{start} gives up much of the lead after {played.written(1, end)}."
             return f"{start} after {played.written(1, end)} {standing_of(now)}."
     return None
 

@@ -28,7 +28,7 @@ class Examiner(StepTester):
         report = Reporter(self._board, self._recommended.score, self.tolerance / 2)
         is_ours = steps[0].colour == self._board.turn
         fairest = direct = self.attempt(steps, effort=effort)
-        if direct.works:
+        if direct.works and not (own and (direct.cost or 0) > self.tolerance / 2):
             return report.as_it_stands(direct)
         for before in self._preparations(direct, own):
             prepared = self.attempt([*before, *steps], effort=effort)

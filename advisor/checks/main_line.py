@@ -47,6 +47,8 @@ class MainLine(PlayedLine):
             return None
         if any(self.victims[each] and not self.takes_back(each) for each in range(2, ply, 2)):
             return None
+        if any(move.to_square == self.moves[0].from_square for move in self.moves[2:ply:2]):
+            return None  # It only goes to and fro.
         first = tuple(map(self.san, range(0, ply, 2)))
         return replace(
             verdict,

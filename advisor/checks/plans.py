@@ -25,7 +25,7 @@ from tabiya.advisor.planning.selection import (
 from tabiya.advisor.planning.steps_of_plan import MAX_STEPS
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.common.english import listed
-from tabiya.common.geometry import after
+from tabiya.common.geometry import after, with_turn
 from tabiya.common.hops import Hop, played_alone, spelled
 from tabiya.common.notation import in_san
 
@@ -49,27 +49,57 @@ def as_plans(drafts: Drafts) -> Plans:
 
 
 class Planner:
-    """`forced` are the moves that come first. `consult` is asked about the position after them."""
+    """The first `plies` of the line are taken as forced, and the playouts must begin with them.
+    `consult` is asked about the position after them. The `forecast` is that of the root."""
 
     def __init__(
         self,
         root: Consultation,
-        forced: Sequence[chess.Move],
+        line: engine.Line,
+        plies: int,
         consult: Callable[[chess.Board], Consultation],
         forecast: Forecast,
         playouts: Playouts,
     ) -> None:
-        self._board, self._forced = root.board, PlayedLine(root.board, forced)
-        self.consultation = consult(after(root.board, forced)) if forced else root
-        rest = [game[len(forced) :] for game in playouts]
-        self.proposals: Drafts = {
-            colour: [
-                *filter(
-                    None, map(self._from_here, self.consultation.proposals(colour, forecast, rest))
-                )
-            ]
-            for colour in chess.COLORS
-        }
+        self._board, self._forced = root.board, PlayedLine(root.board, line.moves[:plies])
+        self.consultation, chances = root, forecast.chances
+        rest = [game[plies:] for game in playouts]
+        if plies:
+            self.consultation = consult(after(root.board, self._forced.moves))
+            there = self.consultation.forecast(rest, replace(line, moves=line.moves[plies:]))
+            # A master may get there by other moves, or not at all.
+            chances = {c: (chances[c] + there.chances[c]) / 2 for c in chess.COLORS}
+        self._chances, self._playouts = chances, rest
+        self._proposals: Drafts = {}
+
+    def proposals(self, colour: chess.Color) -> list[Draft]:
+        if colour not in self._proposals:
+            proposer = self.consultation.proposer(colour, self._chances[colour], self._playouts)
+            drafts = map(self._from_here, self.consultation.proposals(proposer))
+            self._proposals[colour] = list(filter(None, drafts))
+        return self._proposals[colour]
+
+    def follow_up(self, analyst: Analyst, line: engine.Line) -> list[Draft]:
+        """The side's next plan where the reply was not forced: none that is aimed at the piece
+        which replied, or that is safe only thanks to that reply."""
+        board = self.consultation.board
+        rest = replace(line, moves=line.moves[len(self._forced.moves) :])
+        unanswered = with_turn(self._forced.boards[-2], board.turn)
+        replied = 1 << self._forced.moves[-1].to_square & ~board.pawns
+        judged = self._judged(
+            Examiner(analyst, board, rest, False), board.turn, MainLine(board, rest)
+        )
+        sound = [
+            each
+            for each in judged
+            if (
+                self._is_evident(each)
+                if self._forced.moves[2:]
+                else each.is_weighty or each.is_in_line
+            )
+            and not (fails(each) or each.targets & replied or _hangs(unanswered, each))
+        ]
+        return selected(sound, True, line.moves[0])[:1]
 
     def checked(
         self, analyst: Analyst, line: engine.Line, is_threatened: bool
@@ -88,10 +118,12 @@ class Planner:
         )
         if plies and abs(line.score.centipawns) >= ONE_SIDED:
             mine = [each for each in mine if each.is_weighty]
-        if plies > 2:  # So far ahead, only the main idea is worth a word.
+        if plies:  # What fails even after the forced moves is too far off.
             mine = [
-                each for each in mine if each.odds >= 1 and (each.is_weighty or each.is_in_line)
-            ][:1]
+                each for each in mine if each.plan.curated or each.is_classic or not fails(each)
+            ]
+        if plies > 2:  # So far ahead, only the main idea is worth a word.
+            mine = [each for each in mine if self._is_evident(each)][:1]
         if line.score.centipawns <= -CLEAR:  # A side in trouble has no time for what must wait.
             mine = [each for each in mine if each.plan.curated or not fails(each)]
             if plies:
@@ -107,14 +139,29 @@ class Planner:
         told = {board.turn: around(mine, move), not board.turn: other}
         return told, {board.turn: [warning] if warning else []}
 
+    def _is_evident(self, draft: Draft) -> bool:
+        """Whether it is likely, has weight, and can begin as soon as the forced moves are over."""
+        verdict = draft.plan.verdict
+        is_ready = not verdict or len(verdict.preparation) <= len(self._forced.moves[::2]) + len(
+            draft.preparations
+        )
+        is_borne_out = draft.is_in_line or draft.is_strategic or draft.plan.curated
+        return bool(draft.odds >= 1 and draft.is_weighty and is_ready and is_borne_out)
+
     def _judged(self, examiner: Examiner, colour: chess.Color, main: MainLine) -> list[Draft]:
         is_ours, judged = colour == main.colour, list[Draft]()
-        for proposal in self.proposals[colour]:
+        for proposal in self.proposals(colour):
             draft = replace(proposal, is_in_line=main.ply_of(proposal) is not None)
             if main.overtakes(draft) and draft.plainer:
                 draft = replace(draft.plainer, is_in_line=draft.is_in_line)
             if not is_worth_judging(draft, judged, main.moves[0]) or main.overtakes(draft):
                 continue
+            if draft.explain and not (
+                self._forced.moves or service(draft.plan.route, main.moves[0])
+            ):
+                if not (reason := draft.explain(main.boards[1])):
+                    continue
+                draft = replace(draft, plan=replace(draft.plan, reason=reason))
             effort = FIRST_PLAN_EFFORT if is_ours and not judged else 1
             if verdict := self._verdict(examiner, draft, main, effort):
                 plan = replace(draft.plan, verdict=self._from_the_start(verdict, colour))
@@ -191,6 +238,8 @@ class Planner:
                 )
             )
             board = played_alone(board, hops[-1:]) or board
+        if any(hop.target == own[0].source and hop.piece == own[0].piece for hop in hops[:1]):
+            return None  # It would take the move back.
         for whole in (
             (hops, own + hops)
             if colour == self._board.turn
@@ -216,13 +265,15 @@ class Planner:
                         moves=self._spelled(whole, len(whole) - len(hops)),
                         steps=steps,
                         route=route,
+                        after=in_san(self._board, forced.moves),
                     ),
                 )
         return None
 
     def _spelled(self, hops: Sequence[Hop], forced: int) -> str:
-        """A forced move by another man is set apart from the plan."""
-        if not forced or hops[0].target == hops[1].source:
+        """A forced capture, or a move by another man, is set apart from the plan."""
+        is_one_journey = forced and hops[0].target == hops[1].source
+        if not forced or (is_one_journey and not self._forced.victims[0]):
             return spelled(self._board, hops)
         then = played_alone(self._board, hops[:1]) or self._board
         return f"{spelled(self._board, hops[:1])}, then {spelled(then, hops[1:])}"
@@ -272,10 +323,11 @@ def _fits(
 
 
 def _hangs(board: chess.Board, draft: Draft) -> bool:
-    """Nobody needs a warning against putting a piece where it is simply taken."""
+    """Whether it begins by putting a piece where that is simply taken."""
     move = draft.lead[0].move
     return (
         not draft.plan.curated
+        and board.is_valid()
         and board.is_legal(move)
         and engine.exchange_gain(board, move) <= -IN_DANGER
     )

@@ -8,41 +8,24 @@ import chess
 from tabiya import engine
 from tabiya.advisor.advice import Advice, Assessment, Purpose, Verdict
 from tabiya.advisor.checks.alternative import alternative_to
+from tabiya.advisor.checks.chosen_move import ChosenMove
 from tabiya.advisor.checks.examiner import Examiner
 from tabiya.advisor.checks.outposts import settled
-from tabiya.advisor.checks.plans import ONE_SIDED, Drafts, Planner, as_plans
+from tabiya.advisor.checks.planning import Planning
 from tabiya.advisor.consultation import Consultation
-from tabiya.advisor.diagnosis.assessment import WINNING, assess
-from tabiya.advisor.diagnosis.offers import why_not_taken
+from tabiya.advisor.diagnosis.assessment import assess
+from tabiya.advisor.diagnosis.foresight import GRAVE_THREAT
+from tabiya.advisor.diagnosis.offers import why_let_go, why_not_taken
 from tabiya.advisor.diagnosis.purposes import Purposes, as_purposes
 from tabiya.advisor.diagnosis.sequel import sequel_of
 from tabiya.advisor.diagnosis.settle import forced_plies
 from tabiya.advisor.diagnosis.tactics import RECAPTURE, TACTIC
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.played_line import PlayedLine
-from tabiya.advisor.planning.drafts import Draft, service
-from tabiya.advisor.precedents.step_table import steering_by
 from tabiya.advisor.search.analyst import Analyst
-from tabiya.advisor.search.guard import Decision
-from tabiya.advisor.search.playouts import playouts
 from tabiya.advisor.tell.move import searched_move
 from tabiya.advisor.tell.priority import AS_GOOD, priority_of
 from tabiya.common.hops import Hop
-from tabiya.common.notation import in_san, men_on
-from tabiya.engine.consequences import loot
-
-#: The share of the time for choosing the move: in a calm position, where plans take the rest;
-#: and where men hang or there are no plans.
-MOVE_SHARE, LONE_MOVE_SHARE = 0.55, 0.9
-#: The move that begins the first plan gets this share of the time. It is played if it is no more
-#: centipawns behind than searches differ by from one depth to the next, plus so many if the
-#: plan is certain. A coach's plan, or the structure's own, has the whole margin.
-PLAN_MOVE_SHARE = 0.1
-PLAN_BONUS, CHANCE_BONUS = 10, 40
-#: In an opening, the commonest move of at least so many games has this bonus in its place.
-THEORY_GAMES, THEORY_BONUS = 5, 30
-#: In centipawns: up to this lead, the side that is winning an ending is shown a plan.
-CONVERTING = 700
 
 #: A step of the user's idea is searched this many times as long as one of a plan.
 IDEA_EFFORT = 5
@@ -52,35 +35,35 @@ RIVAL_SHARE = 0.03
 SHOWN = 5
 
 
-def decide(analyst: Analyst, consultation: Consultation, margin: int) -> Decision:
-    board = consultation.board
-    is_calm = not board.is_check() and not any(loot(board, colour).most for colour in chess.COLORS)
-    share = MOVE_SHARE if consultation.applies and is_calm else LONE_MOVE_SHARE
-    return analyst.decide(
-        consultation.board, consultation.candidates, margin, share, consultation.allowed
-    )
-
-
 class Revision:
-    """The searched part of an answer. The position must have a legal move."""
+    """The searched part of an answer. The position must have a legal move. `consult` is asked
+    about later positions."""
 
-    def __init__(self, analyst: Analyst, consultation: Consultation, margin: int) -> None:
-        self._analyst, self._consultation, self._margin = analyst, consultation, margin
+    def __init__(
+        self,
+        analyst: Analyst,
+        consultation: Consultation,
+        margin: int,
+        consult: Callable[[chess.Board], Consultation],
+    ) -> None:
+        self._analyst, self._consultation = analyst, consultation
         self._board = consultation.board
-        self._decision = decide(analyst, consultation, margin)
-        self._purposes = Purposes(analyst, self._board, self._decision.best.score.centipawns)
-        self._told: Drafts = {colour: [] for colour in chess.COLORS}
-        #: Of the position that the plans belong to.
-        self.settled = consultation
+        self._chosen = ChosenMove(analyst, consultation, margin)
+        self._purposes = Purposes(analyst, self._board, self._chosen.decision.best.score.centipawns)
+        self._chosen.prefer_a_point(self._purposes.of)
+        self._planning = Planning(analyst, consultation, self._chosen, consult)
 
-    def applied_to(self, advice: Advice, consult: Callable[[chess.Board], Consultation]) -> Advice:
+    @property
+    def settled(self) -> Consultation:
+        """Of the position that the plans belong to."""
+        return self._planning.settled
+
+    def applied_to(self, advice: Advice) -> Advice:
         board, consultation = self._board, self._consultation
-        if advice.phase == "opening":
-            self._follow_theory()
-        forced = forced_plies(board, self._decision.line.moves)
+        forced = forced_plies(board, self._chosen.line.moves)
         if consultation.applies or consultation.coachings:
-            advice = self._with_plans(advice, forced, consult)
-        line, drafts = self._decision.line, self._told[board.turn]
+            advice = self._planning.applied_to(advice, forced, self._purposes)
+        line, drafts = self._chosen.line, self._planning.told[board.turn]
         merits = self._purposes_of(line)
         is_sharp = self._is_sharp(merits, forced)
         wins = any(merit.weight >= TACTIC and merit.kind != "perpetual" for merit in merits)
@@ -96,7 +79,7 @@ class Revision:
         move = searched_move(
             consultation,
             plans,
-            self._decision,
+            self._chosen.decision,
             merits,
             self._no_purpose() if needs_words else "",
             more,
@@ -120,7 +103,8 @@ class Revision:
         """Ask it last, so that it agrees with what was found for the plans."""
         first = idea[0].move
         usual = next(
-            (d.preparations for d in self._told[idea[0].colour] if d.lead[0] == idea[0]), ()
+            (d.preparations for d in self._planning.told[idea[0].colour] if d.lead[0] == idea[0]),
+            (),
         )
         verdict = self._examiner().judge(idea, usual, IDEA_EFFORT)
         guidance = self._consultation.guidance
@@ -138,70 +122,9 @@ class Revision:
             self._purposes_of(self._analyst.line_of(self._board, first, IDEA_EFFORT))
         )
 
-    def _with_plans(
-        self, advice: Advice, forced: int | None, consult: Callable[[chess.Board], Consultation]
-    ) -> Advice:
-        board, consultation, line = self._board, self._consultation, self._decision.line
-        games, forecast = [], consultation.by_precedents
-        if consultation.applies:
-            steering = steering_by(consultation.evidence)
-            games = playouts(board, line.moves, forced, steering, self._analyst.seconds)
-            forecast = consultation.forecast(games, line)
-            advice = replace(advice, steps=forecast.likely_steps())
-        else:  # A coach's plans are all that there is, and they start from here.
-            forced = 0
-        if forced is None or not self._is_open(forced):
-            return advice
-        planner = Planner(consultation, line.moves[:forced], consult, forecast, games)
-        self.settled = planner.consultation
-        if not forced:
-            self._favour(planner.proposals[board.turn])
-        self._told, warnings = planner.checked(
-            self._analyst, self._decision.line, bool(self._purposes.dangers)
-        )
-        first = in_san(board, line.moves[:forced]) if any(self._told.values()) else ()
-        return replace(
-            advice, plans=as_plans(self._told), warnings=as_plans(warnings), forced=first
-        )
-
-    def _is_open(self, forced: int) -> bool:
-        """Whether plans still matter. An ending has to be won by one, and a coach may have shown
-        how."""
-        lead = self._decision.line.score.centipawns
-        if self._consultation.index.phase == "endgame" and forced <= 2:
-            return bool(self._consultation.coachings) or -WINNING < lead < CONVERTING
-        return abs(lead) < (WINNING if forced <= 2 else ONE_SIDED)
-
-    def _follow_theory(self) -> None:
-        """The move that games have here most often is played if it is about as good as the best."""
-        for played in self._consultation.played[:1]:
-            if played.games >= THEORY_GAMES and played.move in self._consultation.candidates:
-                self._decision = self._analyst.reconsider(
-                    self._board, self._decision, played.move, THEORY_BONUS, PLAN_MOVE_SHARE
-                )
-
-    def _favour(self, proposals: Sequence[Draft]) -> None:
-        """The move that begins the first plan is played if it is about as good as the best."""
-        move = self._decision.line.moves[0]
-        is_theory = self._consultation.index.phase == "opening" and any(
-            each.move == move and each.games >= THEORY_GAMES
-            for each in self._consultation.played[:1]
-        )
-        for draft in [e for e in proposals if e.odds >= 1 and (e.plan.curated or not is_theory)][
-            :1
-        ]:
-            plan = draft.plan
-            bonus = min(self._margin, PLAN_BONUS + round(CHANCE_BONUS * plan.chance))
-            bonus = self._margin if plan.curated or draft.is_strategic else bonus
-            first = chess.Move.from_uci(plan.route[0])
-            if not service(plan.route, move) and first in self._consultation.candidates:
-                self._decision = self._analyst.reconsider(
-                    self._board, self._decision, first, bonus, PLAN_MOVE_SHARE
-                )
-
     def _purposes_of(self, line: engine.Line) -> list[Merit]:
         ours, theirs = (
-            [draft.lead[0].move for draft in self._told[c]]
+            [draft.lead[0].move for draft in self._planning.told[c]]
             for c in (self._board.turn, not self._board.turn)
         )
         return self._purposes.of(line, ours, theirs)
@@ -212,26 +135,30 @@ class Revision:
         return forced is None or self._board.is_check() or is_grave or is_tactic
 
     def _examiner(self) -> Examiner:
-        line = self._decision.line
+        line = self._chosen.line
         is_pressing = bool(self._purposes.dangers) or forced_plies(self._board, line.moves) != 0
         return Examiner(self._analyst, self._board, line, is_pressing)
 
     def _afterthought(
         self, line: engine.Line, merits: Sequence[Merit], assessment: Assessment, phase: str
     ) -> str:
-        """Why the man that moves is safe, or else what comes next if nothing else says so."""
-        played, drafts = PlayedLine(self._board, line.moves), self._told[self._board.turn]
-        is_planned = any(draft.plan.route != (line.moves[0].uci(),) for draft in drafts)
+        """What becomes of a piece on offer, or else what comes next if nothing else says so."""
+        played, is_planned = PlayedLine(self._board, line.moves), self._planning.looks_ahead
         looks_ahead = any(each.kind == "prepares" or each.weight >= TACTIC for each in merits[:2])
         is_open = not (
             is_planned or looks_ahead or assessment.size == "winning" or phase == "opening"
         )
-        return why_not_taken(self._analyst, played, line.score) or (
-            sequel_of(played) if is_open else ""
+        # A move with a small merit would seem to overlook a threat.
+        is_odd = bool(merits) and merits[0].weight < GRAVE_THREAT and not played.is_forcing(0)
+        dangers = [each for each in self._purposes.dangers if is_odd and each.pawns > 1]
+        return (
+            why_not_taken(self._analyst, played, line.score)
+            or why_let_go(played, dangers)
+            or (sequel_of(played) if is_open else "")
         )
 
     def _no_purpose(self) -> str:
-        line = self._decision.line
+        line = self._chosen.line
         others = [move for move in self._board.legal_moves if move != line.moves[0]]
         if (line.score.mate or 0) < 0:
             played = PlayedLine(self._board, line.moves)
@@ -241,10 +168,8 @@ class Revision:
         if not others:
             return "It is the only legal move."
         played = PlayedLine(self._board, line.moves[:SHOWN])
-        for danger in self._purposes.dangers[:1]:
-            if danger.kind == "loose piece" and line.moves[1:2] == (danger.move,):
-                man = men_on(self._board, danger.squares)
-                return f"It lets {man} go, since to hold on to it is no better."
+        if loss := why_let_go(played, self._purposes.dangers):
+            return loss
         rival = self._analyst.lines(self._board, RIVAL_SHARE, among=others)[0]
         if line.score.centipawns - rival.score.centipawns <= AS_GOOD:
             return "It is one of several moves that are about equally good."

@@ -6,7 +6,15 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.advice import Assessment, Outcomes, Result, Size, side_named
-from tabiya.advisor.diagnosis.edges import GRAVE, KING_EDGES, WEIGHTY, Edge, Edges, causes_of
+from tabiya.advisor.diagnosis.edges import (
+    DYNAMIC,
+    GRAVE,
+    KING_EDGES,
+    WEIGHTY,
+    Edge,
+    Edges,
+    causes_of,
+)
 from tabiya.advisor.diagnosis.material_count import MaterialCount
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.features.squares import passed_pawns
@@ -74,12 +82,12 @@ def assess(
         is_winning = (known == "white wins") == board.turn
         score = max(score, WINNING) if is_winning else min(score, -WINNING)
     leader, size = board.turn == (score >= 0), size_of(score)
-    is_won_already = in_pawns(surplus(board, leader)) >= WINNING // 100
     character: Literal["quiet", "tactical", "decided"] = (
         "tactical" if is_sharp or line.score.mate else "quiet"
     )
     if known or (
-        size == "winning" and (is_won_already or leader != board.turn or character == "quiet")
+        size == "winning"
+        and (is_won_already(board, leader) or leader != board.turn or character == "quiet")
     ):
         character = "decided"
     if line.score.mate:
@@ -90,6 +98,10 @@ def assess(
         text = _Account(board, line, wins, is_sharp).told(leader, score, has_method)
     name = None if size == "level" else side_named(leader)
     return Assessment(name, size, character, text, _outcomes(board, line.score, known))
+
+
+def is_won_already(board: chess.Board, colour: chess.Color) -> bool:
+    return in_pawns(surplus(board, colour)) >= WINNING // 100
 
 
 def _outcomes(board: chess.Board, score: engine.Score, known: Result | None) -> Outcomes:
@@ -120,11 +132,11 @@ class _Account:
             return loss + self._level() + self._imbalance()
         lead = in_pawns(self._count.men(leader))
         text = loss + self._why(leader, lead, abs(score))
-        return (
-            f"{text} {self._way_on(leader, lead)}".strip()
-            if size == "winning" and not (self._wins or has_method)
-            else text
-        )
+        # Where a tactic wins the game, that is all there is to say.
+        is_by_tactic = self._wins and not is_won_already(self._board, leader)
+        if size != "winning" or is_by_tactic or has_method:
+            return text
+        return f"{text} {self._way_on(leader, lead)}".strip()
 
     def _why(self, leader: chess.Color, lead: int, score: int) -> str:
         name, size = side(leader), size_of(score)
@@ -152,6 +164,8 @@ class _Account:
             edges = attack
         elif not edges and not lead and not needs_more and (size == "clear" or not self._least):
             edges = self._edges.of(leader) or self._edges.faintest(leader)
+        elif not edges and not lead and not is_unlike and needs_more:
+            edges = self._edges.faintest(leader, DYNAMIC)
         thanks = f", thanks to {causes_of(edges[:2])}" if edges else ""
         although = (
             f", although {side(not leader)} {self._lead(not leader)}" if lead or is_unlike else ""
@@ -202,6 +216,9 @@ class _Account:
         start = f"The game is about level{' once the captures are made' * is_exchanging}"
         if white and black and white[0].name != black[0].name:
             return f"{start}: White has {white[0].asset}, and Black has {black[0].asset}."
+        for colour, edges in ((chess.WHITE, white), (chess.BLACK, black)):
+            if edges and edges[0].weight >= WEIGHTY and not (white and black):
+                return f"{start}, although {side(colour)} has {edges[0].asset}."
         return f"{start}."
 
     def _way_on(self, leader: chess.Color, lead: int) -> str:

@@ -11,6 +11,7 @@ from tabiya.advisor.features.counters import counters
 from tabiya.advisor.features.gains import gain_of
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.common.material import value_on
 from tabiya.common.notation import man_on, men_on, name_on
 
 #: The weight of a defence by a move that is not aimed at the threat, and so has its own point.
@@ -51,6 +52,16 @@ def defences(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterat
         if not (is_other or is_beside_it) and _is_met(here, danger, line, searched):
             weight = NEED + min(danger.pawns, 9) if is_aimed else INDIRECT
             yield Merit("defends", weight, danger.squares, _how(danger, line, bool(is_aimed)))
+
+
+def retreats(line: PlayedLine) -> Iterator[Merit]:
+    """A piece that a cheaper man attacks, even if the search finds no threat in that."""
+    board, source = line.boards[0], line.moves[0].from_square
+    attackers = board.attackers(not board.turn, source)
+    cheaper = [each for each in attackers if 0 < value_on(board, each) < value_on(board, source)]
+    if cheaper and not (any(line.victims[:1]) or line.takes_back(1) or board.is_check()):
+        does = f"takes the {name_on(board, source)} away from the {man_on(board, cheaper[0])}"
+        yield Merit("defends", INDIRECT, 1 << source, does)
 
 
 def rescues(here: Situation, line: PlayedLine) -> Iterator[Merit]:

@@ -1,7 +1,7 @@
 """What speaks for a side, apart from material: the features that a coach would point to."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import chess
@@ -9,7 +9,7 @@ import chess
 from tabiya import engine
 from tabiya.advisor.advice import Point
 from tabiya.advisor.features.point_count import count_points, marks_of, with_article
-from tabiya.advisor.features.squares import scope, undeveloped
+from tabiya.advisor.features.squares import scope, yet_to_develop
 from tabiya.common.english import listed, side
 from tabiya.common.geometry import CENTRE_FILES, file_of, rank_for
 from tabiya.common.notation import man_on
@@ -42,11 +42,14 @@ _WEIGHTS = {
     "outpost_in_reach": 2,
 }
 KING_EDGES = ("king_attack", "king_shelter")
+#: Of each of these, one is enough to name.
+_ALIKE = KING_EDGES, ("seventh_rank", "open_file")
 _WEAK_PAWNS = ("isolated_pawn", "doubled_pawn", "backward_pawn")
+_ACTIVITY = ("mobility", "restriction", "open_file", "half_open_file")
+#: Only these can account for a great lead.
+DYNAMIC = (*KING_EDGES, *_ACTIVITY)
 _GROUPS = {
-    **dict.fromkeys(
-        ("mobility", "restriction", "open_file", "half_open_file"), "more active pieces"
-    ),
+    **dict.fromkeys(_ACTIVITY, "more active pieces"),
     **dict.fromkeys(_WEAK_PAWNS, "the sounder pawns"),
     **dict.fromkeys(("space", "cramping_pawn"), "more space"),
     **dict.fromkeys(KING_EDGES, "the safer king"),
@@ -98,14 +101,16 @@ class Edges:
             if edge.weight >= least and self._is_felt(colour, edge.name)
         )
         edges = sorted(found, key=lambda edge: -edge.weight)
-        again = [edge for edge in edges if edge.name in KING_EDGES][1:]
+        again = [
+            edge for alike in _ALIKE for edge in [each for each in edges if each.name in alike][1:]
+        ]
         return [edge for edge in edges if edge not in again]
 
-    def faintest(self, colour: chess.Color) -> list[Edge]:
+    def faintest(self, colour: chess.Color, among: Collection[str] = _GROUPS) -> list[Edge]:
         """What the point count makes most of, if anything."""
         leads: Counter[str] = Counter()
         for name, words in _GROUPS.items():
-            if name not in KING_EDGES or self._boards[1].queens:
+            if name in among and (name not in KING_EDGES or self._boards[1].queens):
                 leads[words] += self._lead(colour, name)
         return [
             Edge.plain("faint", 1, words) for words, lead in leads.most_common(1) if lead >= FAINT
@@ -159,7 +164,7 @@ class Edges:
     def _play(self, colour: chess.Color) -> Iterator[Edge]:
         boards, enemy = self._boards, not colour
         if boards[1].queens and all(
-            undeveloped(b, enemy).bit_count() - undeveloped(b, colour).bit_count() >= 2
+            yet_to_develop(b, enemy).bit_count() - yet_to_develop(b, colour).bit_count() >= 2
             for b in boards
         ):
             yield Edge.plain("development", GRAVE, "a lead in development")

@@ -113,6 +113,9 @@ def preparations(
             is_cause = is_cause and move in counters(board, hasty.moves[1], step.to_square)
             answer = PlayedLine(board, hasty.moves[:2])
             reply = answer.san(len(answer.moves) - 1)
+            # A quiet reply that leaves the man alone would itself need explaining.
+            hits = answer.boards[-1].attacks_mask(answer.moves[-1].to_square) >> step.to_square & 1
+            is_cause = is_cause and bool(hits or answer.is_forcing(1))
             does = f"prepares {san}, which at once would run into {reply}"
         if is_cause and (
             step == line.moves[2]

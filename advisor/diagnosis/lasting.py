@@ -13,6 +13,7 @@ from tabiya.advisor.features.merits.merit import Merit, MoveMade
 from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.merits.trades import pair_of
 from tabiya.advisor.features.played_line import PlayedLine, recapture_in
+from tabiya.advisor.features.squares import outposts_for
 from tabiya.common.english import listed
 from tabiya.common.geometry import rank_for
 from tabiya.common.material import VALUES, value_on
@@ -20,7 +21,8 @@ from tabiya.common.notation import men_on, name_on, victim_of
 
 #: A merit of a man's new square lasts if the man is not driven off within so many plies.
 LASTING = 2
-_POSTS = ("outpost", "blockade", "improves_piece")
+#: The kinds of merit that are about a fine square.
+POSTS = ("outpost", "blockade", "improves_piece")
 
 
 def _sequel(line: PlayedLine) -> str:
@@ -54,11 +56,12 @@ def _journey(line: PlayedLine, onward: Sequence[int]) -> Iterator[Merit]:
         posts = [
             m
             for m in merits_of(board, move)
-            if m.kind in (*_POSTS, "pressure") and m.weight >= least
+            if m.kind in (*POSTS, "pressure") and m.weight >= least
         ]
         if posts:
             stops = listed(chess.square_name(line.moves[each].to_square) for each in onward[:count])
-            goal = "the outpost " * (posts[0].kind == "outpost") + chess.square_name(move.to_square)
+            is_outpost = outposts_for(line.boards[0], line.colour) >> move.to_square & 1
+            goal = "the outpost " * is_outpost + chess.square_name(move.to_square)
             way = f", by {stops}" * count
             does = f"starts the {name_on(board, move.from_square)} on its way to {goal}{way}"
             yield Merit("improves_piece", 39, 1 << move.to_square, does)
@@ -68,7 +71,7 @@ def _journey(line: PlayedLine, onward: Sequence[int]) -> Iterator[Merit]:
 def is_apt(here: Situation, merit: Merit, searched: engine.Line) -> bool:
     """To guard a square matters if the other side wants it, a side that is worse is not attacking,
     and no check is given for the sake of a fine square."""
-    if merit.kind in _POSTS and here.board.gives_check(searched.moves[0]):
+    if merit.kind in POSTS and here.board.gives_check(searched.moves[0]):
         return False
     if merit.kind == "restrains":
         wanted = (move for each in here.free for move in each.moves[:5:2])
@@ -84,8 +87,9 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
     # That a capture captures is said before what it parries.
     weight = RECAPTURE - 2 if here.dangers else 0
     if victim and (recapture := recapture_in(line)):
-        if worth == VALUES[victim]:
-            is_hit = any(each.squares == 1 << move.from_square for each in here.dangers)
+        # The line may put off taking back, but it is no trade if it does something else.
+        if worth == VALUES[victim] and (line.taken_at(move.to_square, 1) or not line.moves[3:]):
+            is_hit = any(each.move.to_square == move.from_square for each in here.dangers)
             for each in merits_of(board, move, recapture, is_worse):
                 rescue = f"meets the attack on the {name_on(board, move.from_square)} and "
                 does = rescue * (is_hit and not is_pawn) + each.does
@@ -130,12 +134,12 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
         and line.boards[2].attacks_mask(line.moves[1].to_square) >> move.to_square & 1
     )
     for merit in merits_of(board, move, is_worse=is_worse):
-        if merit.kind in _POSTS and line.takes_back(1) and not is_pawn:
+        if merit.kind in POSTS and line.takes_back(1) and not is_pawn:
             continue
         if (
             merit.kind == "pawn_break"
             or (merit.kind == "trade" and gain.pawns >= -1)
-            or not (is_lost or (is_driven and merit.kind in _POSTS))
+            or not (is_lost or (is_driven and merit.kind in POSTS))
         ):
             yield merit
     yield from _journey(line, onward)

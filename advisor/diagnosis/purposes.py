@@ -12,7 +12,7 @@ import chess
 from tabiya import engine
 from tabiya.advisor.advice import Purpose
 from tabiya.advisor.diagnosis.assessment import WINNING
-from tabiya.advisor.diagnosis.defences import defences, escapes, rescues
+from tabiya.advisor.diagnosis.defences import defences, escapes, rescues, retreats
 from tabiya.advisor.diagnosis.foresight import (
     GRAVE_THREAT,
     WORTHWHILE,
@@ -21,7 +21,7 @@ from tabiya.advisor.diagnosis.foresight import (
     preventions,
     threats_made,
 )
-from tabiya.advisor.diagnosis.lasting import is_apt, lasting_merits
+from tabiya.advisor.diagnosis.lasting import POSTS, is_apt, lasting_merits
 from tabiya.advisor.diagnosis.tactics import (
     NEED,
     RECAPTURE,
@@ -92,7 +92,7 @@ class Purposes:
         elif found and found[0].weight >= RECAPTURE:
             found += islice(rescues(here, line), 1)
         else:
-            found += islice(defences(here, line, searched), 1)
+            found += islice(chain(defences(here, line, searched), retreats(line)), 1)
             found += (
                 each
                 for each in lasting_merits(here, line, searched.score.centipawns < 0)
@@ -105,14 +105,17 @@ class Purposes:
                     preventions(here, line, searched, feared), parries(here, line, searched)
                 )
                 found += islice(stops, 1)
+        found.sort(key=lambda merit: -merit.weight)
         if abs(searched.score.centipawns) >= WINNING:  # Small things no longer count.
-            found.sort(key=lambda merit: -merit.weight)
+            found.sort(key=lambda merit: merit.weight < GRAVE_THREAT or merit.kind in POSTS)
             found[1:] = [
                 each
                 for each in found[1:]
-                if each.weight >= WORTHWHILE and searched.score.centipawns > -2 * WINNING
+                if each.weight >= WORTHWHILE
+                and each.kind not in POSTS
+                and searched.score.centipawns > -2 * WINNING
             ]
-        return _distinct(sorted(found, key=lambda merit: -merit.weight), line.moves[0])
+        return _distinct(found, line.moves[0])
 
 
 def _distinct(merits: Sequence[Merit], move: chess.Move) -> list[Merit]:

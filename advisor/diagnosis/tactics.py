@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import chess
 
 from tabiya import engine
-from tabiya.advisor.diagnosis.assessment import CLEAR, WINNING
+from tabiya.advisor.diagnosis.assessment import CLEAR, WINNING, is_won_already
 from tabiya.advisor.diagnosis.threats import Situation
 from tabiya.advisor.features.gains import Gain, before_the_exchange, gain_of
 from tabiya.advisor.features.merits.merit import Merit
@@ -35,7 +35,7 @@ def tactics_of(board: chess.Board, searched: engine.Line) -> list[Merit]:
     line = PlayedLine(board, searched.moves)
     if (mate := searched.score.mate) is not None:
         return [_mate(line, mate)] if mate > 0 else []
-    if _is_perpetual(line, searched):
+    if abs(searched.score.centipawns) <= 2 and line.perpetual_checker(0) == line.colour:
         does = f"draws by perpetual check: {line.written(0, QUOTED_CHECKS)}"
         return [Merit("perpetual", TACTIC, _their_king(line), does)]
     gain = gain_of(board, searched.moves, board)
@@ -93,12 +93,6 @@ def _mate(line: PlayedLine, moves: int) -> Merit:
     return Merit("mate", 2 * TACTIC, _their_king(line) | 1 << line.moves[0].to_square, does)
 
 
-def _is_perpetual(line: PlayedLine, searched: engine.Line) -> bool:
-    checks = [board.is_check() for board in line.boards[1::2]]
-    repeats = len({board.epd() for board in line.boards}) < len(line.boards)
-    return abs(searched.score.centipawns) <= 2 and len(checks) > 1 and all(checks) and repeats
-
-
 def _takes_back(board: chess.Board, line: PlayedLine, gain: Gain) -> bool:
     """Without the last move, it is taken to be so if the side is behind by about what it takes."""
     move = line.moves[0]
@@ -140,11 +134,7 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
                 not line.boards[1].is_attacked_by(not board.turn, move.to_square)
             )
             loose = "checking " if board.checkers_mask() >> move.to_square & 1 else loose
-            man = (
-                "pawn en passant"
-                if board.is_en_passant(move)
-                else f"{loose}{man_on(board, move.to_square)}"
-            )
+            man = loose * (not board.is_en_passant(move)) + victim_of(board, move)
             yield Merit(
                 motifs[0].kind if motifs else "wins_material",
                 TACTIC,
@@ -223,8 +213,7 @@ def winning_threat(board: chess.Board, searched: engine.Line, threat: PlayedLine
         or searched.score.centipawns < DECISIVE_RISE
     ):
         return None
-    is_won_already = in_pawns(surplus(board, board.turn)) >= WINNING // 100
-    if is_won_already and gain_of(board, searched.moves, board).pawns < 2:
+    if is_won_already(board, board.turn) and gain_of(board, searched.moves, board).pawns < 2:
         return None
     line = PlayedLine(board, (searched.moves[0], chess.Move.null(), *threat.moves))
     for motif in motifs_in(line):

@@ -67,8 +67,9 @@ def free_moves(
     passed = with_turn(board, not board.turn)
     lines = [line for line in analyst.lines(passed, share, count) if line.moves]
     # A plain capture may rank below several ways of putting it off.
-    plain = [m for m in passed.generate_legal_captures() if engine.exchange_gain(passed, m) > 0]
-    if plain and {line.moves[0] for line in lines}.isdisjoint(plain):
+    gains = {move: engine.exchange_gain(passed, move) for move in passed.generate_legal_captures()}
+    seen = max((gains.get(line.moves[0], 0) for line in lines), default=0)
+    if plain := [move for move, gain in gains.items() if gain > max(seen, 0)]:
         lines += analyst.lines(passed, among=plain)
     return lines
 
@@ -81,13 +82,19 @@ def dangers_in(board: chess.Board, free: list[engine.Line], worth: int) -> list[
     )
     dangers = filter(None, (danger_of(passed, line) for line in real))
     found: list[Danger] = []
-    for danger in sorted(dangers, key=lambda each: (-each.pawns, len(each.line.moves))):
+    for danger in sorted(dangers, key=_urgency):
         # The lesser lines often get to the same end after a check or an exchange.
         if all(not danger.squares & each.squares for each in found) and not (
             found and danger.kind == "combination"
         ):
             found.append(danger)
     return found
+
+
+def _urgency(danger: Danger) -> tuple[int, int]:
+    """To take a piece at once counts before a longer way that picks up one more pawn."""
+    is_plain = danger.kind == "loose piece" and danger.pawns > 1
+    return -danger.pawns - is_plain, len(danger.line.moves)
 
 
 def danger_of(board: chess.Board, searched: engine.Line) -> Danger | None:
@@ -122,7 +129,8 @@ def danger_of(board: chess.Board, searched: engine.Line) -> Danger | None:
     if plies > longest or not (motif or all(map(line.is_forcing, range(0, plies, 2)))):
         return None
     if motif:
-        words = f"{san}, {motif.how}"
+        is_unclear = motif.kind == "discovered_attack" and gain.pawns == 1
+        words = f"{san}, {motif.how}{', and winning a pawn' * is_unclear}"
         return Danger(
             kind_of(motif),
             line,

@@ -138,7 +138,10 @@ def _fits(board: chess.Board, meaning: str, square: chess.Square, text: str) -> 
 
 
 def _may_attack(board: chess.Board) -> bool:
+    """That takes the queen and two minor pieces."""
+    minors = (board.knights | board.bishops) & board.occupied_co[WHITE]
     return (
         bool(board.pieces(chess.QUEEN, WHITE))
+        and minors.bit_count() >= 2
         and chess.square_file(board.king(BLACK) or 0) >= chess.FILE_E
     )

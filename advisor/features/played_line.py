@@ -35,12 +35,12 @@ class PlayedLine:
             0 < ply < len(self.moves) and self.moves[ply].to_square == self.moves[ply - 1].to_square
         )
 
-    def perpetual_checker(self) -> chess.Color | None:
-        """The side that checks at every move while the line runs into a repetition."""
+    def perpetual_checker(self, start: int = 4) -> chess.Color | None:
+        """The side that checks at every move from that ply on, up to a repetition."""
         positions = [board.epd() for board in self.boards]
-        cycle = self.boards[positions.index(positions[-1]) :]
-        for colour in chess.COLORS if cycle[1:] else ():
-            if all(board.is_check() for board in cycle if board.turn != colour):
+        for colour in chess.COLORS if positions[-1] in positions[:-1] else ():
+            since = self.boards[min(start, positions.index(positions[-1])) :]
+            if all(board.is_check() for board in since[1:] if board.turn != colour):
                 return colour
         return None
 

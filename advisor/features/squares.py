@@ -8,6 +8,9 @@ from chess import BLACK, WHITE, BaseBoard, Bitboard, Color, Square
 
 from tabiya.common.geometry import CENTRE_FILES, ahead, behind, beside, file_of, half_of, shade_of
 
+#: After this move, a piece on its first square has probably come back there.
+DEVELOPING = 20
+
 _OUTPOST_RANKS = chess.BB_RANK_4 | chess.BB_RANK_5 | chess.BB_RANK_6
 
 
@@ -111,6 +114,13 @@ def undeveloped(board: BaseBoard, colour: Color) -> Bitboard:
     knights, bishops = chess.BB_B1 | chess.BB_G1, chess.BB_C1 | chess.BB_F1
     home = board.knights & _seen_by(colour, knights) | board.bishops & _seen_by(colour, bishops)
     return home & board.occupied_co[colour]
+
+
+def yet_to_develop(board: chess.Board, colour: Color) -> Bitboard:
+    """The `undeveloped` pieces, less those that must have come back or probably have."""
+    has_castled = board.kings & _seen_by(colour, chess.BB_G1 | chess.BB_H1)
+    returned = _seen_by(colour, chess.BB_F1) if has_castled else 0
+    return undeveloped(board, colour) & ~returned if board.fullmove_number <= DEVELOPING else 0
 
 
 def _pawns(board: BaseBoard, colour: Color) -> tuple[Bitboard, Bitboard]:

@@ -1,7 +1,7 @@
 """A plan with the moves by which a search can try it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import chess
@@ -38,10 +38,14 @@ class Draft:
     is_exchange: bool = False
     #: Whether it is one of the great slow plans, which is told even beside one that is ready.
     is_classic: bool = False
+    #: Whether several pieces work together in it. Then `lead` has all their steps.
+    is_teamwork: bool = False
     #: Whether the search's main line makes its main step. None if there was no search.
     is_in_line: bool | None = None
     #: The same with a reason that speaks of pawns alone, for when its other targets do not stay.
     plainer: "Draft | None" = None
+    #: If its reason is read off the board: the reason on a later one, empty if there is none.
+    explain: Callable[[chess.Board], str] | None = field(default=None, compare=False)
 
 
 def service(route: Sequence[str], move: chess.Move) -> Service | None:

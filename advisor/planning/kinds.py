@@ -20,6 +20,20 @@ class PlanKind:
     interest: float
     idea: str
     why: str
+
+    def words_for(self, goal: Destination) -> tuple[str, str]:
+        """Its `idea` and its `why`, filled in."""
+        idea, why = (
+            re.sub(r"\{(\w+)\}", lambda blank: BLANKS[blank[1]](goal), text)
+            for text in (self.idea, self.why)
+        )
+        return idea, why
+
+
+@dataclass(frozen=True)
+class _Entry(PlanKind):
+    """With the steps that it names."""
+
     pieces: tuple[chess.PieceType, ...]
     victims: tuple[chess.PieceType | None, ...]
     squares: chess.Bitboard
@@ -36,14 +50,6 @@ class PlanKind:
             and all(fact(goal) for fact in self.facts)
         )
 
-    def words_for(self, goal: Destination) -> tuple[str, str]:
-        """Its `idea` and its `why`, filled in."""
-        idea, why = (
-            re.sub(r"\{(\w+)\}", lambda blank: BLANKS[blank[1]](goal), text)
-            for text in (self.idea, self.why)
-        )
-        return idea, why
-
 
 def kind_of(goal: Destination) -> PlanKind | None:
     """None for a step that is no plan at all, such as a king's shuffle."""
@@ -51,19 +57,19 @@ def kind_of(goal: Destination) -> PlanKind | None:
 
 
 @cache
-def _kinds_for(piece: chess.PieceType, square: chess.Square) -> list[PlanKind]:
+def _kinds_for(piece: chess.PieceType, square: chess.Square) -> list[_Entry]:
     return [kind for kind in kinds() if piece in kind.pieces and kind.squares >> square & 1]
 
 
 @cache
-def kinds() -> list[PlanKind]:
+def kinds() -> list[_Entry]:
     text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
     return [_kind(entry) for entry in tomllib.loads(text)["kind"]]
 
 
-def _kind(entry: dict[str, Any]) -> PlanKind:
+def _kind(entry: dict[str, Any]) -> _Entry:
     squares = chess.SquareSet(map(chess.parse_square, entry.get("to", "").split()))
-    return PlanKind(
+    return _Entry(
         name=entry["name"],
         interest=entry["interest"],
         idea=entry.get("idea", ""),

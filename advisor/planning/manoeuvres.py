@@ -33,6 +33,9 @@ class Manoeuvre:
     route: Route
     kind: PlanKind
     goal: Destination
+    #: Where several pieces work together: each with its route, in order, and the men they aim at.
+    team: tuple[tuple[chess.PieceType, Route], ...] = ()
+    targets: chess.Bitboard = 0
 
     @property
     def aims(self) -> list[Aim]:

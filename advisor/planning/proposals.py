@@ -18,7 +18,8 @@ from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.planning.drafts import FIRST, Draft
 from tabiya.advisor.planning.manoeuvres import LEAST_GAMES, Manoeuvre, manoeuvre_to
 from tabiya.advisor.planning.reasons import GOOD_REASON, merits_of_goal, reason_for
-from tabiya.advisor.planning.steps_of_plan import steps_of
+from tabiya.advisor.planning.steps_of_plan import MAX_STEPS, steps_of
+from tabiya.advisor.planning.teamwork import teamwork
 from tabiya.advisor.precedents.evidence import Evidence
 from tabiya.advisor.precedents.listing import are_close
 from tabiya.advisor.precedents.resemblance import Resemblance
@@ -27,7 +28,7 @@ from tabiya.advisor.precedents.track_record import model_games, score_of
 from tabiya.casebase.index.cases import positions_in
 from tabiya.casebase.index.metric import Reals
 from tabiya.common.geometry import with_turn
-from tabiya.common.hops import Hop, spelled
+from tabiya.common.hops import Hop, hops_along, played_alone, spelled
 from tabiya.common.preconditions import Need
 from tabiya.fuzzy_tables.patterns import swap_colours
 
@@ -69,12 +70,9 @@ class Proposer:
         chances: Reals,
         wanted: Collection[Aim],
     ) -> None:
-        self._evidence, self._colour, self._chances, self._wanted = (
-            evidence,
-            colour,
-            chances,
-            wanted,
-        )
+        self.colour, self.chances = colour, chances
+        self._evidence, self._wanted = evidence, wanted
+        self._board = with_turn(evidence.board, colour)
         self._precedents = self._table = StepTable(evidence, colour)
         self._playouts, self._are_close = len(playouts), are_close(evidence)
         if playouts:
@@ -95,71 +93,91 @@ class Proposer:
         enough = min(LEAST_GAMES, 1 + len(table.shares) // 10)
         aims = (
             aim
-            for aim in table.aims(np.maximum(self._chances, LEAST_CHANCE * is_usual), LEAST_CHANCE)
+            for aim in table.aims(np.maximum(self.chances, LEAST_CHANCE * is_usual), LEAST_CHANCE)
             if (aim.piece != chess.KING or table.is_ending)
             and (aim in self._wanted or table.games(aim).sum() >= enough)
         )
-        found = filter(
-            None, (manoeuvre_to(table, aim, self._wanted, self._chances) for aim in aims)
-        )
-        return sorted(
-            found,
-            key=lambda each: -self._worth(each) * self._precedence(each),
-        )
+        found = filter(None, (manoeuvre_to(table, aim, self._wanted, self.chances) for aim in aims))
+        return sorted(found, key=self._rank)
 
     def drafts(self) -> Iterator[Draft]:
         """The best first. No two move the same man or have one name. Only a pawn's and a piece's
         may end on one square, since either may turn out to fail."""
+        is_played_out = self._playouts and self._evidence.phase == "middlegame"
+        teams = teamwork(self._table, self.chances) if is_played_out else ()
         taken: set[object] = set()
-        for lead in self.manoeuvres:
-            odds = self._worth(lead) / LIKELY[lead.aim.piece]
+        for lead in sorted([*self.manoeuvres, *teams], key=self._rank):
             is_pawn = lead.aim.piece == chess.PAWN
             marks = {("man", lead.route[0]), ("square", lead.route[-1], is_pawn), lead.kind.name}
-            if not (odds >= FIRST or self._is_usual(lead)) or not taken.isdisjoint(marks):
+            if not (self._odds(lead) >= FIRST or self._is_usual(lead)) or marks & taken:
                 continue
-            # In an opening, every piece is about to come out somewhere. That is no plan.
-            is_routine = lead.kind.interest < WEIGHTY and len(lead.route) == 2
-            if is_routine and self._evidence.phase == "opening":
-                continue
-            before, journey = steps_of(self._table, lead) or ((), ())
-            hops, board = before + journey, with_turn(self._evidence.board, self._colour)
-            if not (hops and board.is_legal(hops[0].move)):
-                continue
-            merits, is_expected = (
-                merits_of_goal(board, hops),
-                self._is_wanted(lead) or self._is_usual(lead),
-            )
-            own = self._said(lead.kind.words_for(lead.goal)[1])
-            if not (reason := own or reason_for(lead.goal, merits, is_expected, self._colour)):
-                continue
-            taken |= marks
-            to_main = journey[: lead.aims.index(lead.aim) + 1]
-            draft = Draft(
-                self._plan(lead, hops, to_main[-1], reason),
-                before,
-                to_main,
-                journey[-1],
-                lead.kind.interest >= WEIGHTY,
-                odds,
-                self._is_usual(lead),
-                self._is_strategic(lead),
-                _targets(board, lead, merits),
-                is_exchange=bool(lead.goal.victim),
-                is_classic=self._is_classic(lead),
-            )
-            breaks = [each for each in merits if each.kind == "pawn_break"]
-            if (
-                breaks
-                and draft.targets & ~board.pawns
-                and not _targets(board, lead, breaks) & ~board.pawns
-            ):
-                plan = replace(draft.plan, reason=own or f"This {breaks[0].does}.")
-                plainer = replace(draft, plan=plan, targets=_targets(board, lead, breaks))
-                draft = replace(draft, plainer=plainer)
-            yield draft
+            if draft := self._of_team(lead) if lead.team else self._of_one_man(lead):
+                # Teamwork fails more easily than a step of it, which is kept in reserve.
+                taken |= {lead.kind.name} if lead.team else marks
+                yield draft
+
+    def _of_team(self, lead: Manoeuvre) -> Draft | None:
+        hops = tuple(hop for each in lead.team for hop in hops_along(self.colour, *each))
+        if len(hops) > MAX_STEPS or not self._board.is_legal(hops[0].move):
+            return None
+        main = hops_along(self.colour, lead.aim.piece, lead.route)[-1]
+        plan = self._plan(lead, hops, main, self._said(lead.kind.why))
+        targets = lead.targets if self.colour else chess.flip_vertical(lead.targets)
+        is_weighty = lead.kind.interest >= WEIGHTY
+        return Draft(
+            plan, (), hops, main, is_weighty, self._odds(lead), targets=targets, is_teamwork=True
+        )
+
+    def _of_one_man(self, lead: Manoeuvre) -> Draft | None:
+        # In an opening, every piece is about to come out somewhere. That is no plan.
+        is_routine = lead.kind.interest < WEIGHTY and len(lead.route) == 2
+        if is_routine and self._evidence.phase == "opening":
+            return None
+        before, journey = steps_of(self._table, lead) or ((), ())
+        hops, board = before + journey, self._board
+        if not (hops and board.is_legal(hops[0].move)):
+            return None
+        merits = merits_of_goal(board, hops)
+        is_expected = self._is_wanted(lead) or self._is_usual(lead)
+        own = self._said(lead.kind.words_for(lead.goal)[1])
+        if not (reason := own or reason_for(lead.goal, merits, is_expected, self.colour)):
+            return None
+
+        def explain(later: chess.Board) -> str:
+            if played_alone(later, hops) is None:
+                return reason  # The verdict will say what is in its way.
+            return reason_for(lead.goal, merits_of_goal(later, hops), is_expected, self.colour)
+
+        to_main = journey[: lead.aims.index(lead.aim) + 1]
+        draft = Draft(
+            self._plan(lead, hops, to_main[-1], reason),
+            before,
+            to_main,
+            journey[-1],
+            lead.kind.interest >= WEIGHTY,
+            self._odds(lead),
+            self._is_usual(lead),
+            self._is_strategic(lead),
+            _targets(board, lead, merits),
+            is_exchange=bool(lead.goal.victim),
+            is_classic=self._is_classic(lead),
+            explain=None if own else explain,
+        )
+        breaks = [each for each in merits if each.kind == "pawn_break"]
+        pawns = _targets(board, lead, breaks)
+        if breaks and draft.targets & ~board.pawns and not pawns & ~board.pawns:
+            plan = replace(draft.plan, reason=own or f"This {breaks[0].does}.")
+            return replace(draft, plainer=replace(draft, plan=plan, targets=pawns, explain=None))
+        return draft
+
+    def _rank(self, lead: Manoeuvre) -> float:
+        return -self._worth(lead) * self._precedence(lead)
+
+    def _odds(self, lead: Manoeuvre) -> float:
+        return self._worth(lead) / LIKELY[lead.aim.piece]
 
     def _worth(self, lead: Manoeuvre) -> float:
-        return float(self._chances[lead.aim.number] * lead.kind.interest**TASTE)
+        return float(self.chances[lead.aim.number] * lead.kind.interest**TASTE)
 
     def _precedence(self, lead: Manoeuvre) -> float:
         if self._is_classic(lead):
@@ -172,7 +190,8 @@ class Proposer:
 
     def _is_usual(self, lead: Manoeuvre) -> bool:
         support = self._precedents.support[lead.aim.number]
-        return bool(self._are_close and support >= USUAL and lead.kind.interest >= NOTABLE)
+        is_notable = lead.kind.interest >= NOTABLE and not lead.team
+        return bool(self._are_close and support >= USUAL and is_notable)
 
     def _is_strategic(self, lead: Manoeuvre) -> bool:
         return self._is_usual(lead) and (self._is_wanted(lead) or bool(lead.kind.why))
@@ -181,7 +200,7 @@ class Proposer:
         return not set(lead.aims).isdisjoint(self._wanted)
 
     def _said(self, text: str) -> str:
-        return text if self._colour == chess.WHITE else swap_colours(text)
+        return text if self.colour == chess.WHITE else swap_colours(text)
 
     def _sources(self, lead: Manoeuvre) -> Iterator[PlanSource]:
         if self._precedents.support[lead.aim.number] >= SOURCE_SHARE:
@@ -198,13 +217,13 @@ class Proposer:
     def _plan(self, lead: Manoeuvre, hops: Sequence[Hop], main: Hop, reason: str) -> Plan:
         evidence, table = self._evidence, self._precedents
         games = table.games(lead.aim)
-        aims = [Aim(hop.piece, hop.target ^ chess.A8 * (not self._colour)) for hop in hops]
+        aims = [Aim(hop.piece, hop.target ^ chess.A8 * (not self.colour)) for hop in hops]
         shown = {
             case: [table.action(case, aim) for aim in aims] for case in games.nonzero()[0].tolist()
         }
         models = model_games(
             evidence,
-            self._colour,
+            self.colour,
             {
                 c: made
                 for c, made in shown.items()
@@ -227,7 +246,7 @@ class Proposer:
             main_step=main.step,
             support=round(float(table.support[lead.aim.number]), 3),
             games=len(shown),
-            score=score_of(evidence, self._colour, games),
+            score=score_of(evidence, self.colour, games),
             precedents=tuple(model.id for model in models.values()),
             models=tuple(models.values()),
             # That the square is free, and that there is a man to go to it, needs no saying.
@@ -236,7 +255,7 @@ class Proposer:
             ),
             shared=resemblance.shared() if resemblance else (),
             difference=resemblance.difference() if resemblance else None,
-            chance=round(float(self._chances[lead.aim.number]), 3),
+            chance=round(float(self.chances[lead.aim.number]), 3),
             sources=tuple(self._sources(lead))
             or (("playouts",) if self._playouts else ("precedents",)),
             reason=reason,

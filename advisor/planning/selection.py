@@ -31,10 +31,15 @@ def fails(draft: Draft) -> bool:
     return draft.plan.verdict is not None and draft.plan.verdict.status == "refuted"
 
 
+def _works(draft: Draft) -> bool:
+    """Small costs add up over the steps of several pieces."""
+    return not (fails(draft) or (draft.is_teamwork and _is_dear(draft)))
+
+
 def is_worth_judging(draft: Draft, judged: Sequence[Draft], move: chess.Move) -> bool:
     """Whether it could still be told or warned of, given the better ones."""
     is_first = draft.odds >= _least_odds(draft, True) and not any(
-        _is_more_than(move, each) and not fails(each) for each in judged
+        _is_more_than(move, each) and _works(each) for each in judged
     )
     return is_first or draft.odds >= SECOND or draft.is_usual or draft.plan.curated
 
@@ -52,7 +57,7 @@ def selected(
         for each in drafts
         if not each.plan.curated and (is_mover or (each.is_weighty and not _is_remote(each)))
     ]
-    working = [each for each in mined if not fails(each)]
+    working = [each for each in mined if _works(each)]
     likely = [
         each
         for each in working
@@ -84,9 +89,15 @@ def selected(
     ]
     kept = [each for each in mined if each in likely[:1] + second[:1] + usual + strategic]
     kept.sort(key=lambda each: is_mover and _yields(each))
-    ends = [each.goal.target for each in kept]
-    kept = [each for n, each in enumerate(kept) if each.goal.target not in ends[:n]]
+    kept = [each for n, each in enumerate(kept) if not any(_repeats(each, e) for e in kept[:n])]
     return curated + kept[: max(TOLD[not is_mover] - len(curated), 1)]
+
+
+def _repeats(draft: Draft, earlier: Draft) -> bool:
+    is_shared = not set(draft.plan.route).isdisjoint(earlier.plan.route)
+    return draft.goal.target == earlier.goal.target or (
+        is_shared and (draft.is_teamwork or earlier.is_teamwork)
+    )
 
 
 def _least_odds(draft: Draft, is_mover: bool) -> float:

@@ -94,6 +94,11 @@ class StepTable:
         games: Games = self.when[:, aim.number] < NEVER
         return games
 
+    def usual_delay(self, aim: Aim) -> float:
+        """Some game must have had it."""
+        games = self.games(aim)
+        return float(np.average(self.when[games, aim.number], weights=self.shares[games]))
+
     def action(self, case: int, aim: Aim) -> int:
         """Its number in `Cases.actions`, or -1."""
         return int(self._first[case, aim.number])

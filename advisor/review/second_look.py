@@ -8,7 +8,7 @@ import chess
 from tabiya import engine
 from tabiya.advisor.advice import Advice, Ending, Precedent
 from tabiya.advisor.advisor import Advisor
-from tabiya.advisor.checks.revision import decide
+from tabiya.advisor.checks.chosen_move import decide
 from tabiya.advisor.endings.theory import FOR_THE_OTHER
 from tabiya.advisor.principles.guidance import guidance
 from tabiya.advisor.review.first_pass import Turn, outsees

@@ -55,13 +55,19 @@ class Analyst:
         return decision
 
     def reconsider(
-        self, board: chess.Board, decision: Decision, move: chess.Move, margin: int, share: float
+        self,
+        board: chess.Board,
+        decision: Decision,
+        moves: Sequence[chess.Move],
+        margin: int,
+        share: float,
     ) -> Decision:
-        """Another candidate is played in place of the chosen one if it is within the margin of
-        the best, at the same depth."""
+        """The best of some other moves is played in place of the chosen one if it is within the
+        margin of the best of all, at the same depth."""
         limits = replace(self._limits(share), depth=max(decision.depth, 1))
-        found = self._engine.search(board, limits, root_moves=[move])
-        line, _ = self._known.setdefault((board.fen(), move), (found.lines[0], share))
+        found = self._engine.search(board, limits, root_moves=moves)
+        line = found.lines[0]
+        line, _ = self._known.setdefault((board.fen(), line.moves[0]), (line, share))
         is_as_good = decision.best.score.centipawns - line.score.centipawns <= margin
         is_sure = found.depth >= decision.depth - 1 and decision.best.score.mate is None
         return Decision(line, found.depth, decision.best) if is_as_good and is_sure else decision

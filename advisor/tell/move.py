@@ -113,10 +113,17 @@ def _why(
         ]
     if plan:
         merits = [m for m in merits[:1] if m.weight >= WORTH_ADDING or not plans[0].route[1:]]
+    if (
+        merits
+        and merits[0].kind == "prepares"
+        and service(plans[0].route if plans else (), move) == "prepares"
+    ):
+        plan = ""  # That has been said.
     sentences = [told(merits), plan] if merits or plan else [otherwise]
     is_even = size_of(score) in ("level", "slight")
     if (
         plans
+        and merits
         and is_even
         and not (plan or is_concrete or any(each.kind == "prepares" for each in merits[:2]))
     ):
@@ -152,6 +159,7 @@ def _plan_served(plans: Sequence[Plan], move: chess.Move) -> str:
         # A plan that has to wait can still be prepared.
         if how == "prepares" or (how and not (plan.verdict and plan.verdict.status == "refuted")):
             if plan.route[1:] or plan.curated:
+                how = "begins" if how == "prepares" and move.uci()[2:] == plan.main_step.to else how
                 return f'It {how} the plan "{plan.name}".'
             return "It is the usual idea in such positions." * (plan is plans[0])
     return ""

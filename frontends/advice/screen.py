@@ -217,11 +217,11 @@ def _shown(advice: Advice, board: chess.Board) -> list[Plan]:
 def _plans(advice: Advice, ours: Sequence[Plan], move: Move, board: chess.Board) -> Iterator[_Row]:
     theirs = advice.plans.of(not board.turn)
     # A plan that is the move itself has been explained with it.
-    to_come = [plan for plan in ours if plan.route != (move.uci,) or plan.curated or advice.forced]
+    to_come = [plan for plan in ours if plan.route != (move.uci,) or plan.curated or plan.after]
     for number, plan in enumerate(to_come):
         text = plan_text(advice, plan)
-        if (advice.forced[2:] or _reply_matters(board, advice.forced)) and not number:
-            text = f"After {numbered(board, advice.forced)}. {text}"
+        if (plan.after[2:] or _reply_matters(board, plan.after)) and not number:
+            text = f"After {numbered(board, plan.after)}. {text}"
         label = (
             "Also"
             if number

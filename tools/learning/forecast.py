@@ -12,7 +12,7 @@ import networks
 import numpy as np
 from examples import Example
 
-from tabiya.advisor.checks.revision import decide
+from tabiya.advisor.checks.chosen_move import decide
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.diagnosis.settle import forced_plies
 from tabiya.advisor.planning.forecast import Forecast

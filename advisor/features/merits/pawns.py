@@ -51,13 +51,14 @@ def _break(m: MoveMade) -> Iterator[Merit]:
     pawns, squares = men_on(board, hit), hit | m.here
     zone = chess.BB_KING_ATTACKS[m.their_king]
     is_cover = hit & (zone | m.back(zone)) and not _MIDDLE >> m.their_king & 1
-    # Of the men that those pawns guard: the ones that stand in our way.
+    # Of the men that no other pawns guard: the ones that stand in our way.
     held = (
         beside(m.back(hit))
         & m.theirs
         & m.ranks(1, 5)
         & CENTRE_FILES
         & (board.pawns | board.knights)
+        & ~beside(m.back(theirs & ~hit))
     )
     if is_cover and board.queens & m.ours:
         does = f"strikes at {pawns}, to open lines against the king"

@@ -18,8 +18,8 @@ from tabiya.advisor.features.squares import (
     passed_pawns,
     pawn_cover,
     scope,
-    undeveloped,
     weak_pawns,
+    yet_to_develop,
 )
 from tabiya.common.english import listed, side
 from tabiya.common.geometry import CENTRE_FILES, file_of, off_centre, rank_for, reach
@@ -27,9 +27,6 @@ from tabiya.common.notation import file_name, man_on, men_on, name_on, square_na
 
 #: A piece is better placed if it has so many more squares.
 MORE_SCOPE = {chess.KNIGHT: 2, chess.BISHOP: 2, chess.ROOK: 3, chess.QUEEN: 4}
-
-#: After this move, a piece on its first square has probably come back there.
-DEVELOPING = 20
 
 _RIM = chess.BB_FILE_A | chess.BB_FILE_H
 
@@ -43,8 +40,8 @@ def piece_merits(m: MoveMade) -> Iterator[Merit]:
 
 def _post(m: MoveMade) -> Iterator[Merit]:
     board, enemy = m.after, side(not m.colour).lower()
-    if undeveloped(m.before, m.colour) >> m.source & 1 and board.fullmove_number <= DEVELOPING:
-        is_last = not undeveloped(board, m.colour)
+    if yet_to_develop(m.before, m.colour) >> m.source & 1:
+        is_last = not yet_to_develop(board, m.colour)
         gain = (
             "It is the last minor piece at home." if is_last else "The pieces must come out first."
         )
@@ -93,7 +90,9 @@ def _file(m: MoveMade) -> Iterator[Merit]:
             against = f", opposite the {man_on(board, chess.lsb(queen))}"
         does = f"puts the rook on the {kind} {name}{against}"
         gain = _use_of_file(m, facing)
-        yield Merit("open_file", 42 if kind == "open" else 37, m.here | targets, does, gain)
+        is_blunt = facing & (pawn_cover(board, not m.colour) | ~along) and not queen
+        weight = 42 if kind == "open" else 31 if is_blunt else 37
+        yield Merit("open_file", weight, m.here | targets, does, gain)
     elif kind == "open" and along.bit_count() >= 5:
         yield Merit("open_file", 26, m.here, f"puts the queen on the open {name}")
 
@@ -103,8 +102,8 @@ def _use_of_file(m: MoveMade, pawn: chess.Bitboard) -> str:
     board, file, name = m.after, file_of(m.target), file_name(m.target)
     if queen := file & m.theirs & board.queens:
         return f"There the rook faces {men_on(board, queen)}."
-    if pawn & pawn_cover(board, not m.colour):
-        return f"The rook has more room on the {name}, where {side(m.colour)} has no pawn."
+    if pawn & (pawn_cover(board, not m.colour) | ~m.attacks):
+        return ""
     if pawn:
         weak = "weak " * bool(pawn & weak_pawns(board, not m.colour))
         return f"The rook's target is the {weak}{man_on(board, chess.lsb(pawn))}."
@@ -198,6 +197,8 @@ def _pressure(m: MoveMade) -> Iterator[Merit]:
             yield Merit("pressure", 37, squares, f"presses the backward {man}")
         elif len(board.attackers(m.colour, pawn)) > 1:
             yield Merit("pressure", 31, squares, f"adds to the pressure on the {man}")
+        elif not board.is_attacked_by(enemy, pawn):
+            yield Merit("pressure", 30, squares, f"attacks the undefended {man}")
 
 
 def _attack(m: MoveMade) -> Iterator[Merit]:
@@ -241,7 +242,9 @@ def _activity(m: MoveMade) -> Iterator[Merit]:
         yield _placement(m, 33, "gives the knight an advanced post")
     elif m.piece == chess.KNIGHT and _RIM >> m.source & 1 and not _RIM & m.here:
         yield Merit("improves_piece", 30, m.here, "brings the knight back into play from the edge")
-    elif new - old >= MORE_SCOPE[m.piece] and not undeveloped(m.before, m.colour) >> m.source & 1:
+    elif (
+        new - old >= MORE_SCOPE[m.piece] and not yet_to_develop(m.before, m.colour) >> m.source & 1
+    ):
         yield Merit("improves_piece", 25, m.here, f"makes the {m.name} more active")
 
 
