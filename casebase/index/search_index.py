@@ -28,7 +28,7 @@ from tabiya.common.memory import give_back_memory
 from tabiya.common.progress import Progress, exclusive
 
 #: Raise this when the layout of a file, a feature or the choice of positions changes.
-INDEX_VERSION = 5
+INDEX_VERSION = 6
 
 #: The files whose pawns are in each half of a `Pawns` key; see native/features.h.
 CENTRE_FILES = [2, 3, 4, 5]

@@ -82,6 +82,8 @@ TABIYA_WIDE_IF_POSSIBLE void NewBlock::add_game(const StoredGame& game) {
             unchanged = 0;
         } else if (phase != Phase::Endgame || ply / 2 % kEndingStride == 0) {
             add_case(position, ply);
+        } else {
+            unchanged = 0;  // The side to move may have changed meanwhile.
         }
         const Key key = position.key();
         const Move move = replay.step();

@@ -17,6 +17,7 @@ POSITIONS = [
     "2rq1rk1/1p1bppbp/p2p1np1/4n3/3NP3/1BN1BP2/PPPQ2PP/1K1R3R w - - 0 13",
     "2r1r1k1/1bqnbppp/pp1ppn2/8/2PNP3/1PN1Q1PP/PB3PB1/R2R2K1 b - - 0 15",
     "r3k2r/1b1n1p2/p1q1pPp1/1pp3Pp/3bN2P/P2B1Q2/1PPB4/1K1R3R b kq - 1 22",
+    "2r2rk1/pp3ppp/4pn2/8/3P4/5N2/PP3PPP/2R2RK1 w - - 0 22",
 ]
 
 
