@@ -69,13 +69,14 @@ def _journey(line: PlayedLine, onward: Sequence[int]) -> Iterator[Merit]:
 
 
 def is_apt(here: Situation, merit: Merit, searched: engine.Line) -> bool:
-    """To guard a square matters if the other side wants it, a side that is worse is not attacking,
+    """To guard a square matters if the other side wants it and now stays away, a side that is worse is not attacking,
     and no check is given for the sake of a fine square."""
     if merit.kind in POSTS and here.board.gives_check(searched.moves[0]):
         return False
     if merit.kind == "restrains":
         wanted = (move for each in here.free for move in each.moves[:5:2])
-        return any(merit.squares >> move.to_square & 1 for move in wanted)
+        is_played = any(merit.squares >> move.to_square & 1 for move in searched.moves[1:6:2])
+        return not is_played and any(merit.squares >> move.to_square & 1 for move in wanted)
     return merit.kind != "king_attack" or searched.score.centipawns > -CLEAR
 
 

@@ -96,8 +96,11 @@ def _evidence(advice: Advice, plan: Plan | Trial, colour: chess.Color) -> Data:
     """A coach's plan has its case before any games."""
     board, games = chess.Board(advice.fen), {game.id: game for game in advice.precedents}
     cases = plan.precedents[:1] if isinstance(plan, Plan) and plan.curated else ()
+    # Forced moves head all the plans at once.
+    lead_in = plan.after if isinstance(plan, Plan) and not advice.forced else ()
     models = [*((case, "") for case in cases), *((each.id, each.moves) for each in plan.models)]
     return {
+        "after": numbered(board, lead_in),
         "record": plan.score and track_record(plan.score, side(colour)),
         "line": plan.verdict and line_view(board, plan.verdict.line),
         "unprepared": plan.verdict and line_view(board, plan.verdict.unprepared),

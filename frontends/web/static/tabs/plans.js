@@ -34,7 +34,7 @@ function evidence(plan) {
   return el(
     "div.evidence",
     {},
-    el("p", {}, plan.reason, " ", plan.verdict?.text),
+    el("p", {}, view.after && `After ${view.after}. `, plan.reason, " ", plan.verdict?.text),
     view.models.map((model) => modelGame(model, plan.colour)),
     el("details", {}, el("summary", { "data-key": "evidence" }, "Evidence"), more),
   );
