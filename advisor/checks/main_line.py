@@ -12,6 +12,7 @@ from tabiya.advisor.planning.drafts import Draft, service
 from tabiya.advisor.search.lines import written
 from tabiya.common.english import listed
 from tabiya.common.hops import Hop
+from tabiya.common.material import value_on
 
 #: A plan is looked for in so many plies.
 HORIZON = 9
@@ -31,12 +32,15 @@ class MainLine(PlayedLine):
         return None
 
     def overtakes(self, draft: Draft) -> bool:
-        """Whether the first move takes a plan's square, or a man that the plan is aimed at is gone
-        after the answer, or by the time that the line gets to the plan."""
+        """Whether the first move takes a plan's square, or a man that the plan is aimed at is
+        driven off by it, or is gone after the answer or when the line gets to the plan."""
         ply = self.ply_of(draft) if draft.goal.colour == self.colour else None
-        then = self.boards[: max(ply or 0, 2) + 1][-1]
-        is_gone = draft.targets & ~then.occupied_co[not draft.goal.colour]
-        is_taken = draft.goal.colour != self.colour and draft.goal.target == self.moves[0].to_square
+        then, at = self.boards[: max(ply or 0, 2) + 1][-1], self.moves[0].to_square
+        hit = chess.scan_forward(self.boards[1].attacks_mask(at) & draft.targets)
+        is_gone = draft.targets & ~then.occupied_co[not draft.goal.colour] or any(
+            value_on(self.boards[1], each) > value_on(self.boards[1], at) > 0 for each in hit
+        )
+        is_taken = draft.goal.target == at and not (ply and self.victims[0])
         return bool(is_gone or is_taken) and not service(draft.plan.route, self.moves[0])
 
     def vouching_for(self, draft: Draft, verdict: Verdict, within: int) -> Verdict | None:

@@ -12,6 +12,7 @@ from tabiya.advisor.consultation import Consultation, Playouts
 from tabiya.advisor.diagnosis.assessment import WINNING
 from tabiya.advisor.diagnosis.purposes import Purposes
 from tabiya.advisor.diagnosis.settle import forced_plies
+from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.planning.drafts import Draft
 from tabiya.advisor.planning.forecast import Forecast
 from tabiya.advisor.precedents.step_table import steering_by
@@ -19,7 +20,7 @@ from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.search.playouts import GAMES, playouts
 from tabiya.common.geometry import after
 from tabiya.common.notation import in_san
-from tabiya.engine import Line
+from tabiya.engine import Line, exchange_gain
 
 #: In centipawns: up to this lead, the side that is winning an ending is shown a plan.
 CONVERTING = 700
@@ -79,6 +80,9 @@ class Planning:
         more = forced_plies(after(self._board, line.moves[:2]), line.moves[2:])
         if more is None or (plies := 2 + more) > FOLLOW_UP_PLIES or not self._is_open(plies):
             return []
+        played = PlayedLine(self._board, line.moves[:plies])
+        if min(map(exchange_gain, played.boards, played.moves)) < 0:
+            return []  # What follows a sacrifice is no plan, but calculation.
         games = self._playouts(line, plies, FOLLOW_UP_GAMES)
         planner = Planner(self._root, line, plies, self._consult, forecast, games)
         self.settled = planner.consultation

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import chess
 
@@ -12,6 +13,7 @@ from tabiya.advisor.checks.main_line import MainLine
 from tabiya.advisor.consultation import Consultation, Playouts
 from tabiya.advisor.diagnosis.assessment import CLEAR
 from tabiya.advisor.diagnosis.settle import IN_DANGER
+from tabiya.advisor.features.gains import A_ROOK
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.planning.drafts import Draft, service
 from tabiya.advisor.planning.forecast import Forecast
@@ -27,7 +29,8 @@ from tabiya.advisor.search.analyst import Analyst
 from tabiya.common.english import listed
 from tabiya.common.geometry import after, with_turn
 from tabiya.common.hops import Hop, played_alone, spelled
-from tabiya.common.notation import in_san
+from tabiya.common.notation import in_san, read_moves
+from tabiya.engine.consequences import loot
 
 #: The first plan of the side to move is searched this many times as long as the others.
 FIRST_PLAN_EFFORT = 2
@@ -180,6 +183,7 @@ class Planner:
             or draft.plan.curated
             or (
                 _fits(examiner, draft, verdict, board, move)
+                and not _sheds_material(board, draft, verdict)
                 and self._works_as_told(draft, verdict, move)
             )
         )
@@ -322,12 +326,28 @@ def _fits(
     return played_alone(board, steps) is not None and examiner.attempt(steps).works
 
 
+def _sheds_material(board: chess.Board, draft: Draft, verdict: Verdict) -> bool:
+    """Whether a piece's step leaves something to be taken. It may be sound, but it is no plan."""
+    line = PlayedLine(board, read_moves(board, verdict.line.moves))
+    steps = {hop.move for hop in draft.lead if hop.piece != chess.PAWN}
+    return any(
+        move in steps
+        and not line.victims[ply]
+        and engine.exchange_gain(line.boards[ply + 1], answer) > 0
+        and not any(line.victims[ply + 2 : ply + 3])
+        for ply, (move, answer) in enumerate(pairwise(line.moves))
+    )
+
+
 def _hangs(board: chess.Board, draft: Draft) -> bool:
-    """Whether it begins by putting a piece where that is simply taken."""
+    """Whether it begins by putting a piece where that is simply taken, or by exposing one."""
     move = draft.lead[0].move
     return (
         not draft.plan.curated
         and board.is_valid()
         and board.is_legal(move)
-        and engine.exchange_gain(board, move) <= -IN_DANGER
+        and (
+            engine.exchange_gain(board, move) <= -IN_DANGER
+            or loot(after(board, [move]), not board.turn).most >= A_ROOK
+        )
     )

@@ -17,7 +17,7 @@ from tabiya.advisor.diagnosis.assessment import assess
 from tabiya.advisor.diagnosis.foresight import GRAVE_THREAT
 from tabiya.advisor.diagnosis.offers import why_let_go, why_not_taken
 from tabiya.advisor.diagnosis.purposes import Purposes, as_purposes
-from tabiya.advisor.diagnosis.sequel import sequel_of
+from tabiya.advisor.diagnosis.sequel import exchanges_in, sequel_of
 from tabiya.advisor.diagnosis.settle import forced_plies
 from tabiya.advisor.diagnosis.tactics import RECAPTURE, TACTIC
 from tabiya.advisor.features.merits.merit import Merit
@@ -148,12 +148,15 @@ class Revision:
         is_open = not (
             is_planned or looks_ahead or assessment.size == "winning" or phase == "opening"
         )
+        is_quoted = any(each.kind == "sacrifice" or each.weight >= TACTIC for each in merits[:1])
+        is_plain = not (is_quoted or is_planned or assessment.size == "winning")
         # A move with a small merit would seem to overlook a threat.
         is_odd = bool(merits) and merits[0].weight < GRAVE_THREAT and not played.is_forcing(0)
         dangers = [each for each in self._purposes.dangers if is_odd and each.pawns > 1]
         return (
             why_not_taken(self._analyst, played, line.score)
             or why_let_go(played, dangers)
+            or (exchanges_in(played) if is_plain else "")
             or (sequel_of(played) if is_open else "")
         )
 

@@ -87,7 +87,7 @@ def assess(
     )
     if known or (
         size == "winning"
-        and (is_won_already(board, leader) or leader != board.turn or character == "quiet")
+        and (_is_won_already(board, leader) or leader != board.turn or character == "quiet")
     ):
         character = "decided"
     if line.score.mate:
@@ -100,7 +100,7 @@ def assess(
     return Assessment(name, size, character, text, _outcomes(board, line.score, known))
 
 
-def is_won_already(board: chess.Board, colour: chess.Color) -> bool:
+def _is_won_already(board: chess.Board, colour: chess.Color) -> bool:
     return in_pawns(surplus(board, colour)) >= WINNING // 100
 
 
@@ -133,7 +133,7 @@ class _Account:
         lead = in_pawns(self._count.men(leader))
         text = loss + self._why(leader, lead, abs(score))
         # Where a tactic wins the game, that is all there is to say.
-        is_by_tactic = self._wins and not is_won_already(self._board, leader)
+        is_by_tactic = self._wins and not _is_won_already(self._board, leader)
         if size != "winning" or is_by_tactic or has_method:
             return text
         return f"{text} {self._way_on(leader, lead)}".strip()
@@ -144,6 +144,9 @@ class _Account:
         if lead >= OVERWHELMING and sum(map(bool, self._count.men(leader))) > 2:
             soon = "and will be " * (in_pawns(surplus(self._board, leader)) < OVERWHELMING)
             return f"{name} is {standing}, {soon}far ahead in material."
+        is_uncounted = self._count.changes and score - 100 * lead >= 2 * WINNING
+        if self._wins and leader == self._board.turn and is_uncounted:
+            return f"{name} is {standing}, thanks to a tactic."
         is_unlike = not lead and any(self._count.men(leader))
         if lead > 0 or (is_unlike and self._has_the_pieces() == leader):
             edges = self._edges.of(leader, GRAVE if size == "winning" else WEIGHTY)

@@ -110,7 +110,10 @@ class Edges:
         """What the point count makes most of, if anything."""
         leads: Counter[str] = Counter()
         for name, words in _GROUPS.items():
-            if name in among and (name not in KING_EDGES or self._boards[1].queens):
+            is_real = name not in KING_EDGES or (
+                self._boards[1].queens and self._is_felt(colour, name)
+            )
+            if name in among and is_real:
                 leads[words] += self._lead(colour, name)
         return [
             Edge.plain("faint", 1, words) for words, lead in leads.most_common(1) if lead >= FAINT

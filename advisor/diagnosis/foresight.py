@@ -104,7 +104,8 @@ def preparations(
         san, squares = later.san(step), 1 << step.from_square | 1 << step.to_square
         if not board.is_legal(step):
             path = chess.between(step.from_square, step.to_square) | 1 << step.to_square
-            is_cause = bool(path >> move.from_square & 1)
+            is_stroll = later.kings >> step.from_square & 1 and not later.is_castling(step)
+            is_cause = bool(path >> move.from_square & 1) and not is_stroll
             aims = [f", which {m.does}" for m in merits_of(later, step)[:1] if m.kind in IDEAS]
             does = f"clears the way for {san}{''.join(aims)}"
         else:

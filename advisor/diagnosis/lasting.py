@@ -25,12 +25,6 @@ LASTING = 2
 POSTS = ("outpost", "blockade", "improves_piece")
 
 
-def _sequel(line: PlayedLine) -> str:
-    """The captures that follow a capture, if there are any."""
-    plies = next((ply for ply in range(1, len(line.moves)) if not line.victims[ply]), 1)
-    return f": {line.written(0, plies)}" if 1 < plies <= QUOTED_PLIES else ""
-
-
 def _journey(line: PlayedLine, onward: Sequence[int]) -> Iterator[Merit]:
     """A knight or a bishop that the line takes on to a fine square."""
     start = line.moves[0].from_square
@@ -62,15 +56,18 @@ def _journey(line: PlayedLine, onward: Sequence[int]) -> Iterator[Merit]:
             stops = listed(chess.square_name(line.moves[each].to_square) for each in onward[:count])
             is_outpost = outposts_for(line.boards[0], line.colour) >> move.to_square & 1
             goal = "the outpost " * is_outpost + chess.square_name(move.to_square)
-            way = f", by {stops}" * count
+            targets = posts[0].squares & board.occupied_co[not line.colour] & line.boards[0].pawns
+            way = f", by {stops}" * count + (
+                f", against {men_on(board, targets)}" if targets else ""
+            )
             does = f"starts the {name_on(board, move.from_square)} on its way to {goal}{way}"
             yield Merit("improves_piece", 39, 1 << move.to_square, does)
             return
 
 
 def is_apt(here: Situation, merit: Merit, searched: engine.Line) -> bool:
-    """To guard a square matters if the other side wants it and now stays away, a side that is worse is not attacking,
-    and no check is given for the sake of a fine square."""
+    """To guard a square matters if the other side wants it and now stays away, a side that is
+    worse is not attacking, and no check is given for the sake of a fine square."""
     if merit.kind in POSTS and here.board.gives_check(searched.moves[0]):
         return False
     if merit.kind == "restrains":
@@ -112,7 +109,7 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
             "takes",
             max(NEED - 5, weight),
             1 << move.to_square,
-            f"takes the {victim_of(board, move)}{_sequel(line)}",
+            f"takes the {victim_of(board, move)}",
         )
     elif (
         not is_pawn

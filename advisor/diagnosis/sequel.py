@@ -8,6 +8,24 @@ from tabiya.common.geometry import with_turn
 from tabiya.common.hops import Hop, played_alone
 from tabiya.engine import exchange_gain
 
+#: The captures that follow a capture are quoted for up to so many plies.
+QUOTED = 7
+
+
+def exchanges_in(line: PlayedLine) -> str:
+    """A sentence on the captures that follow a capture, if there are more than its recapture. One
+    quiet move may come between them."""
+    quiet, end = 0, 0
+    for ply in range(1, min(len(line.moves) - 1, QUOTED)):
+        quiet += not (line.is_forcing(ply) or line.boards[ply].is_check())
+        if quiet > 1:
+            break
+        if line.victims[ply] and not line.takes_back(ply + 1):
+            end = ply + 1
+    if not (line.victims[0] and end) or (end == 2 and line.takes_back(1)):
+        return ""
+    return f"{'Play goes on' if end > 2 else 'The reply is'} {line.written(1, end)}."
+
 
 def sequel_of(line: PlayedLine) -> str:
     """A sentence on one of the side's next two moves, if it has a merit that does not depend on

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import chess
 
 from tabiya import engine
-from tabiya.advisor.diagnosis.assessment import CLEAR, WINNING, is_won_already
+from tabiya.advisor.diagnosis.assessment import CLEAR, WINNING
 from tabiya.advisor.diagnosis.threats import Situation
 from tabiya.advisor.features.gains import Gain, before_the_exchange, gain_of
 from tabiya.advisor.features.merits.merit import Merit
@@ -213,7 +213,8 @@ def winning_threat(board: chess.Board, searched: engine.Line, threat: PlayedLine
         or searched.score.centipawns < DECISIVE_RISE
     ):
         return None
-    if is_won_already(board, board.turn) and gain_of(board, searched.moves, board).pawns < 2:
+    is_ahead = in_pawns(surplus(board, board.turn)) > 1
+    if is_ahead and gain_of(board, searched.moves, board).pawns < 2:
         return None
     line = PlayedLine(board, (searched.moves[0], chess.Move.null(), *threat.moves))
     for motif in motifs_in(line):

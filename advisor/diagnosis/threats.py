@@ -12,7 +12,7 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.advice import Threat, ThreatKind
-from tabiya.advisor.features.gains import gain_of
+from tabiya.advisor.features.gains import A_ROOK, gain_of
 from tabiya.advisor.features.motifs import Motif, motifs_in
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.search.analyst import Analyst
@@ -139,6 +139,8 @@ def danger_of(board: chess.Board, searched: engine.Line) -> Danger | None:
             gain.pawns,
             words,
         )
+    if any(_is_a_gift(line, ply) for ply in range(1, plies, 2)):
+        return None
     lost = [s for s in chess.scan_forward(theirs) if line.taken_at(s, 0) is not None]
     squares = 1 << max(lost, key=lambda square: value_on(board, square), default=move.to_square)
     # The line is quoted as far as the answers in it are forced.
@@ -153,6 +155,12 @@ def danger_of(board: chess.Board, searched: engine.Line) -> Danger | None:
         str(gain) if quoted == plies or gain.pawns == 1 else "material",
     )
     return Danger("combination", line, squares, gain.pawns, f"{moves}, winning {prize}")
+
+
+def _is_a_gift(line: PlayedLine, ply: int) -> bool:
+    """A side that is lost anyway may throw a piece away, and that is no part of a threat."""
+    board = line.boards[ply]
+    return not board.is_check() and engine.exchange_gain(board, line.moves[ply]) <= -A_ROOK
 
 
 def kind_of(motif: Motif | None) -> ThreatKind:

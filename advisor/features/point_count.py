@@ -116,8 +116,8 @@ def with_article(point: Point) -> str:
 
 def marks_of(point: Point) -> set[str]:
     """What makes it the same point in a later position: a weak pawn that advances is still that
-    weak pawn, and an exposed king that moves is still exposed."""
-    if point.name in PAWN_POINTS:
+    weak pawn, a rook must keep its file, and an exposed king that moves is still exposed."""
+    if point.name in (*PAWN_POINTS, "open_file"):
         return {f"{point.name} {square[0]}" for square in point.squares}
     return {point.name}
 

@@ -138,7 +138,8 @@ class Proposer:
         if not (hops and board.is_legal(hops[0].move)):
             return None
         merits = merits_of_goal(board, hops)
-        is_expected = self._is_wanted(lead) or self._is_usual(lead)
+        is_mover = self.colour == self._evidence.board.turn
+        is_expected = self._is_wanted(lead) or (is_mover and self._is_usual(lead))
         own = self._said(lead.kind.words_for(lead.goal)[1])
         if not (reason := own or reason_for(lead.goal, merits, is_expected, self.colour)):
             return None
@@ -265,6 +266,7 @@ class Proposer:
 def _targets(board: chess.Board, lead: Manoeuvre, merits: Sequence[Merit]) -> chess.Bitboard:
     """The other side's men that a reason made of these merits may speak of."""
     told = (each for each in merits if each.weight >= GOOD_REASON or each.kind == "gains_time")
-    # A piece's reason names no other pieces, since those will not wait for it.
-    men = ~board.kings if lead.aim.piece == chess.PAWN else board.pawns
+    # A piece's reason names no pieces but one that it offers to trade: they will not wait for it.
+    is_trade = any(each.kind == "trade" for each in merits[:1]) and not lead.goal.victim
+    men = ~board.kings if lead.aim.piece == chess.PAWN or is_trade else board.pawns
     return reduce(or_, (each.squares for each in told), 0) & board.occupied_co[not board.turn] & men

@@ -6,6 +6,7 @@ import chess
 
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.merits.of_move import merits_of
+from tabiya.advisor.features.merits.trades import APT_TRADE
 from tabiya.advisor.features.squares import holes_for, scope, undeveloped
 from tabiya.advisor.planning.kind_facts import Destination
 from tabiya.common.geometry import seen_by, with_turn
@@ -46,8 +47,12 @@ def reason_for(
     """Empty if nothing speaks for it. One that masters or the structure ask for needs less."""
     # Where pieces stand now says little of a step that is some moves off.
     passing = _PASSING + ("trade",) * (goal.piece in (chess.KNIGHT, chess.ROOK) and not goal.victim)
-    passing += ("pin",) * (goal.piece == chess.PAWN)
-    lasting = [each for each in merits if each.kind not in passing]
+    passing += ("pin",) * (goal.piece == chess.PAWN or goal.board.has_castling_rights(chess.BLACK))
+    lasting = [
+        each
+        for each in merits
+        if each.kind not in passing and (each.kind != "trade" or each.weight >= APT_TRADE)
+    ]
     # A piece does not go on a journey just to get out of a bishop's way.
     there = 1 << seen_by(colour, goal.square)
     if goal.piece != chess.PAWN:

@@ -77,7 +77,7 @@ def _sieges(board: chess.Board, parts: list[_Part]) -> _Teams:
     guardable = pawn_cover(board, chess.BLACK) | beside(theirs >> 16)
     for pawn in chess.scan_forward(theirs & ~guardable):
         flaw = next((name for name, pawns in flaws.items() if pawns >> pawn & 1), None)
-        if not flaw and pawn >= chess.A7 and not is_open_to(board, chess.WHITE, pawn):
+        if pawn >= chess.A7 and flaw != "isolated" and not is_open_to(board, chess.WHITE, pawn):
             continue
         team = _team(board, parts, partial(_besiegers, pawn=pawn))
         then = _after(board, team)

@@ -129,7 +129,7 @@ def _why(
     ):
         sentences.append(_why_not_the_plan(plans[0]))
     is_bare = not (coach or guidance or is_concrete or is_decided or plans or is_continued)
-    if is_bare and consultation.has_precedent:
+    if is_bare and is_even and consultation.has_precedent:
         sentences.append(_evidence(consultation, move))
     return " ".join(filter(None, [*sentences, coach]))
 

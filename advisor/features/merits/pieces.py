@@ -193,7 +193,7 @@ def _pressure(m: MoveMade) -> Iterator[Merit]:
         squares, man = m.here | 1 << pawn, man_on(board, pawn)
         if isolated_pawns(board, enemy) >> pawn & 1:
             yield Merit("pressure", 37, squares, f"presses the isolated {man}")
-        elif backward_pawns(board, enemy) >> pawn & 1:
+        elif backward_pawns(board, enemy) >> pawn & 1 and is_open_to(board, m.colour, pawn):
             yield Merit("pressure", 37, squares, f"presses the backward {man}")
         elif len(board.attackers(m.colour, pawn)) > 1:
             yield Merit("pressure", 31, squares, f"adds to the pressure on the {man}")

@@ -28,6 +28,9 @@ FINE_BISHOP = 6
 #: In pawns: with a greater lead than this, weak pawns no longer matter.
 LOPSIDED = 3
 
+#: The least weight of a trade that has a reason.
+APT_TRADE = 47
+
 _FIANCHETTOS = chess.BB_B2 | chess.BB_G2 | chess.BB_B7 | chess.BB_G7
 
 
@@ -65,7 +68,7 @@ def offer_merits(m: MoveMade) -> Iterator[Merit]:
             why = _why(m, rival)
             yield Merit(
                 "trade",
-                47 if why else 41 if m.piece == chess.QUEEN else 36,
+                APT_TRADE if why else 41 if m.piece == chess.QUEEN else 36,
                 m.here | 1 << rival,
                 f"offers to trade {pair_of(m, rival)}{why}",
             )
