@@ -28,8 +28,12 @@ class Examiner(StepTester):
         report = Reporter(self._board, self._recommended.score, self.tolerance / 2)
         is_ours = steps[0].colour == self._board.turn
         fairest = direct = self.attempt(steps, effort=effort)
-        if direct.works and not (own and (direct.cost or 0) > self.tolerance / 2):
+        is_begun = is_ours and steps[0].move == self._recommended.moves[0]
+        is_dear = bool(own) and (direct.cost or 0) > self.tolerance / 2
+        if direct.works and (is_begun or not is_dear):
             return report.as_it_stands(direct)
+        if is_begun:  # Nothing can be said to come before the recommended move.
+            return report.only_begun(self.attempt(steps[:1]), direct)
         for before in self._preparations(direct, own):
             prepared = self.attempt([*before, *steps], effort=effort)
             if prepared.cost is None:
@@ -52,8 +56,6 @@ class Examiner(StepTester):
                 and prepared.cost < fairest.cost
             ):
                 fairest = prepared
-        if is_ours and steps[0].move == self._recommended.moves[0]:
-            return report.only_begun(self.attempt(steps[:1]), direct)
         return report.as_it_stands(fairest)
 
     def _preparations(self, direct: Attempt, own: Sequence[Hop]) -> Iterator[Sequence[Hop]]:

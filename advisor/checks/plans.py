@@ -83,24 +83,15 @@ class Planner:
         return self._proposals[colour]
 
     def follow_up(self, analyst: Analyst, line: engine.Line) -> list[Draft]:
-        """The side's next plan where the reply was not forced: none that is aimed at the piece
-        which replied, or that is safe only thanks to that reply."""
-        board = self.consultation.board
-        rest = replace(line, moves=line.moves[len(self._forced.moves) :])
-        unanswered = with_turn(self._forced.boards[-2], board.turn)
-        replied = 1 << self._forced.moves[-1].to_square & ~board.pawns
-        judged = self._judged(
-            Examiner(analyst, board, rest, False), board.turn, MainLine(board, rest)
-        )
+        """The side's next plan, where it has none but its move."""
+        board, plies = self.consultation.board, len(self._forced.moves)
+        rest = replace(line, moves=line.moves[plies:])
+        examiner, main = Examiner(analyst, board, rest, False), MainLine(board, rest)
         sound = [
             each
-            for each in judged
-            if (
-                self._is_evident(each)
-                if self._forced.moves[2:]
-                else each.is_weighty or each.is_in_line
-            )
-            and not (fails(each) or each.targets & replied or _hangs(unanswered, each))
+            for each in self._judged(examiner, board.turn, main)
+            if (self._is_evident(each) if plies > 2 else each.is_weighty or each.is_in_line)
+            and not fails(each)
         ]
         return selected(sound, True, line.moves[0])[:1]
 
@@ -151,6 +142,16 @@ class Planner:
         is_borne_out = draft.is_in_line or draft.is_strategic or draft.plan.curated
         return bool(draft.odds >= 1 and draft.is_weighty and is_ready and is_borne_out)
 
+    def _needs_the_reply(self, draft: Draft) -> bool:
+        """Whether a plan is aimed at the piece that made the last reply, or is safe only thanks to
+        that reply, though the other side was free to make another."""
+        forced = self._forced
+        if not forced.moves or forced.victims[-1] or forced.boards[-2].is_check():
+            return False
+        replied = 1 << forced.moves[-1].to_square & ~forced.boards[-1].pawns
+        unanswered = with_turn(forced.boards[-2], forced.colour)
+        return bool(draft.targets & replied) or _loosens(unanswered, draft)
+
     def _judged(self, examiner: Examiner, colour: chess.Color, main: MainLine) -> list[Draft]:
         is_ours, judged = colour == main.colour, list[Draft]()
         for proposal in self.proposals(colour):
@@ -158,6 +159,8 @@ class Planner:
             if main.overtakes(draft) and draft.plainer:
                 draft = replace(draft.plainer, is_in_line=draft.is_in_line)
             if not is_worth_judging(draft, judged, main.moves[0]) or main.overtakes(draft):
+                continue
+            if is_ours and not draft.plan.curated and self._needs_the_reply(draft):
                 continue
             if draft.explain and not (
                 self._forced.moves or service(draft.plan.route, main.moves[0])
@@ -339,12 +342,20 @@ def _sheds_material(board: chess.Board, draft: Draft, verdict: Verdict) -> bool:
     )
 
 
+def _loosens(board: chess.Board, draft: Draft) -> bool:
+    """Whether its first move leaves more to be taken than before. A pawn may be offered."""
+    move = (*draft.preparations, *draft.lead)[0].move
+    if not board.is_legal(move) or board.pawns >> move.from_square & 1:
+        return False
+    before, then = (loot(each, not board.turn).most for each in (board, after(board, [move])))
+    return then > before and not board.is_capture(move)
+
+
 def _hangs(board: chess.Board, draft: Draft) -> bool:
     """Whether it begins by putting a piece where that is simply taken, or by exposing one."""
     move = draft.lead[0].move
     return (
         not draft.plan.curated
-        and board.is_valid()
         and board.is_legal(move)
         and (
             engine.exchange_gain(board, move) <= -IN_DANGER

@@ -15,7 +15,7 @@ from tabiya.advisor.checks.planning import Planning
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.diagnosis.assessment import assess
 from tabiya.advisor.diagnosis.foresight import GRAVE_THREAT
-from tabiya.advisor.diagnosis.offers import why_let_go, why_not_taken
+from tabiya.advisor.diagnosis.offers import pawn_given, why_let_go, why_not_taken
 from tabiya.advisor.diagnosis.purposes import Purposes, as_purposes
 from tabiya.advisor.diagnosis.sequel import exchanges_in, sequel_of
 from tabiya.advisor.diagnosis.settle import forced_plies
@@ -142,23 +142,21 @@ class Revision:
     def _afterthought(
         self, line: engine.Line, merits: Sequence[Merit], assessment: Assessment, phase: str
     ) -> str:
-        """What becomes of a piece on offer, or else what comes next if nothing else says so."""
-        played, is_planned = PlayedLine(self._board, line.moves), self._planning.looks_ahead
-        looks_ahead = any(each.kind == "prepares" or each.weight >= TACTIC for each in merits[:2])
-        is_open = not (
-            is_planned or looks_ahead or assessment.size == "winning" or phase == "opening"
-        )
-        is_quoted = any(each.kind == "sacrifice" or each.weight >= TACTIC for each in merits[:1])
-        is_plain = not (is_quoted or is_planned or assessment.size == "winning")
-        # A move with a small merit would seem to overlook a threat.
-        is_odd = bool(merits) and merits[0].weight < GRAVE_THREAT and not played.is_forcing(0)
-        dangers = [each for each in self._purposes.dangers if is_odd and each.pawns > 1]
-        return (
-            why_not_taken(self._analyst, played, line.score)
-            or why_let_go(played, dangers)
-            or (exchanges_in(played) if is_plain else "")
-            or (sequel_of(played) if is_open else "")
-        )
+        """What becomes of a man on offer, or else what comes next if nothing else says so."""
+        played, is_decided = PlayedLine(self._board, line.moves), assessment.size == "winning"
+        weight = merits[0].weight if merits else 0
+        if offer := why_not_taken(self._analyst, played, line.score):
+            return offer
+        # A quiet move with a small merit would seem to overlook a loss.
+        if 0 < weight <= GRAVE_THREAT and not played.is_forcing(0):
+            dangers = [each for each in self._purposes.dangers if each.pawns > 1]
+            if loss := why_let_go(played, dangers) or ("" if is_decided else pawn_given(played)):
+                return loss
+        if is_decided or weight >= TACTIC or self._planning.looks_ahead:
+            return ""
+        kinds = [each.kind for each in merits[:2]]
+        exchanges = "" if "sacrifice" in kinds else exchanges_in(played)
+        return exchanges or ("" if "prepares" in kinds or phase == "opening" else sequel_of(played))
 
     def _no_purpose(self) -> str:
         line = self._chosen.line

@@ -231,7 +231,7 @@ class _Account:
         if leader != board.turn:
             hopes = [edges[each].asset for each in (*KING_EDGES, "passed_pawn") if each in edges]
             if hopes and lead < OVERWHELMING:
-                return f"{side(board.turn)}'s best chance is {hopes[0]}."
+                return f"{side(board.turn)}'s hope lies in {hopes[0]}."
             is_hunted = any(edge.name in KING_EDGES for edge in self._edges.of(leader))
             if (
                 is_hunted

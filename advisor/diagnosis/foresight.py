@@ -61,7 +61,7 @@ def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> It
         is_trifle = danger.pawns == 1 and (
             any(line.victims[:2]) or abs(searched.score.centipawns) >= WINNING
         )
-        is_taken = danger.move.from_square in (each.to_square for each in line.moves[1:2])
+        is_taken = line.taken_at(danger.move.from_square, 1) in (1, 3)
         if (
             not is_own
             or (is_taken and line.victims[0])

@@ -1,11 +1,14 @@
-"""What becomes of a piece that a move puts or leaves on offer."""
+"""What becomes of a man that a move puts or leaves on offer."""
 
 from collections.abc import Sequence
+
+import chess
 
 from tabiya import engine
 from tabiya.advisor.diagnosis.harm import harm_of
 from tabiya.advisor.diagnosis.settle import IN_DANGER
 from tabiya.advisor.diagnosis.threats import Danger
+from tabiya.advisor.features.gains import gain_of
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.common.material import VALUES
@@ -44,6 +47,16 @@ def why_not_taken(analyst: Analyst, line: PlayedLine, score: engine.Score) -> st
         return ""
     is_longer = any(taken.victims[3:4]) and not taken.victims[1]
     return f"If the {man} is taken: {taken.written(0, 4 if is_longer else 2)}."
+
+
+def pawn_given(line: PlayedLine) -> str:
+    """A sentence, if a quiet move lets a pawn be taken at once, and for good."""
+    board = line.boards[0]
+    if line.victims[:2] != [None, chess.PAWN] or gain_of(board, line.moves, board).pawns != -1:
+        return ""
+    if engine.exchange_gain(line.boards[1], line.moves[1]) <= 0:
+        return ""
+    return f"It gives up a pawn, to {line.written(1, 2)}."
 
 
 def why_let_go(line: PlayedLine, dangers: Sequence[Danger]) -> str:

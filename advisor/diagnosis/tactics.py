@@ -182,6 +182,8 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
     for number, motif in enumerate(motifs):
         if motif.kind == "promotion" and plies == 1:
             does = f"promotes the pawn to a {name_on(line.boards[1], move.to_square)}"
+        elif motif.kind == "hanging_piece" and not (number or motif.ply):
+            does = f"takes the {victim_of(board, move)}, and {wins} {prize} in all{proof}"
         else:
             does = (
                 f"works {_by(line, motif)}"

@@ -104,7 +104,8 @@ class Proposer:
         """The best first. No two move the same man or have one name. Only a pawn's and a piece's
         may end on one square, since either may turn out to fail."""
         is_played_out = self._playouts and self._evidence.phase == "middlegame"
-        teams = teamwork(self._table, self.chances) if is_played_out else ()
+        found = teamwork(self._table, self.chances) if is_played_out else ()
+        teams = [team for team in found if not self._is_outshone(team)]
         taken: set[object] = set()
         for lead in sorted([*self.manoeuvres, *teams], key=self._rank):
             is_pawn = lead.aim.piece == chess.PAWN
@@ -138,8 +139,8 @@ class Proposer:
         if not (hops and board.is_legal(hops[0].move)):
             return None
         merits = merits_of_goal(board, hops)
-        is_mover = self.colour == self._evidence.board.turn
-        is_expected = self._is_wanted(lead) or (is_mover and self._is_usual(lead))
+        # In an ending, most games have some pawn move or other.
+        is_expected = self._is_wanted(lead) or (self._is_usual(lead) and not self._table.is_ending)
         own = self._said(lead.kind.words_for(lead.goal)[1])
         if not (reason := own or reason_for(lead.goal, merits, is_expected, self.colour)):
             return None
@@ -170,6 +171,15 @@ class Proposer:
             plan = replace(draft.plan, reason=own or f"This {breaks[0].does}.")
             return replace(draft, plainer=replace(draft, plan=plan, targets=pawns, explain=None))
         return draft
+
+    def _is_outshone(self, lead: Manoeuvre) -> bool:
+        """Whether one piece's part in a team is a greater plan by itself."""
+        ends = {(piece, route[-1]) for piece, route in lead.team}
+        return any(
+            (each.aim.piece, each.route[-1]) in ends
+            and each.kind.interest > max(lead.kind.interest, WEIGHTY)
+            for each in self.manoeuvres
+        )
 
     def _rank(self, lead: Manoeuvre) -> float:
         return -self._worth(lead) * self._precedence(lead)

@@ -32,9 +32,10 @@ def merits_of_goal(board: chess.Board, hops: Sequence[Hop]) -> list[Merit]:
         return merits_of(board, goal.move)
     then = played_alone(board, [goal]) or board
     takers = then.generate_legal_moves(to_mask=1 << goal.target)
+    # Nobody spoils his pawns who can take back with a piece.
     recapture = min(
         takers,
-        key=lambda move: (value_on(then, move.from_square) != 3, value_on(then, move.from_square)),
+        key=lambda move: (then.pawns >> move.from_square & 1, value_on(then, move.from_square)),
         default=None,
     )
     is_even = value_on(board, goal.source) == value_on(board, goal.target)

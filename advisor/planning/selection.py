@@ -32,8 +32,10 @@ def fails(draft: Draft) -> bool:
 
 
 def _works(draft: Draft) -> bool:
-    """Small costs add up over the steps of several pieces."""
-    return not (fails(draft) or (draft.is_teamwork and _is_dear(draft)))
+    """Teamwork must do so as a whole, and at no cost to speak of."""
+    verdict = draft.plan.verdict
+    is_only_begun = verdict and verdict.status == "playable" and verdict.unprepared
+    return not (fails(draft) or (draft.is_teamwork and (is_only_begun or _is_dear(draft))))
 
 
 def is_worth_judging(draft: Draft, judged: Sequence[Draft], move: chess.Move) -> bool:

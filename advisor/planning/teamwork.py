@@ -31,8 +31,8 @@ from tabiya.common.routes import Route
 LEAST_CHANCE = 0.17
 MOST_PIECES = 3
 #: How much of a plan each is, as `interest` in kinds.toml: the siege of a weak pawn, that of a
-#: sound one, and development.
-SIEGE, PRESSURE, DEVELOPMENT = 1.45, 1.1, 0.5
+#: sound one, and development, which just outranks that of a single piece.
+SIEGE, PRESSURE, DEVELOPMENT = 1.45, 1.1, 0.66
 
 
 class _Part(NamedTuple):

@@ -123,6 +123,7 @@ def test_what_is_printed_as_a_plan_can_be_tried(ask, master_moves):
     [
         ("r3k2r/4n1pp/1p1p1q2/p1p5/2P1p2N/PP3PP1/4P2P/R2Q1RK1 b kq - 0 18", "e7f5"),
         ("5rk1/p1p3pp/8/1p3q2/2nPQ3/P1P4P/6P1/2B1R1K1 b - - 0 26", "f8e8"),
+        ("r1b1r1k1/pppn1pp1/2n4p/2P3B1/3P4/P2B1P2/3KN1PP/R6R w - - 0 18", "e2c3"),
         ("2kr4/pb4p1/1pp5/3p4/1P6/2q1N1P1/P4P1P/R2Q2K1 w - - 0 22", "e3f5"),
     ],
 )
@@ -162,6 +163,11 @@ def test_a_plan_that_comes_next_rests_on_no_unsaid_move(ask, fen, loses_a_piece)
         ("2b5/p3r2k/1pp1Pp2/3pR2p/3P2p1/8/PP5P/5RK1 w - - 0 30", "attacker of the rook on e5"),
         ("2r2rk1/2pqn1b1/p7/1p3pp1/N2Pp3/4P1P1/PP1B1PB1/1QR2bK1 w - - 0 24", "the exchange up"),
         ("rnb1kbn1/ppp5/4p1p1/3pp3/3PN1q1/8/PPP5/R1B1K2Q w q - 0 16", "from the pawn on d5"),
+        ("r1bqk2r/5ppp/p1np1b2/1p1Np3/4P3/N7/PPP2PPP/R2QKB1R w KQkq - 0 11", "Nc2, a4"),
+        ("rn4r1/pk2p3/2p2nQp/Bp1p4/3q4/8/PP3PPP/2R1KB1R w K - 2 21", "saves the queen"),
+        ("r1bqknQ1/1p3p2/2p1p3/p6p/P3p3/3B3P/2P1NPP1/R3K1NR w KQq - 3 19", "To convert"),
+        ("rq2r1k1/1p3ppp/4b3/p1p1n1P1/P1P2N2/1P5P/1Q1R2B1/5RK1 b - - 2 28", "29.bxc4 Nxc4"),
+        ("2kr1br1/ppp2Npp/2np2q1/3Q4/8/8/PPP1RPPP/R1B3K1 b - - 0 14", "the rook on d8 go"),
     ],
 )
 def test_the_point_of_the_position_is_said(ask, fen, words):
@@ -199,6 +205,13 @@ def test_the_point_of_the_position_is_said(ask, fen, words):
         ("6k1/3nrppp/p2Qb3/q3n3/4PBP1/2r4P/1PP5/1K1R1B1R w - - 0 23", "a rook up"),
         ("1r1qr1k1/5p1p/1np1bpp1/p7/pbPP4/3BB1P1/1PQN1P1P/R3R1K1 w - - 3 20", "captures"),
         ("r1bqr1k1/1pp2pp1/p1n4p/2b1p3/P1B1P3/2P2N2/1P2QPPP/R1B2RK1 b - - 0 13", "pawn on h6"),
+        ("3qkb1r/1b2n1pp/2n1p3/1p2Pp2/2pP4/5P2/1P2N1PP/R1BQKB1R w Kk - 3 13", "Ra7"),
+        ("4r1k1/p1q2pp1/3b1n1p/1pp5/8/1PB1P1NP/P1QR1PP1/6K1 w - - 1 24", "attack on the bishop"),
+        ("2rr4/1p2kp2/p1n1p2p/3nP1p1/P3B3/5NPP/1P3P2/1RR3K1 b - - 0 29", "outpost c4"),
+        ("r1bqr1k1/pp3ppp/1bn2n2/6B1/N2p4/1N4P1/PP2PPBP/R2Q1RK1 w - - 4 13", "on the f-file"),
+        ("r1bqn1k1/ppp2ppp/3p4/3N4/3b1B2/8/PPP2PPP/R3QBK1 w - - 0 15", "piece from d4"),
+        ("1r2kb1r/ppp2ppp/3p1q2/3Bp3/4P2N/3PP2P/PPP2K2/R2Q1R2 w k - 3 15", "wins material"),
+        ("4rbk1/2p2pp1/pnN1b2p/1p2P3/1P5P/P4BP1/5P2/R1B3K1 b - - 0 23", "d5-b6"),
     ],
 )
 def test_what_misleads_or_adds_nothing_is_left_out(ask, fen, words):

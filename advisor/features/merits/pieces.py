@@ -124,11 +124,12 @@ def _seventh_rank(m: MoveMade) -> Iterator[Merit]:
     if rank & m.theirs or rank_for(m.colour, m.their_king) == 8:
         name = "seventh rank" if m.colour else "second rank"
         does = f"brings the {m.name} to the {name}"
-        if rank & m.ours & (board.rooks | board.queens) & m.attacks:
+        if partner := rank & m.ours & (board.rooks | board.queens) & m.attacks:
             does = f"doubles on the {name}"
         pawns = m.attacks & rank & m.theirs & board.pawns
         gain = f"From there it attacks {men_on(board, pawns)} from the side." if pawns else ""
-        yield Merit("seventh_rank", 49, m.here | m.attacks & rank & m.theirs, does, gain)
+        weight = 49 if m.piece == chess.ROOK or partner else 35
+        yield Merit("seventh_rank", weight, m.here | m.attacks & rank & m.theirs, does, gain)
 
 
 def _diagonal(m: MoveMade) -> Iterator[Merit]:
