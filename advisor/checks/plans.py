@@ -142,11 +142,15 @@ class Planner:
         is_borne_out = draft.is_in_line or draft.is_strategic or draft.plan.curated
         return bool(draft.odds >= 1 and draft.is_weighty and is_ready and is_borne_out)
 
-    def _needs_the_reply(self, draft: Draft) -> bool:
-        """Whether a plan is aimed at the piece that made the last reply, or is safe only thanks to
-        that reply, though the other side was free to make another."""
+    def _needs_the_reply(self, draft: Draft, main: MainLine) -> bool:
+        """Whether a plan that is to follow the move is safe only thanks to the reply, or is aimed
+        at the piece that made it, though the other side is free to make another."""
         forced = self._forced
-        if not forced.moves or forced.victims[-1] or forced.boards[-2].is_check():
+        if not forced.moves:
+            is_next = not (draft.is_strategic or service(draft.plan.route, main.moves[0]))
+            is_free = not main.boards[1].is_check()
+            return is_next and is_free and _loosens(with_turn(main.boards[1], main.colour), draft)
+        if forced.victims[-1] or forced.boards[-2].is_check():
             return False
         replied = 1 << forced.moves[-1].to_square & ~forced.boards[-1].pawns
         unanswered = with_turn(forced.boards[-2], forced.colour)
@@ -160,7 +164,7 @@ class Planner:
                 draft = replace(draft.plainer, is_in_line=draft.is_in_line)
             if not is_worth_judging(draft, judged, main.moves[0]) or main.overtakes(draft):
                 continue
-            if is_ours and not draft.plan.curated and self._needs_the_reply(draft):
+            if is_ours and not draft.plan.curated and self._needs_the_reply(draft, main):
                 continue
             if draft.explain and not (
                 self._forced.moves or service(draft.plan.route, main.moves[0])

@@ -55,6 +55,8 @@ STRATEGIC, CLASSIC = 1.35, 1.8
 USUAL, NOTABLE = 0.22, 1.1
 #: A plan of less interest than this is a routine move.
 WEIGHTY = 1
+#: Teamwork gives way to a part of it that has so many times its interest.
+OUTSHINES = 1.35
 #: A source is named if this share of its games had the step.
 SOURCE_SHARE = 0.1
 
@@ -175,9 +177,9 @@ class Proposer:
     def _is_outshone(self, lead: Manoeuvre) -> bool:
         """Whether one piece's part in a team is a greater plan by itself."""
         ends = {(piece, route[-1]) for piece, route in lead.team}
+        least = OUTSHINES * max(lead.kind.interest, WEIGHTY)
         return any(
-            (each.aim.piece, each.route[-1]) in ends
-            and each.kind.interest > max(lead.kind.interest, WEIGHTY)
+            (each.aim.piece, each.route[-1]) in ends and each.kind.interest > least
             for each in self.manoeuvres
         )
 

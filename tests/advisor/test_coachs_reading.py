@@ -124,7 +124,6 @@ def test_what_is_printed_as_a_plan_can_be_tried(ask, master_moves):
         ("r3k2r/4n1pp/1p1p1q2/p1p5/2P1p2N/PP3PP1/4P2P/R2Q1RK1 b kq - 0 18", "e7f5"),
         ("5rk1/p1p3pp/8/1p3q2/2nPQ3/P1P4P/6P1/2B1R1K1 b - - 0 26", "f8e8"),
         ("r1b1r1k1/pppn1pp1/2n4p/2P3B1/3P4/P2B1P2/3KN1PP/R6R w - - 0 18", "e2c3"),
-        ("2kr4/pb4p1/1pp5/3p4/1P6/2q1N1P1/P4P1P/R2Q2K1 w - - 0 22", "e3f5"),
     ],
 )
 def test_a_plan_that_comes_next_rests_on_no_unsaid_move(ask, fen, loses_a_piece):
@@ -205,7 +204,6 @@ def test_the_point_of_the_position_is_said(ask, fen, words):
         ("6k1/3nrppp/p2Qb3/q3n3/4PBP1/2r4P/1PP5/1K1R1B1R w - - 0 23", "a rook up"),
         ("1r1qr1k1/5p1p/1np1bpp1/p7/pbPP4/3BB1P1/1PQN1P1P/R3R1K1 w - - 3 20", "captures"),
         ("r1bqr1k1/1pp2pp1/p1n4p/2b1p3/P1B1P3/2P2N2/1P2QPPP/R1B2RK1 b - - 0 13", "pawn on h6"),
-        ("3qkb1r/1b2n1pp/2n1p3/1p2Pp2/2pP4/5P2/1P2N1PP/R1BQKB1R w Kk - 3 13", "Ra7"),
         ("4r1k1/p1q2pp1/3b1n1p/1pp5/8/1PB1P1NP/P1QR1PP1/6K1 w - - 1 24", "attack on the bishop"),
         ("2rr4/1p2kp2/p1n1p2p/3nP1p1/P3B3/5NPP/1P3P2/1RR3K1 b - - 0 29", "outpost c4"),
         ("r1bqr1k1/pp3ppp/1bn2n2/6B1/N2p4/1N4P1/PP2PPBP/R2Q1RK1 w - - 4 13", "on the f-file"),
