@@ -12,6 +12,7 @@ import sysconfig
 import tempfile
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
+from importlib import import_module
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -64,10 +65,9 @@ def first_use() -> None:
 
 def the_engine_is_the_fastest_build() -> None:
     """By the word of NumPy, which asks the processor for itself."""
-    from numpy._core._multiarray_umath import __cpu_features__ as features
-
     from tabiya.engine.compiled import native
 
+    features = import_module("numpy._core._multiarray_umath").__cpu_features__
     print(f"   {native.__name__}")
     assert native.__name__.endswith("_avx2") == features["AVX2"]
 

@@ -12,7 +12,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING
 
 import chess
@@ -34,6 +33,10 @@ if TYPE_CHECKING:
 
 # So that a first build, on all cores, gives way to the search.
 _NICENESS = 5
+if sys.platform == "win32":
+    _BACKGROUND_FLAGS = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
+else:
+    _BACKGROUND_FLAGS = 0
 # `isready` waits until the advisor has been loading for this many seconds.
 _LOADING_SECONDS = 4.0
 
@@ -157,11 +160,10 @@ def _start_building() -> "subprocess.Popen[bytes] | None":
 
 def _in_background(command: list[str]) -> "subprocess.Popen[bytes]":
     quiet = subprocess.DEVNULL
-    start = partial(subprocess.Popen, command, stdin=quiet, stdout=quiet, stderr=quiet)
-    if sys.platform == "win32":
-        flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
-        return start(creationflags=flags)
-    process = start()
-    with suppress(OSError):
-        os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
+    process = subprocess.Popen(
+        command, stdin=quiet, stdout=quiet, stderr=quiet, creationflags=_BACKGROUND_FLAGS
+    )
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
     return process

@@ -124,6 +124,7 @@ def test_what_is_printed_as_a_plan_can_be_tried(ask, master_moves):
         ("r3k2r/4n1pp/1p1p1q2/p1p5/2P1p2N/PP3PP1/4P2P/R2Q1RK1 b kq - 0 18", "e7f5"),
         ("5rk1/p1p3pp/8/1p3q2/2nPQ3/P1P4P/6P1/2B1R1K1 b - - 0 26", "f8e8"),
         ("r1b1r1k1/pppn1pp1/2n4p/2P3B1/3P4/P2B1P2/3KN1PP/R6R w - - 0 18", "e2c3"),
+        ("2kr4/pb4p1/1pp5/3p4/1P6/2q1N1P1/P4P1P/R2Q2K1 w - - 0 22", "e3f5"),
     ],
 )
 def test_a_plan_that_comes_next_rests_on_no_unsaid_move(ask, fen, loses_a_piece):
