@@ -130,6 +130,7 @@ class Planner:
         is_pressed = is_threatened or any(main.victims[:2])
         if plies > 2 or (plies and not mine) or (is_pressed and not plies):
             other = []
+        other = [each for each in other if all(each.goal.target != e.goal.target for e in mine)]
         told = {board.turn: around(mine, move), not board.turn: other}
         return told, {board.turn: [warning] if warning else []}
 
@@ -204,7 +205,8 @@ class Planner:
             )
         )
         within = SOON_AFTER if self._forced.moves else SOON + 2 * draft.is_weighty
-        if needs_help and (better := main.vouching_for(draft, verdict, within)):
+        is_calm = not (self._forced.moves and main.victims[0])
+        if needs_help and is_calm and (better := main.vouching_for(draft, verdict, within)):
             return better
         return verdict if is_kept else None
 

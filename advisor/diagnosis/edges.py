@@ -26,6 +26,9 @@ FAINT = 15
 #: named, and for the attack to be named by itself.
 REAL_ATTACK, STRONG_ATTACK = 35, 55
 
+#: More weak pawns than this are not listed.
+MOST_NAMED = 3
+
 #: How much each point of the point count says about who stands better.
 _WEIGHTS = {
     "king_attack": 9,
@@ -159,6 +162,8 @@ class Edges:
                     best = max(squares, key=lambda square: rank_for(colour, square))
                     man = f"passed {man_on(self._boards[0], best)}"
                     yield Edge(point.name, weight, f"the {man}", f"a {man}")
+                elif point.name == "isolated_pawn" and len(squares) > MOST_NAMED:
+                    yield Edge.against(point.name, WEIGHTY, owner, "many isolated pawns")
                 elif owner == colour:
                     yield Edge(point.name, weight, f"the {point.text}", with_article(point))
                 else:

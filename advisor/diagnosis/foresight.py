@@ -128,7 +128,7 @@ def preparations(
 def preventions(
     here: Situation, line: PlayedLine, searched: engine.Line, feared: Sequence[chess.Move]
 ) -> Iterator[Merit]:
-    if not here.free or here.dangers:
+    if not here.free or here.dangers or any(line.victims[1:2]):
         return
     board, move, then = here.board, line.moves[0], line.boards[1]
     passed, best = with_turn(board, not board.turn), here.free[0].score.centipawns

@@ -13,7 +13,7 @@ from tabiya.advisor.features.merits.merit import Merit, MoveMade
 from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.merits.trades import pair_of
 from tabiya.advisor.features.played_line import PlayedLine, recapture_in
-from tabiya.advisor.features.squares import outposts_for
+from tabiya.advisor.features.squares import outposts_for, pawn_cover
 from tabiya.common.english import listed
 from tabiya.common.geometry import rank_for
 from tabiya.common.material import VALUES, value_on
@@ -39,6 +39,7 @@ def _journey(line: PlayedLine, onward: Sequence[int]) -> Iterator[Merit]:
             or (count and line.boards[1].is_attacked_by(not line.colour, move.from_square))
             or line.boards[0].attacks_mask(start) >> move.to_square & 1
             or move.to_square == start
+            or pawn_cover(line.boards[0], not line.colour) >> move.to_square & 1
         ):
             return
         is_post = (
@@ -68,7 +69,9 @@ def _journey(line: PlayedLine, onward: Sequence[int]) -> Iterator[Merit]:
 def is_apt(here: Situation, merit: Merit, searched: engine.Line) -> bool:
     """To guard a square matters if the other side wants it and now stays away, a side that is
     worse is not attacking, and no check is given for the sake of a fine square."""
-    if merit.kind in POSTS and here.board.gives_check(searched.moves[0]):
+    if merit.kind in (*POSTS, "open_file", "king_attack") and here.board.gives_check(
+        searched.moves[0]
+    ):
         return False
     if merit.kind == "restrains":
         wanted = (move for each in here.free for move in each.moves[:5:2])

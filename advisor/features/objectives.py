@@ -11,7 +11,7 @@ import chess
 from chess import BLACK, PAWN, WHITE
 
 from tabiya.advisor.features.squares import holes_for, is_open, passed_pawns, pawn_cover, wing_pawns
-from tabiya.common.geometry import ahead, behind, file_of
+from tabiya.common.geometry import QUEENSIDE, ahead, behind, file_of
 
 _SQUARE = re.compile(r"\b[a-h][2-7]\b")
 #: The last of these before a square says what is meant by it. With none, a pawn is to go there.
@@ -64,6 +64,9 @@ def still_holds(text: str, board: chess.Board) -> bool:
         r"bishop": board.pieces(chess.BISHOP, WHITE) or board.pieces(chess.BISHOP, BLACK),
         r"bishops": all(board.pieces(chess.BISHOP, colour) for colour in chess.COLORS),
         _KING_PLAY: _may_attack(board),
+        r"advance the queenside majority": not (
+            board.queens and board.pieces_mask(chess.KING, WHITE) & QUEENSIDE
+        ),
         r"file": board.pieces(chess.ROOK, WHITE),
     }
     files = re.findall(r"(?<!-)\bopen ([a-h])-(?: and ([a-h])-)?file", text)

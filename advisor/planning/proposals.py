@@ -30,6 +30,7 @@ from tabiya.casebase.index.metric import Reals
 from tabiya.common.geometry import with_turn
 from tabiya.common.hops import Hop, hops_along, played_alone, spelled
 from tabiya.common.preconditions import Need
+from tabiya.engine import exchange_gain
 from tabiya.fuzzy_tables.patterns import swap_colours
 
 #: The playouts' share of the vote on routes and preparations, beside precedents.
@@ -153,6 +154,8 @@ class Proposer:
             return reason_for(lead.goal, merits_of_goal(later, hops), is_expected, self.colour)
 
         to_main = journey[: lead.aims.index(lead.aim) + 1]
+        if to_main != journey and not self._is_wanted(lead) and _ends_en_prise(board, hops):
+            return None  # No verdict looks beyond the main step.
         draft = Draft(
             self._plan(lead, hops, to_main[-1], reason),
             before,
@@ -273,6 +276,14 @@ class Proposer:
             or (("playouts",) if self._playouts else ("precedents",)),
             reason=reason,
         )
+
+
+def _ends_en_prise(board: chess.Board, hops: Sequence[Hop]) -> bool:
+    """Of a piece."""
+    *earlier, last = hops
+    then = with_turn(played_alone(board, earlier) or board, last.colour)
+    is_legal = last.piece != chess.PAWN and then.is_valid() and then.is_legal(last.move)
+    return is_legal and exchange_gain(then, last.move) < 0
 
 
 def _targets(board: chess.Board, lead: Manoeuvre, merits: Sequence[Merit]) -> chess.Bitboard:

@@ -81,11 +81,19 @@ def _sieges(board: chess.Board, parts: list[_Part]) -> _Teams:
             continue
         team = _team(board, parts, partial(_besiegers, pawn=pawn))
         then = _after(board, team)
-        if then and _besiegers(then, pawn) >= len(then.attackers(chess.BLACK, pawn)):
+        if then and _is_outgunned(then, pawn):
             man = man_on(board, pawn)
             target = f"{flaw} {man}" if flaw else f"{man}, which no pawn guards"
             words = f"to pile up on the {man}", f"The target is the {target}."
             yield PlanKind("Siege", SIEGE if flaw else PRESSURE, *words), team, 1 << pawn
+
+
+def _is_outgunned(board: chess.Board, pawn: chess.Square) -> bool:
+    """Heavy pieces alone do nothing against a pawn that a knight or a bishop guards."""
+    ours, theirs = (board.attackers_mask(colour, pawn) for colour in chess.COLORS)
+    minors = board.knights | board.bishops
+    is_matched = bool(ours & minors) or not theirs & minors
+    return is_matched and _besiegers(board, pawn) >= theirs.bit_count()
 
 
 def _besiegers(board: chess.Board, pawn: chess.Square) -> int:

@@ -71,6 +71,6 @@ def _for_others(m: MoveMade) -> Iterator[Merit]:
             )
     for pawn in chess.scan_forward(passed_pawns(board, not m.colour) & m.ranks(2, 4)):
         if m.back(1 << pawn) & (m.here | m.new_attacks) and m.piece != chess.PAWN:
-            yield Merit(
-                "blockade", 35, m.here | 1 << pawn, f"holds up the passed {man_on(board, pawn)}"
-            )
+            weight, does = (38, "blockades") if m.back(1 << pawn) & m.here else (35, "holds up")
+            does = f"{does} the passed {man_on(board, pawn)}"
+            yield Merit("blockade", weight, m.here | 1 << pawn, does)

@@ -10,6 +10,7 @@ from tabiya.advisor.features.pins import pins_by
 from tabiya.advisor.features.squares import (
     is_open,
     is_open_to,
+    isolated_pawns,
     outposts_for,
     passed_pawns,
     pawn_cover,
@@ -168,8 +169,12 @@ def _is_cover(m: MoveMade) -> bool:
 
 
 def _is_healthy(m: MoveMade) -> bool:
-    """Whether a majority can make a passed pawn: none is doubled, and one has no pawn facing it."""
-    pawns = list(chess.scan_forward(m.after.pawns & m.ours & half_of(m.target)))
+    """Whether a majority has yet to make a passed pawn, and can: none is doubled or isolated, and
+    one has no pawn facing it."""
+    wing = m.after.pawns & m.ours & half_of(m.target)
+    if wing & (passed_pawns(m.after, m.colour) | isolated_pawns(m.after, m.colour)):
+        return False
+    pawns = list(chess.scan_forward(wing))
     is_single = len({chess.square_file(pawn) for pawn in pawns}) == len(pawns)
     return is_single and any(is_open_to(m.after, not m.colour, pawn) for pawn in pawns)
 

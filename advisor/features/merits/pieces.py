@@ -93,7 +93,7 @@ def _file(m: MoveMade) -> Iterator[Merit]:
         is_blunt = facing & (pawn_cover(board, not m.colour) | ~along) and not queen
         weight = 42 if kind == "open" else 31 if is_blunt else 37
         yield Merit("open_file", weight, m.here | targets, does, gain)
-    elif kind == "open" and along.bit_count() >= 5:
+    elif kind == "open" and along.bit_count() >= 5 and board.rooks:
         yield Merit("open_file", 26, m.here, f"puts the queen on the open {name}")
 
 

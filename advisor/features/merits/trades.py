@@ -117,7 +117,7 @@ def _why(m: MoveMade, rival: chess.Square) -> str:
         return f", to clear {enemy}'s outpost on {chess.square_name(rival)}"
     if (
         attackers >> rival & 1
-        and attackers.bit_count() > 1
+        and attackers.bit_count() > (1 if attackers & board.queens else 2)
         and board.queens & m.before.occupied_co[not m.colour]
     ):
         return ", to take the force out of the attack"
@@ -137,17 +137,21 @@ def _why(m: MoveMade, rival: chess.Square) -> str:
         )
     if rank_for(not m.colour, rival) >= 5 and not board.queens >> rival & 1:
         return f", to remove {enemy}'s active piece from {chess.square_name(rival)}"
-    if (board.knights | board.bishops) >> rival & 1 and scope(board, rival) >= scope(
-        board, m.source
-    ) + MORE_SQUARES:
+    is_passive = scope(board, m.source) + MORE_SQUARES <= scope(board, rival)
+    if (
+        (board.knights | board.bishops) >> rival & 1
+        and is_passive
+        and rank_for(m.colour, m.source) < 4
+    ):
         return ", giving a passive piece for an active one"
     targets = (
         board.attacks_mask(rival)
         & board.pieces_mask(chess.PAWN, not m.colour)
         & weak_pawns(board, not m.colour)
     )
-    if targets and not board.queens >> rival & 1:
-        return f", to remove a defender of the weak {man_on(board, chess.lsb(targets))}"
+    for pawn in chess.scan_forward(0 if board.queens >> rival & 1 else targets):
+        if m.after.attackers_mask(m.colour, pawn) & ~m.here & ~board.queens:
+            return f", to remove a defender of the weak {man_on(board, pawn)}"
     return ""
 
 
