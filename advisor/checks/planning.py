@@ -24,9 +24,9 @@ from tabiya.engine import Line, exchange_gain
 
 #: In centipawns: up to this lead, the side that is winning an ending is shown a plan.
 CONVERTING = 700
-#: Where the move is all the plan there is, the next is looked for up to so many plies on, in so
-#: many more playouts.
-FOLLOW_UP_PLIES, FOLLOW_UP_GAMES = 4, 12
+#: Where the move is all the plan there is, the next is looked for up to so many plies on.
+FOLLOW_UP_PLIES = 4
+FEW_GAMES = 12
 
 
 class Planning:
@@ -47,7 +47,10 @@ class Planning:
 
     def applied_to(self, advice: Advice, forced: int | None, purposes: Purposes) -> Advice:
         board, root, chosen, line = self._board, self._root, self._chosen, self._chosen.line
-        games, forecast = self._playouts(line, forced) if root.applies else (), root.by_precedents
+        # Where there will hardly be a plan, the playouts serve only to forecast steps.
+        count = GAMES if forced is not None and forced <= 2 and self._is_open(forced) else FEW_GAMES
+        games = self._playouts(line, forced, count) if root.applies else ()
+        forecast = root.by_precedents
         if games:
             forecast = root.forecast(games, line)
             advice = replace(advice, steps=forecast.likely_steps())
@@ -83,12 +86,12 @@ class Planning:
         played = PlayedLine(self._board, line.moves[:plies])
         if min(map(exchange_gain, played.boards, played.moves)) < 0:
             return []  # What follows a sacrifice is no plan, but calculation.
-        games = self._playouts(line, plies, FOLLOW_UP_GAMES)
+        games = self._playouts(line, plies, FEW_GAMES)
         planner = Planner(self._root, line, plies, self._consult, forecast, games)
         self.settled = planner.consultation
         return planner.follow_up(self._analyst, line)
 
-    def _playouts(self, line: Line, forced: int | None, games: int = GAMES) -> Playouts:
+    def _playouts(self, line: Line, forced: int | None, games: int) -> Playouts:
         steering = steering_by(self._root.evidence)
         return playouts(self._board, line.moves, forced, steering, self._analyst.seconds, games)
 

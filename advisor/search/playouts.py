@@ -11,7 +11,7 @@ from tabiya.engine.playout import play_out
 
 GAMES, PLIES = 24, 20
 #: Nodes a move for each second of the answer's time; and the fewest and the most.
-NODES, FEWEST_NODES, MOST_NODES = 1800, 100, 20_000
+NODES, FEWEST_NODES, MOST_NODES = 1300, 100, 20_000
 #: Games differ because each move ranks higher by up to so many centipawns, drawn by lot.
 SPREAD = 20
 #: The main line was searched far deeper. So the games follow it for the plies that are forced,
