@@ -80,7 +80,8 @@ class Planning:
     def _follow_up(self, forecast: Forecast) -> list[Draft]:
         """A plan of the position after the move, the reply and what those force."""
         line = self._analyst.extended(self._board, self._chosen.line)
-        more = forced_plies(after(self._board, line.moves[:2]), line.moves[2:])
+        rest = line.moves[2:]
+        more = forced_plies(after(self._board, line.moves[:2]), rest) if rest else None
         if more is None or (plies := 2 + more) > FOLLOW_UP_PLIES or not self._is_open(plies):
             return []
         played = PlayedLine(self._board, line.moves[:plies])

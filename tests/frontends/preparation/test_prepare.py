@@ -1,6 +1,7 @@
 """`tabiya prepare`, on games that were made up to show one habit each."""
 
 import json
+from types import SimpleNamespace
 
 import chess
 import pytest
@@ -8,8 +9,11 @@ from stand_in_sites import Played, running_sites
 from support import MINORITY_ATTACK, pgn_of, played
 from typer.testing import CliRunner
 
+from tabiya.advisor.preparation.result import Favourite
+from tabiya.advisor.review.result import Habit
 from tabiya.cli import app
 from tabiya.common.errors import InputError
+from tabiya.frontends.preparation.phrases import habits
 
 NAME = "<b>Bo"
 CARLSBAD = " ".join(MINORITY_ATTACK.split()[:26])
@@ -78,6 +82,27 @@ def test_a_mistake_that_is_repeated_comes_with_its_answer(report):
     assert (first["kind"], first["topic"].rstrip("?!")) == ("opening mistake", "1.e4 e5 2.Nf3 b5")
     assert first["answer"][0] in ("Bxb5", "Nxe5")
     assert "in all 4 games" in first["text"]
+
+
+def test_plans_that_are_liked_or_often_played_get_their_rows():
+    report = SimpleNamespace(
+        reviewed=12,
+        favourites=[Favourite("Outpost", 5, "Nd5"), Favourite("Siege", 3, None)],
+        likes=[Habit("Minority attack", offered=10, played=9, support=0.4, example=None)],
+        habits=[],
+        weaknesses=[],
+        time_use=None,
+    )
+    assert dict(habits(report)) == {
+        "Likes": [
+            "Minority attack: played in 9 of the 10 games that offered it; "
+            "masters would in about 4."
+        ],
+        "Plays often": [
+            "Outpost, most often Nd5: in 5 of the latest 12 games.",
+            "Siege: in 3 of the latest 12 games.",
+        ],
+    }
 
 
 def test_few_games_are_counted_and_nothing_is_made_of_them(report, prepare, tmp_path):
