@@ -1,5 +1,7 @@
 """What some tests need of the system, and Windows does not have."""
 
+import os
+import shutil
 import sys
 
 import pytest
@@ -9,6 +11,9 @@ IS_WINDOWS = sys.platform == "win32"
 sends_ctrl_c = pytest.mark.skipif(IS_WINDOWS, reason="Windows sends Ctrl-C only to a whole console")
 sets_limits = pytest.mark.skipif(
     sys.platform != "linux", reason="needs Linux's limits on a process"
+)
+compiles = pytest.mark.skipif(
+    not shutil.which(os.environ.get("CXX", "c++")), reason="needs GCC or Clang"
 )
 uses_a_terminal = pytest.mark.skipif(IS_WINDOWS, reason="needs a pseudo-terminal")
 

@@ -7,6 +7,7 @@ import pytest
 import tune
 from elo import elo, elo_interval
 from engine_support import CARLSBAD, KIWIPETE, random_game
+from systems import compiles
 from weights_file import read_weights, write_weights
 
 
@@ -34,6 +35,7 @@ def test_weights_are_written_as_they_were_read(tmp_path):
     assert copy.read_text() == tune.WEIGHTS_FILE.read_text()
 
 
+@compiles
 def test_the_tuner_computes_the_engines_evaluation_and_its_slope():
     boards = [random_game(fen, seed, seed) for fen in (CARLSBAD, KIWIPETE) for seed in range(60)]
     _, weights = read_weights(tune.WEIGHTS_FILE)

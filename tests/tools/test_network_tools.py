@@ -5,6 +5,7 @@ import pytest
 import samples
 import train
 from support import MINORITY_ATTACK, pgn_of, played, random_game
+from systems import compiles
 
 from tabiya.engine import evaluate, network_score
 from tabiya.engine.compiled import NETWORK_FILE
@@ -19,6 +20,7 @@ def test_only_distinct_and_finished_games_of_some_length_are_read(tmp_path):
     assert [game[0] for game in samples.read_games(file)] == ["2", "1"]
 
 
+@compiles
 def test_a_real_game_gives_its_quiet_positions_with_its_result(tmp_path):
     samples.generate(GAMES[:1], tmp_path / "out", NETWORK_FILE, None, 0)
     found, moves = samples.read_samples(tmp_path / "out"), MINORITY_ATTACK.split()
@@ -31,6 +33,7 @@ def test_a_real_game_gives_its_quiet_positions_with_its_result(tmp_path):
     assert found["point_count"].tolist() == [*map(evaluate, boards)]
 
 
+@compiles
 def test_a_stopped_run_goes_on_where_its_file_ends(tmp_path):
     file = tmp_path / "out"
     samples.generate(GAMES, file, NETWORK_FILE, None, 0)
@@ -40,6 +43,7 @@ def test_a_stopped_run_goes_on_where_its_file_ends(tmp_path):
     assert file.read_bytes() == whole
 
 
+@compiles
 def test_self_play_is_seeded(tmp_path):
     for name, seed in zip("abc", (1, 1, 2), strict=True):
         samples.generate(GAMES, tmp_path / name, NETWORK_FILE, 50, seed)
@@ -47,6 +51,7 @@ def test_self_play_is_seeded(tmp_path):
     assert a == b != c
 
 
+@compiles
 def test_the_engine_plays_by_what_the_trainer_taught(tmp_path):
     """Every sample is scored a pawn above its point count, whoever is to move."""
     file, network = tmp_path / "samples", tmp_path / "network"
