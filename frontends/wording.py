@@ -94,7 +94,8 @@ def timing(advice: Advice, plan: Plan) -> str:
         or board.parse_san(verdict.line.moves[0]).uci() == plan.route[0]
     ):
         return ""
-    return verdict.text
+    # A long list of one side's moves is no help to anyone.
+    return "It needs preparing." if verdict.preparation[2:] else verdict.text
 
 
 def warning_text(plan: Plan) -> str:

@@ -145,8 +145,9 @@ class _Account:
             soon = "and will be " * (in_pawns(surplus(self._board, leader)) < OVERWHELMING)
             return f"{name} is {standing}, {soon}far ahead in material."
         is_uncounted = self._count.changes and score - 100 * lead >= 2 * WINNING
-        if self._wins and leader == self._board.turn and is_uncounted:
-            return f"{name} is {standing}, thanks to a tactic."
+        is_by_tactic = self._wins and leader == self._board.turn
+        if is_by_tactic and is_uncounted and not _is_won_already(self._board, leader):
+            return f"{name} is {standing}."  # A count so early would understate it.
         is_unlike = not lead and any(self._count.men(leader))
         if lead > 0 or (is_unlike and self._has_the_pieces() == leader):
             edges = self._edges.of(leader, GRAVE if size == "winning" else WEIGHTY)
@@ -159,7 +160,7 @@ class _Account:
         )
         edges = self._edges.of(leader, least)
         coming = self._count.gain.pawns * (1 if leader == self._board.turn else -1)
-        if self._wins and leader == self._board.turn and not self._count.changes:
+        if is_by_tactic and not self._count.changes:
             edges = [Edge.plain("tactic", GRAVE, "a tactic")]
         elif not edges and coming > 1 and size != "slight" and not self._count.changes:
             return f"{name} is {standing}: {side(not leader)} cannot avoid losing material."

@@ -111,7 +111,8 @@ def _is_met(here: Situation, danger: Danger, line: PlayedLine, searched: engine.
     then = line.boards[1]
     if danger.kind == "mate":
         return searched.score.mate is None
-    if line.moves[1:2] == (danger.move,) and danger.kind != "loose piece":
+    is_dearer = value_on(then, danger.move.to_square) > value_on(then, danger.move.from_square)
+    if line.moves[1:2] == (danger.move,) and (danger.kind != "loose piece" or is_dearer):
         return False
     has_fled = danger.kind == "loose piece" and danger.squares >> line.moves[0].from_square & 1
     if has_fled and not any(line.victims[1:2]) and danger.pawns > 1:

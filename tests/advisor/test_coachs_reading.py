@@ -211,6 +211,13 @@ def test_the_point_of_the_position_is_said(ask, fen, words):
         ("r1bqn1k1/ppp2ppp/3p4/3N4/3b1B2/8/PPP2PPP/R3QBK1 w - - 0 15", "piece from d4"),
         ("1r2kb1r/ppp2ppp/3p1q2/3Bp3/4P2N/3PP2P/PPP2K2/R2Q1R2 w k - 3 15", "wins material"),
         ("4rbk1/2p2pp1/pnN1b2p/1p2P3/1P5P/P4BP1/5P2/R1B3K1 b - - 0 23", "d5-b6"),
+        ("r1b1k2q/ppp5/4p2n/7p/3p4/2NB4/PPP2PPP/R2QR1K1 w q - 0 16", "a tactic"),
+        ("r3k2r/pp2q2p/2p5/3pBpp1/3K4/5B2/PP5P/R6R b kq - 1 26", "meets the threat"),
+        ("2rr2k1/5pp1/p5qp/8/5Q1P/1PB1P3/1P3PP1/R5K1 w - - 0 29", "up the board"),
+        ("r3r1k1/pp3p1p/5np1/8/2P1p3/2P3N1/PP2R1PP/5RK1 b - - 1 24", "toward a passed"),
+        ("1k1r3r/ppp1qp2/1b3n1p/3Pp1p1/2P5/6BP/PP3PP1/RN1Q1RK1 w - - 1 16", "c3-e4"),
+        ("3q1rk1/pB1rppbp/P5p1/3P4/8/4B1P1/2Q1PP1P/3R2K1 b - - 0 22", "Siege"),
+        ("7k/6p1/1P5p/7P/1q4P1/8/5Q1K/8 w - - 5 69", "e-file"),
     ],
 )
 def test_what_misleads_or_adds_nothing_is_left_out(ask, fen, words):

@@ -157,7 +157,7 @@ def _diagonal(m: MoveMade) -> Iterator[Merit]:
             targets = seen & m.theirs & ~(board.pawns & pawn_cover(board, not m.colour))
             aim = f", bearing on {men_on(board, targets)}" if targets else ""
             if seen & chess.BB_KING_ATTACKS[m.their_king]:
-                aim = ", toward the king"
+                aim = ", toward the king" if line >> m.their_king & 1 else ", near the king"
             is_useful = m.piece == chess.BISHOP and (aim or line.bit_count() == 8)
             yield Merit(
                 "diagonal",
