@@ -374,7 +374,7 @@ def test_result_tables_alone_keep_the_win(syzygy, tmp_path):
 @pytest.mark.parametrize(
     ("files", "words"),
     [
-        (None, "No such file"),
+        (None, "No such file|cannot find|not found"),  # In each system's words.
         ({}, "holds no Syzygy tables"),
         ({"KRvK.rtbz": 80}, "no .rtbw files"),
         ({"KRvK.rtbw": 50}, "KRvK.rtbw is damaged or cut short"),
