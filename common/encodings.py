@@ -18,6 +18,8 @@ _BEFORE_A_GAME = re.compile(r"(\n(?=\[Event |\n\[))")
 _ENCODINGS = "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp850", "koi8-r"
 #: Most such files are Western, so that encoding's likelihood counts this many times.
 _ODDS = {"Windows-1252": 1.75}
+#: A letter by itself is no clue: the byte of the French "à" is a Russian word too.
+_LONE_LETTER = re.compile(rb"(?<![\w\x80-\xff])[\xc0-\xff](?![\w\x80-\xff])")
 
 
 class Decoder:
@@ -102,6 +104,8 @@ def _is_decoded(text: str) -> bool:
 def _guess(text: bytes) -> str:
     from chardet import detect_all
 
-    found = detect_all(text, ignore_threshold=True, include_encodings=_ENCODINGS)
+    found = detect_all(
+        _LONE_LETTER.sub(b" ", text), ignore_threshold=True, include_encodings=_ENCODINGS
+    )
     best = max(found, key=lambda each: each["confidence"] * _ODDS.get(each["encoding"] or "", 1))
     return (best["encoding"] or _ENCODINGS[0]).lower()

@@ -68,6 +68,11 @@ def test_signs_among_the_moves_are_not_taken_for_letters(moves):
     assert decoded(moves.encode("cp1252")) == moves
 
 
+@pytest.mark.parametrize("note", ["{Un pion à d5}", "{Il cavallo è forte}", "{O bispo é bom}"])
+def test_a_word_of_one_letter_is_western(note):
+    assert decoded(note.encode("cp1252")) == note
+
+
 @pytest.mark.parametrize("mark", ["", "\ufeff"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 def test_unicode_is_read_with_or_without_its_mark(encoding, mark):
