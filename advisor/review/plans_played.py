@@ -70,7 +70,10 @@ def _begun(
     own = [turn for turn in turns[chapter.ply :] if turn.colour == colour]
     for plan in chapter.plans.of(colour)[:1]:
         first = plan.route[: plan.steps.index(plan.main_step)] if not plan.curated else ()
-        made = [t for t in own if t.ply < chapter.end and t.move.uci() in first]
+        needed = plan.verdict.preparation if plan.verdict else ()
+        made = [
+            t for t in own if t.ply < chapter.end and (t.move.uci() in first or t.san in needed)
+        ]
         plies = tuple(turn.ply for turn in made)
         if (
             any(turn.hop.piece == chess.PAWN for turn in made)

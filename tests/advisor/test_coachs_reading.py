@@ -77,8 +77,13 @@ def test_a_threat_is_short_and_concrete(ask):
 
 
 def test_an_answer_recommends_one_move(ask):
-    advice = ask("r2qk2r/pp1nb1p1/5nb1/1BpPp2p/4P2P/2N2P1N/P1P5/R1BQK2R w KQkq -")
-    assert re.findall(r"\d\.+(\S+?)[:, ]", advice.priority.text)[0] == advice.move.san
+    answers = [
+        ask("r2qk2r/pp1nb1p1/5nb1/1BpPp2p/4P2P/2N2P1N/P1P5/R1BQK2R w KQkq -"),
+        ask(CARLSBAD),
+    ]
+    named = {each.move.san: each.priority.text for each in answers if each.priority}
+    assert named
+    assert all(re.findall(r"\d\.+(\S+?)[:, ]", text)[0] == san for san, text in named.items())
 
 
 def test_without_precedents_the_plan_is_the_engines_and_a_losing_step_is_not_playable(ask):

@@ -48,6 +48,16 @@ OTHERS = """[Event "Juniors"]
 
 """
 
+#: Here every master has the same plan for Black, so no short search can miss it.
+KINGS_INDIAN = """[White "Brown, Ben"]
+[Black "Clark, Cleo"]
+[Result "*"]
+
+1. d4 Nf6 2. c4 g6 3. Nc3 Bg7 4. e4 d6 5. Nf3 O-O 6. Be2 e5 7. O-O Nc6 8. d5 Ne7 9. Ne1 Nd7
+10. Be3 f5 11. f3 f4 12. Bf2 g5 13. b4 Nf6 14. Kh1 Ng6 *
+
+"""
+
 ILLEGAL = '[White "Adams, Ann"]\n[Black "Nobody"]\n[Result "*"]\n\n1. e4 e5 2. Ke3 *\n\n'
 
 _CARLSBAD = "d4 d5 c4 e6 Nc3 Nf6 cxd5 exd5 Bg5 Be7 e3 c6 Bd3 Nbd7 Qc2 O-O Nf3 Re8 O-O Nf8 h3 Be6"

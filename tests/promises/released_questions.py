@@ -8,7 +8,14 @@ import shutil
 import sqlite3
 from contextlib import closing
 
-from released_games import ILLEGAL, MINORITY_ATTACK, OTHERS, bad_habits, rook_pawn_openings
+from released_games import (
+    ILLEGAL,
+    KINGS_INDIAN,
+    MINORITY_ATTACK,
+    OTHERS,
+    bad_habits,
+    rook_pawn_openings,
+)
 from released_user import CARLSBAD, HERE, User
 
 PLANS = (
@@ -60,7 +67,7 @@ def advise(folder, starter_db):
 
 def review(folder, starter_db):
     user = User(folder, starter_db)
-    user.write("games.pgn", MINORITY_ATTACK + bad_habits(1) + OTHERS + ILLEGAL)
+    user.write("games.pgn", MINORITY_ATTACK + KINGS_INDIAN + bad_habits(1) + OTHERS + ILLEGAL)
     *reviews, refusal = user.lines("review games.pgn --time 0.02")
     yield from (("review", each) for each in reviews)
     yield "review_error", refusal
