@@ -7,6 +7,7 @@ import gc
 import json
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import tabiya
@@ -32,6 +33,10 @@ def become_the_command(arguments, folder, environment, streams):
 
 if __name__ == "__main__":
     _ = tabiya.Advisor
+    with suppress(ImportError):  # An earlier release, when its answers are recorded.
+        from tabiya.advisor.search import analyst
+
+        analyst.SLACK = 100  # Each search gets all its nodes, so a busy machine changes no answer.
     gc.freeze()
     for request in sys.stdin:
         if not (child := os.fork()):
