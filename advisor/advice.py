@@ -18,6 +18,9 @@ Status = Literal["playable", "prepare", "refuted"]
 GoalStatus = Literal["achieved", "achievable", "unachievable"]
 ThreatKind = Literal["mate", "fork", "pin", "loose piece", "combination"]
 
+#: In centipawns. A greater score or cost is that of a mate.
+DECISIVE = 10_000
+
 
 @dataclass(frozen=True)
 class Line:

@@ -24,9 +24,6 @@ _RARE, _FEW_GAMES = 0.03, 10
 #: An opening that has a structure is said to lead to another only in this share of its games.
 _LIKELY = 0.4
 
-#: In centipawns. A greater cost is that of a mate, missed or allowed.
-DECISIVE = 10_000
-
 
 def score(board: chess.Board, line: Line) -> str:
     """From White's side, as is the custom."""

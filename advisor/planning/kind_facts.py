@@ -9,6 +9,7 @@ from typing import NamedTuple
 import chess
 
 from tabiya.advisor.features.squares import (
+    holes_for,
     is_bad_bishop,
     isolated_pawns,
     king_attackers,
@@ -51,6 +52,13 @@ class Destination(NamedTuple):
     def victim(self) -> chess.PieceType | None:
         is_theirs = self.board.color_at(self.square) == chess.BLACK
         return self.board.piece_type_at(self.square) if is_theirs else None
+
+    @property
+    def gives_up_a_post(self) -> bool:
+        """Whether it is a knight that goes back from a square where no pawn can attack it."""
+        is_posted = holes_for(self.board, chess.WHITE) >> self.start & 1 and self.start >= chess.A5
+        is_retreat = chess.square_rank(self.square) < chess.square_rank(self.start)
+        return self.piece == chess.KNIGHT and bool(is_posted) and is_retreat and not self.victim
 
     @property
     def file(self) -> chess.Bitboard:

@@ -7,7 +7,7 @@ import chess
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.merits.trades import APT_TRADE
-from tabiya.advisor.features.squares import holes_for, scope, undeveloped
+from tabiya.advisor.features.squares import scope, undeveloped
 from tabiya.advisor.planning.kind_facts import Destination
 from tabiya.common.geometry import seen_by, with_turn
 from tabiya.common.hops import Hop, played_alone
@@ -60,11 +60,7 @@ def reason_for(
         lasting = [each for each in lasting if each.kind != "diagonal" or each.squares & there]
     else:  # Nor can it be told what a bishop will see by the time that a pawn has moved.
         lasting[1:] = [each for each in lasting[1:] if each.kind != "diagonal"]
-    if (
-        _gives_up_a_post(goal)
-        or not lasting
-        or (lasting[0].weight < GOOD_REASON and not is_expected)
-    ):
+    if goal.gives_up_a_post or not lasting or (lasting[0].weight < GOOD_REASON and not is_expected):
         return ""
     first = lasting[0]
     second = [
@@ -79,12 +75,6 @@ def reason_for(
         first, second = kicks[0], [first]
     more = (f"It also {each.does}." for each in second[:1])
     return " ".join([*_left_behind(goal, colour), first.gain or f"This {first.does}.", *more])
-
-
-def _gives_up_a_post(goal: Destination) -> bool:
-    is_posted = holes_for(goal.board, chess.WHITE) >> goal.start & 1 and goal.start >= chess.A5
-    is_retreat = chess.square_rank(goal.square) < chess.square_rank(goal.start)
-    return goal.piece == chess.KNIGHT and bool(is_posted) and is_retreat and not goal.victim
 
 
 def _left_behind(goal: Destination, colour: chess.Color) -> list[str]:

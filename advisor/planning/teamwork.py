@@ -57,6 +57,7 @@ def teamwork(table: StepTable, chances: Reals) -> Iterator[Manoeuvre]:
         and table.games(aim).sum() >= LEAST_GAMES
         and (route := route_to(table, aim))
         and len(route) <= 2 + (aim.piece == chess.KNIGHT)
+        and not Destination(board, aim.piece, route[0], route[-1]).gives_up_a_post
     ]
     for kind, team, targets in (*_sieges(board, parts), *_development(board, parts)):
         team.sort(key=lambda part: table.usual_delay(part.aim))

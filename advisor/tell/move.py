@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import chess
 
 from tabiya import engine
-from tabiya.advisor.advice import Move, Plan
+from tabiya.advisor.advice import DECISIVE, Move, Plan
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.diagnosis.assessment import WINNING, size_of
 from tabiya.advisor.diagnosis.foresight import WORTHWHILE
@@ -28,8 +28,6 @@ WORTH_ADDING = 30
 TELLING = 25
 #: In centipawns: a side that is so far behind has no use for a small merit.
 HOPELESS = 800
-#: And with such a score it is being mated.
-MATED = 10_000
 
 
 def unchecked_move(consultation: Consultation, plans: Sequence[Plan]) -> Move:
@@ -86,10 +84,10 @@ def _why(
     is_table = consultation.guidance and consultation.guidance.decided
     # In a lost game, a move that saves no more than a pawn is not forced.
     is_forced = bool(merits) and merits[0].weight > NEED + 1 and merits[0].kind != "sacrifice"
-    if score <= -MATED and otherwise and not is_table:
+    if score <= -DECISIVE and otherwise and not is_table:
         return f"{told(merits[:1]) * is_forced} {otherwise}".strip()
     has_point = bool(merits) and merits[0].weight >= WORTHWHILE
-    if -MATED < score <= -(HOPELESS if has_point else 1.5 * WINNING) and not (
+    if -DECISIVE < score <= -(HOPELESS if has_point else 1.5 * WINNING) and not (
         is_forced or is_table
     ):
         return "Nothing saves the game, and this resists as well as any move."

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tabiya.advisor.advice import (
+    DECISIVE,
     Advice,
     Assessment,
     Line,
@@ -23,7 +24,6 @@ from tabiya.common.notation import numbered
 from tabiya.frontends.console.layout import MARGIN, folded, hanging, show
 from tabiya.frontends.console.streams import printable
 from tabiya.frontends.wording import (
-    DECISIVE,
     case_title,
     game_title,
     plan_title,

@@ -41,6 +41,14 @@ def test_one_piece_is_no_siege():
     assert "Siege" not in plans(ISOLANI, "Bf3 h6 Rac1 a6")
 
 
+@pytest.mark.parametrize(
+    ("ranks", "is_siege"), [("pp2bppp/4bn2/1N1p4", True), ("1p2bppp/4bn2/pN1p4", False)]
+)
+def test_no_knight_leaves_its_outpost_for_a_siege(ranks, is_siege):
+    fen = f"r2q1rk1/{ranks}/8/3QPBP1/PP3P1P/R4RK1 w - - 0 15"
+    assert ("Siege" in plans(fen, "Nc3 h6 Rfd1 g6")) == is_siege
+
+
 def test_development_ends_with_a_rook_on_its_file():
     plan = plans(UNDEVELOPED, "Bg5 h6 Rc1 a6")["Finishing development"]
     assert plan.moves == "Bg5, Rc1"

@@ -1,7 +1,6 @@
 """Reviews, lessons, games against Tabiya and cases on the page, in Chromium."""
 
 import json
-from functools import partial
 
 import chess
 import pytest
@@ -17,9 +16,7 @@ from web_page import (
     expect_board,
     held,
     paste,
-    without_search,
 )
-from web_page import visit as visit_at
 from web_support import BACK_RANK, COMMENTED, MARKUP, SCHOLARS_MATE, club_base, serving
 
 BEFORE_THE_BLUNDER = "e4 e5 Qh5 Nc6 Bc4"
@@ -37,12 +34,6 @@ def address(browser, db):
         patch.setenv("TABIYA_LICHESS_URL", sites.address)
         with serving(db) as served:
             yield served
-
-
-@pytest.fixture
-def visit(page, address):
-    without_search(page)
-    return partial(visit_at, page, address)
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Giving the page positions, games, moves and ideas, in Chromium."""
 
 import re
-from functools import partial
 
 import chess
 import pytest
@@ -32,12 +31,6 @@ BLACK_MAY_CASTLE = "r3k2r/pp1qbppp/2n1pn2/2pp4/3P1B2/2P1PN2/PPQN1PPP/R3K2R b kq 
 def address(browser, tmp_path_factory):
     with serving(club_base(tmp_path_factory.mktemp("input"))) as served:
         yield served
-
-
-@pytest.fixture
-def visit(page, address):
-    without_search(page)
-    return partial(visit_at, page, address)
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The advice on the page, in Chromium, against a real server with the starter games."""
 
 import re
-from functools import partial
 
 import chess
 import pytest
@@ -16,7 +15,6 @@ from web_page import (
     expect_board,
     held,
     searched,
-    without_search,
 )
 from web_page import visit as visit_at
 from web_support import MARKED_GAME, SCHOLARS_MATE, serving
@@ -34,12 +32,6 @@ def address(browser, starter_db):
 @pytest.fixture(scope="module")
 def advice(advisor):
     return advisor.advise(CARLSBAD, engine=False)
-
-
-@pytest.fixture
-def visit(page, address):
-    without_search(page)
-    return partial(visit_at, page, address)
 
 
 def is_search(body):
