@@ -10,8 +10,8 @@ from tabiya.engine.analysis import Score
 # In centipawns, with two men on the board and with thirty-two; tools/engine/fit_chances.py fits
 # them. The first is the lead that wins half the games, and each further spread multiplies the odds
 # of a win by e.
-_EVEN_CHANCE = 178, 70
-_SPREAD = 84, 124
+_EVEN_CHANCE = 176, 71
+_SPREAD = 77, 123
 
 
 @dataclass(frozen=True, slots=True)

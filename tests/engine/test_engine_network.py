@@ -11,11 +11,15 @@ from tabiya.engine.compiled import NETWORK_FILE
 BOARDS = [random_game(fen, seed, seed) for fen in (CARLSBAD, KIWIPETE) for seed in range(40)]
 
 
-def in_reals(board):
-    """The network as network.h describes it, worked out from its file."""
+def parts_of_the_file():
     numbers = np.fromfile(NETWORK_FILE, "<i2").astype(float)
     hidden = len(numbers) // (768 + 1 + 16)
-    rows, bias, outputs, rest = np.split(numbers, np.cumsum([768, 1, 16]) * hidden)
+    return np.split(numbers, np.cumsum([768, 1, 16]) * hidden)
+
+
+def in_reals(board):
+    """The network as network.h describes it, worked out from its file."""
+    rows, bias, outputs, rest = parts_of_the_file()
     stage = min(max(len(board.piece_map()) - 5, 0) // 7, 3)
     active = []
     for side in (board.turn, not board.turn):
@@ -39,6 +43,11 @@ def test_the_score_is_the_point_count_as_the_network_corrects_it():
         [in_reals(board) for board in boards], abs=1.5
     )
     assert sum(network_score(board) != evaluate(board) for board in boards) > 0.9 * len(boards)
+
+
+def test_no_position_can_overflow_the_sum_of_a_layer():
+    *_, outputs, _ = parts_of_the_file()
+    assert np.abs(outputs).reshape(16, -1).sum(axis=1).max() * 255**2 < 2**31
 
 
 def test_colours_play_no_part():

@@ -280,7 +280,7 @@ def test_one_thread_at_a_fixed_node_count_is_reproducible():
 
 def test_the_node_count_changes_only_when_the_search_or_the_evaluation_does():
     """A change that is meant to alter them sets a new count here, and measures strength again."""
-    assert Engine().search(chess.Board(), Limits(depth=14)).nodes == 286_958
+    assert Engine().search(chess.Board(), Limits(depth=14)).nodes == 89_182
 
 
 def test_the_portable_build_searches_as_the_chosen_one_does(monkeypatch):

@@ -13,7 +13,7 @@ def program(name: str, *options: str) -> Path:
     """It is built again if its source or the engine's has changed."""
     folder, built = Path(__file__).parent, REPOSITORY / "build" / name
     source = folder / f"{name}.cpp"
-    sources = [source, folder / "sample.h", *(REPOSITORY / "engine" / "native").rglob("*")]
+    sources = [source, *folder.glob("*.h"), *(REPOSITORY / "engine" / "native").rglob("*")]
     if not built.exists() or built.stat().st_mtime < max(path.stat().st_mtime for path in sources):
         built.parent.mkdir(exist_ok=True)
         compiler = os.environ.get("CXX", "c++")

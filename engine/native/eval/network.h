@@ -17,7 +17,7 @@
 
 namespace tabiya::network {
 
-constexpr int kHidden = 128;
+constexpr int kHidden = 384;
 constexpr int kStages = 4;  // Each has outputs of its own; see `stage_of`.
 
 enum Output { Offset, Factor };
@@ -28,7 +28,8 @@ constexpr int kScaledLead = 400;
 constexpr int kFactorDivisor = 2;
 
 // What stands for 1 in the hidden layer, and in an output's weight. No weight reaches 1, so the
-// product of the two fits in sixteen bits.
+// product of the two fits in sixteen bits. A layer's sum fits in 32 while an output's weights
+// average under two thirds, which a test checks.
 constexpr int kHiddenOne = 255;
 constexpr int kOutputOne = 128;
 
@@ -41,9 +42,7 @@ struct alignas(64) Parameters {
     Number output_bias[kStages][2];
 };
 
-constexpr int stage_of(Bitboard occupied) {
-    return std::clamp((popcount(occupied) - 5) / 7, 0, kStages - 1);
-}
+constexpr int stage_of(int men) { return std::clamp((men - 5) / 7, 0, kStages - 1); }
 
 // What turns a square into the one that a side sees, by exclusive or.
 constexpr int view_of(Color side, Square king) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "engine/native/position.h"
+#include "engine/native/prefetch.h"
 #include "engine/native/search/parameters.h"
 
 namespace tabiya {
@@ -88,6 +89,13 @@ class NodeHistory {
             if (frame_[-plies].move) after(plies, piece, move).nudge(bonus);
     }
 
+    // In centipawns: what a quiet move did to its side's evaluation.
+    void learn_gain(Move move, int gain) const {
+        using namespace parameters;
+        butterfly(move).nudge(kHistoryPerCentipawn *
+                              std::clamp(gain + kWorthOfTurn, -kGainCap, kGainCap));
+    }
+
     MoveOpinion& butterfly(Move move) const {
         const Bitboard attacked = frame_->attacked;
         return history_.quiet[position_.side_to_move()][contains(attacked, move.from())]
@@ -104,6 +112,10 @@ class NodeHistory {
         int sum = 0;
         for_each_correction([&](Correction& entry) { sum += entry; });
         return sum / parameters::kCorrectionPerCentipawn;
+    }
+
+    void prefetch_correction() const {
+        for_each_correction([](Correction& entry) { prefetch(&entry); });
     }
 
     void learn_error(int error, int depth) const {

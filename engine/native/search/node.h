@@ -79,6 +79,7 @@ inline void Worker::play(Frame* frame, Move move) {
         move ? std::min(frame->reversible_plies + 1, next->position.halfmove_clock()) : 0;
     next->double_extensions = frame->double_extensions;
     keys_[root_index_ + next->ply] = next->position.key();
+    history_at(next).prefetch_correction();
     ++nodes_;
 }
 

@@ -5,7 +5,7 @@ namespace tabiya::parameters {
 
 // Aspiration: each iteration starts with a narrow window round the last score.
 constexpr int kAspirationDepth = 4;
-constexpr int kAspirationWindow = 14;
+constexpr int kAspirationWindow = 18;
 constexpr int kAspirationGrowthPercent = 150;
 constexpr int kAspirationMaxReduction = 3;
 
@@ -37,25 +37,29 @@ constexpr int kProbCutReduction = 4;
 constexpr int kProbCutMargin = 170;
 
 // A node that the table has no move for is searched a ply less.
-constexpr int kUnknownNodeDepth = 4;
+constexpr int kUnknownNodeDepth = 3;
 
 // Pruning of single moves. After base + depth * depth moves, the quiet ones left are skipped.
-constexpr int kLateMoveBase = 3;
+constexpr int kLateMoveBase = 6;
 constexpr int kFutilityDepth = 5;
 constexpr int kFutilityBase = 90;
 constexpr int kFutilityMargin = 85;
 constexpr int kHistoryPruningDepth = 4;
 constexpr int kHistoryPruningMargin = 3500;
-constexpr int kQuietExchangeMargin = 40;   // Times the square of the depth.
-constexpr int kNoisyExchangeMargin = 250;  // Times the depth.
-constexpr int kCheckExchangeMargin = 400;  // Likewise.
+constexpr int kQuietExchangeMargin = 40;  // Times the square of the depth.
+// Times the depth. The second is for the principal variation, and for a move that ends so near the
+// enemy king.
+constexpr int kNoisyExchangeMargin[] = {90, 250};
+constexpr int kCheckExchangeMargin[] = {150, 400};
+constexpr int kAttackDistance = 2;
 
 // Singular extension: the table's move is much better than all the others.
-constexpr int kSingularDepth = 7;
+constexpr int kSingularDepth = 5;
 constexpr int kSingularTableSlack = 3;
 constexpr int kSingularMarginPerPly = 1;
-constexpr int kDoubleExtensionMargin = 40;
+constexpr int kDoubleExtensionMargin = 20;
 constexpr int kMaxDoubleExtensions = 6;
+constexpr int kRivalledReduction = 2;  // Of a table's move that others seem to equal.
 // No line is extended once it is this many times as long as the iteration's depth.
 constexpr int kExtensionReach = 2;
 
@@ -72,10 +76,11 @@ constexpr int kReduceNotImproving = 700;
 constexpr int kReduceNoisyTableMove = 800;
 constexpr int kReduceManyCutoffs = 800;
 constexpr int kManyCutoffs = 3;
-constexpr int kSpareCheck = 1024;
-constexpr int kSpareKingAttack = 1500;
+constexpr int kReducePerCentipawnBehind = 4;  // Of the evaluation below alpha, up to the next.
+constexpr int kReduceFarBehind = 800;
+constexpr int kSpareCheck = 2200;
+constexpr int kSpareKingAttack = 600;
 constexpr int kSpareKiller = 900;
-constexpr int kSpareAlways = 700;
 constexpr int kHistoryPerFraction = 9;
 // A reduced move that beats the best by this much is tried again deeper; by this little, less so.
 constexpr int kDeeperMargin = 45;
@@ -90,6 +95,10 @@ constexpr int kHistoryLimit = 16384;
 constexpr int kHistorySlope = 280;
 constexpr int kHistoryOffset = 180;
 constexpr int kHistoryCap = 2200;
+// A quiet move also earns history by how far it raises the evaluation, the loss of the turn aside.
+constexpr int kHistoryPerCentipawn = 12;
+constexpr int kGainCap = 100;
+constexpr int kWorthOfTurn = 40;
 constexpr int kVictimOrder = 16;            // History points for a centipawn of the victim.
 constexpr int kCheckOrder = 8000;           // History points for a quiet check on a safe square.
 constexpr int kEscapeOrder = 16000;         // And for taking an endangered piece to one.

@@ -33,6 +33,13 @@ bool king_is_pressed(const Frame& frame) {
            several(frame.attacked & king_attacks(frame.position.king(us)));
 }
 
+// A man lands close to the enemy king, with his queen on the board. Sacrifices work most often
+// there.
+bool lands_near_king(const Position& position, Move move) {
+    const Color us = position.side_to_move();
+    return position.pieces(us, Queen) && distance(move.to(), position.king(~us)) <= kAttackDistance;
+}
+
 // Whether the piece just moved bears on the enemy king's neighbours, with its queen still there.
 bool joins_king_attack(const Position& after, Move move) {
     const Color defender = after.side_to_move();
@@ -57,8 +64,13 @@ int Worker::search(Frame* frame, int alpha, int beta, int depth, bool expect_cut
     Node node{frame, alpha, beta, std::min(depth, kMaxDepth), principal, expect_cut};
     if (!frame->excluded) node.memo = recall(frame);
     if (!principal && node.memo.depth >= depth && node.memo.settles(beta) &&
-        position.halfmove_clock() < kTableTrustClock)
+        position.halfmove_clock() < kTableTrustClock) {
+        if (node.memo.score >= beta && node.memo.move && !is_noisy(position, node.memo.move)) {
+            frame->attacked = position.attacked_by(~position.side_to_move());
+            history_at(frame).reward_quiet(node.memo.move, history_bonus(depth) / 2);
+        }
         return node.memo.score;
+    }
     node.memo.was_principal |= principal;
 
     assess(node);
@@ -87,6 +99,8 @@ void Worker::assess(Node& node) {
         node.raw_evaluation =
             node.memo.evaluation != kNoScore ? node.memo.evaluation : evaluator_.evaluate(position);
         frame->evaluation = corrected(frame, node.raw_evaluation);
+        if (const Frame& last = frame[-1]; last.move_is_quiet && last.evaluation != kNoScore)
+            history_at(&last).learn_gain(last.move, -frame->evaluation - last.evaluation);
     }
     const bool table_knows = !is_mate(node.memo.score) && node.memo.settles(frame->evaluation);
     node.estimate = table_knows ? node.memo.score : frame->evaluation;
@@ -189,7 +203,7 @@ int Worker::search_moves(Node& node) {
             else if (threshold >= node.beta && !node.principal)
                 return threshold;  // Two moves beat beta: one of them will hold.
             else if (node.memo.score >= node.beta || node.expect_cut)
-                extension = -1;
+                extension = -kRivalledReduction;
         }
 
         play(frame, move);
@@ -224,10 +238,11 @@ int Worker::search_moves(Node& node) {
 bool Worker::prune_move(const Node& node, Move move, int history, MovePicker& picker) const {
     const Position& position = node.frame->position;
     if (is_loss(node.best_score) || !position.officers(position.side_to_move())) return false;
-    if (position.gives_direct_check(move))
-        return !exchange_at_least(position, move, -kCheckExchangeMargin * node.depth);
-    if (is_noisy(position, move))
-        return !exchange_at_least(position, move, -kNoisyExchangeMargin * node.depth);
+    if (const bool checks = position.gives_direct_check(move); checks || is_noisy(position, move)) {
+        const bool is_tempting = node.principal || lands_near_king(position, move);
+        const int margin = (checks ? kCheckExchangeMargin : kNoisyExchangeMargin)[is_tempting];
+        return !exchange_at_least(position, move, -margin * node.depth);
+    }
 
     if (node.move_count >= (kLateMoveBase + node.depth * node.depth) / (2 - node.improving))
         picker.skip_quiet_moves();
@@ -293,12 +308,15 @@ int Worker::reduction(const Node& node, Move move, int history) const {
     if (frame->ply == 0 && !exchange_at_least(frame->position, move, 0)) return 0;
 
     const bool noisy_table_move = node.memo.move && is_noisy(frame->position, node.memo.move);
-    int amount = base_reduction(frame->move_is_quiet, node.depth, node.move_count) - kSpareAlways;
+    int amount = base_reduction(frame->move_is_quiet, node.depth, node.move_count);
     amount += kReduceOffPrincipal * !node.memo.was_principal;
     amount += kReduceCutNode * node.expect_cut;
     amount += kReduceNotImproving * !node.improving;
     amount += kReduceNoisyTableMove * (noisy_table_move && frame->move_is_quiet);
     amount += kReduceManyCutoffs * (frame[1].cutoffs > kManyCutoffs);
+    if (frame->evaluation != kNoScore)
+        amount += std::clamp((node.alpha - frame->evaluation) * kReducePerCentipawnBehind,
+                             -kReduceFarBehind / 2, kReduceFarBehind);
     amount -= kSpareCheck * frame[1].position.in_check();
     amount -= kSpareKingAttack * joins_king_attack(frame[1].position, move);
     amount -= kSpareKiller * (move == frame->killer);
