@@ -24,21 +24,11 @@ from players import SUITES, TABIYA, open_player
 
 MATE_CENTIPAWNS = 30_000
 
+#: A game is over when both engines have agreed, for so many plies, that it is won or level.
+WON_CENTIPAWNS, WON_PLIES = 400, 6
+LEVEL_CENTIPAWNS, LEVEL_PLIES, EARLIEST_DRAW_PLY = 25, 10, 70
+
 _WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
-
-
-@dataclass(frozen=True)
-class Arbiter:
-    """A game is over when both engines have agreed, for so many plies, that it is won or level."""
-
-    won_centipawns: int = 700
-    won_plies: int = 6
-    level_centipawns: int = 10
-    level_plies: int = 16
-    earliest_draw_ply: int = 80
-
-
-PATIENT = Arbiter()
 
 
 class Contestant(Protocol):
@@ -84,9 +74,7 @@ def openings(path: Path) -> Iterator[chess.Board]:
                 yield game.end().board()
 
 
-def adjudicate(
-    board: chess.Board, white_scores: list[int | None], arbiter: Arbiter
-) -> tuple[str, str] | None:
+def adjudicate(board: chess.Board, white_scores: list[int | None]) -> tuple[str, str] | None:
     """The result and its cause, if the game is over."""
     if outcome := board.outcome():
         return outcome.result(), outcome.termination.name.lower()
@@ -97,28 +85,25 @@ def adjudicate(
         last = white_scores[-plies:]
         return len(last) == plies and all(s is not None and low <= s <= high for s in last)
 
-    if agreed(arbiter.won_plies, arbiter.won_centipawns, MATE_CENTIPAWNS):
+    if agreed(WON_PLIES, WON_CENTIPAWNS, MATE_CENTIPAWNS):
         return "1-0", "adjudication"
-    if agreed(arbiter.won_plies, -MATE_CENTIPAWNS, -arbiter.won_centipawns):
+    if agreed(WON_PLIES, -MATE_CENTIPAWNS, -WON_CENTIPAWNS):
         return "0-1", "adjudication"
-    if board.ply() >= arbiter.earliest_draw_ply and agreed(
-        arbiter.level_plies, -arbiter.level_centipawns, arbiter.level_centipawns
+    if board.ply() >= EARLIEST_DRAW_PLY and agreed(
+        LEVEL_PLIES, -LEVEL_CENTIPAWNS, LEVEL_CENTIPAWNS
     ):
         return "1/2-1/2", "adjudication"
     return None
 
 
 def play_game(
-    players: Mapping[chess.Color, Contestant],
-    board: chess.Board,
-    pace: Pace,
-    arbiter: Arbiter = PATIENT,
+    players: Mapping[chess.Color, Contestant], board: chess.Board, pace: Pace
 ) -> tuple[str, str]:
     """Plays on `board` to the end. An illegal move or a crash raises `chess.engine.EngineError`."""
     clocks = dict.fromkeys(chess.COLORS, pace.clock or 0.0)
     scores: list[int | None] = []
     game = object()  # A new one makes python-chess send `ucinewgame`.
-    while (ending := adjudicate(board, scores, arbiter)) is None:
+    while (ending := adjudicate(board, scores)) is None:
         started = time.monotonic()
         played = players[board.turn].play(
             board, pace.limit(clocks), game=game, info=chess.engine.INFO_SCORE

@@ -29,7 +29,7 @@ from pathlib import Path
 import chess
 import chess.engine
 import chess.pgn
-from match import Arbiter, Pace, openings, play_game, record, recorded, summary
+from match import Pace, openings, play_game, record, recorded, summary
 from players import SUITES
 
 from tabiya.advisor.advisor import Advisor
@@ -48,9 +48,6 @@ NAMES = (*TIMED, *PHASES, "hard", *LEVEL_NAMES)
 
 #: The games leave the book this early, so that the principles have an opening to play.
 BOOK_PLIES = 4
-
-#: Most of a game's time would go on endings that are long decided.
-BRISK = Arbiter(won_centipawns=400, level_centipawns=25, level_plies=10, earliest_draw_ply=70)
 
 
 class Timed:
@@ -158,7 +155,7 @@ def play_match(options: argparse.Namespace) -> None:
             players = {chess.WHITE: (first, second)[white], chess.BLACK: (second, first)[white]}
             first.moves.clear()
             first.advised.clear()
-            result, cause = play_game(players, board, Pace(options.seconds, options.clock), BRISK)
+            result, cause = play_game(players, board, Pace(options.seconds, options.clock))
             advised = " ".join(f"{first.advised[each]}/{first.moves[each]}" for each in PHASES)
             tags = {"Result": result, "Termination": cause, "Advised": advised}
             record(options.pgn, board, names, number, **tags)
