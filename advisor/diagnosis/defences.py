@@ -50,7 +50,9 @@ def defences(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterat
         is_other = is_offered or (then.is_check() and not flees) or (flees and line.victims[0])
         is_beside_it = not is_aimed and (line.victims[0] or danger.pawns == 1)
         if not (is_other or is_beside_it) and _is_met(here, danger, line, searched):
-            weight = NEED + min(danger.pawns, 9) if is_aimed else INDIRECT
+            # Why a piece may be left hanging is what a player asks first.
+            indirect = NEED - 1 if danger.kind == "loose piece" and danger.pawns > 2 else INDIRECT
+            weight = NEED + min(danger.pawns, 9) if is_aimed else indirect
             yield Merit("defends", weight, danger.squares, _how(danger, line, bool(is_aimed)))
 
 
@@ -68,7 +70,7 @@ def rescues(here: Situation, line: PlayedLine) -> Iterator[Merit]:
     """Beside a tactic, only the saving of a piece is worth a word."""
     source = line.moves[0].from_square
     for danger in here.dangers:
-        flees = danger.squares >> source & 1 and not line.victims[0]
+        flees = danger.squares >> source & 1 and line.victims[0] in (None, chess.PAWN)
         # That a piece is taken needs no second reason.
         takes = line.victims[0] == chess.PAWN and _takes_the_attacker(danger, line)
         takes = takes and not danger.squares >> source & 1

@@ -8,7 +8,7 @@ from tabiya import engine
 from tabiya.advisor.advice import Size
 from tabiya.advisor.features.gains import HORIZON, gain_of
 from tabiya.advisor.features.played_line import PlayedLine
-from tabiya.common.material import in_pawns, surplus
+from tabiya.common.material import VALUES, in_pawns, surplus
 from tabiya.engine.consequences import loot
 
 #: In plies: what a tactic wins later than this is not counted yet.
@@ -69,8 +69,9 @@ def _captures_due(line: PlayedLine, gained_by: int, wins: bool) -> int:
         and engine.exchange_gain(line.boards[ply], line.moves[ply]) < 0
     )
     plies = PlayedLine(board, line.moves[: next(offers, gained_by)]).last_change()
-    is_sacrifice = bool(line.victims[0]) and engine.exchange_gain(board, line.moves[0]) < 0
-    if (wins or is_sacrifice) and plies <= SOON:
+    taken = engine.exchange_gain(board, line.moves[0]) if line.victims[0] else 0
+    # After a piece is simply taken, what else falls is up to the other side.
+    if (taken < 0 or (wins and taken < 100 * VALUES[chess.KNIGHT])) and plies <= SOON:
         return plies
     lull = PlayedLine(board, line.moves[: _first_lull(line)]).last_change()
     # A lull may only put off a recapture, so the more modest count is the safer.
@@ -81,13 +82,12 @@ def _captures_due(line: PlayedLine, gained_by: int, wins: bool) -> int:
 def _first_lull(line: PlayedLine) -> int:
     """The first ply, after the move itself, that neither takes what is on offer nor meets a check.
 
-    A sacrifice in the line is the search's choice, and nothing that the position forces.
+    A sacrifice in the line is the search's choice, and nothing that the position forces. But one
+    that is made while something else can be taken only puts that capture off.
     """
-    for ply, move in enumerate(line.moves[1:], 1):
+    for ply in range(1, len(line.moves)):
         board = line.boards[ply]
-        is_due = line.victims[ply] and (
-            line.takes_back(ply) or engine.exchange_gain(board, move) > 0
-        )
+        is_due = line.victims[ply] and (line.takes_back(ply) or loot(board, board.turn).most > 0)
         if not (
             is_due or board.is_check() or (line.victims[0] and line.boards[ply + 1].is_check())
         ):

@@ -89,6 +89,7 @@ class Purposes:
         if found and found[0].kind == "recapture":
             threats = () if line.takes_back(1) else islice(threats_made(here, line, searched), 1)
             found += (each for each in threats if each.weight >= GRAVE_THREAT)
+            found += islice(rescues(here, line), 1)
         elif found and found[0].weight >= RECAPTURE:
             found += islice(rescues(here, line), 1)
         else:

@@ -177,6 +177,8 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
     quoted = QUOTED_PLIES if line.takes_back(quoted) else quoted
     behind = -in_pawns(surplus(board, board.turn))
     wins = "wins back" if behind >= gain.pawns and victim else "wins"
+    if board.is_en_passant(move) and all(each.kind != "hanging_piece" for each in motifs[:1]):
+        wins = f"takes the {victim_of(board, move)}, and {wins}"
     proof = f": {line.written(0, quoted)}" if quoted > 1 else ""
     prize = "material" if any(each.promotion for each in line.moves) else str(gain)
     for number, motif in enumerate(motifs):

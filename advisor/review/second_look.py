@@ -81,8 +81,8 @@ class SecondLook:
 
     def _keep(self, ply: int, line: engine.Line) -> None:
         for turn in self.turns[ply : ply + 1]:
-            if turn.best == turn.played and outsees(turn.best, line):
-                line = turn.best
+            if turn.best.moves[0] == turn.move and outsees(turn.played, line):
+                line = turn.played
                 self._outseen.add(ply)
         self._lines[ply] = line
 

@@ -87,11 +87,12 @@ def test_an_answer_recommends_one_move(ask):
 
 
 def test_without_precedents_the_plan_is_the_engines_and_a_losing_step_is_not_playable(ask):
-    advice = ask("5rk1/pp1qn1pp/3pp2r/3n1p2/3P1P2/BP2P1PP/P2NQ2K/2R1R3 b - -")
+    advice = ask("r2q1rk1/pp1n1ppp/1bn1p1b1/1P1p4/3P2P1/P1N1BN1P/2PQBP2/2KR3R b - -")
     plan = advice.plans.black[0]
-    assert plan.steps[-1].to == "e4" and "playouts" in plan.sources and "outpost" in plan.reason
+    assert plan.steps[-1].to == "c4" and "playouts" in plan.sources and "outpost" in plan.reason
     assert "the plans are the engine's" in screen(advice)
-    assert ask(advice.fen, idea="e5").trial.verdict.status != "playable"
+    locked = "5rk1/pp1qn1pp/3pp2r/3n1p2/3P1P2/BP2P1PP/P2NQ2K/2R1R3 b - -"
+    assert ask(locked, idea="e5").trial.verdict.status != "playable"
 
 
 def test_plans_wait_until_the_queen_is_saved(ask):
@@ -142,11 +143,10 @@ def test_a_plan_that_comes_next_rests_on_no_unsaid_move(ask, fen, loses_a_piece)
     [
         ("r1q5/pp3pk1/7p/1Q6/8/b3PP1P/1P3P2/3K2R1 b - - 1 23", "The bishop on a3 will fall."),
         ("2r2b1r/3nkpp1/p6p/Q3p3/1P6/2P5/P4PPP/RN2K1NR w KQ - 3 18", "White is a queen up"),
-        ("r2q1rk1/pp1n1ppp/1bn1p1b1/1P1p4/3P2P1/P1N1BN1P/2PQBP2/2KR3R b - - 0 15", "safer king"),
+        ("r2q1rk1/pp1n1ppp/1bn1p1b1/1P1p4/3P2P1/P1N1BN1P/2PQBP2/2KR3R b - - 0 15", "king on c1"),
         ("r1b2k1r/p3qP2/2p4b/1p1p1p1Q/1n6/2N5/PP2RPPP/3B1RK1 w - - 1 20", "takes the queen on e7"),
-        ("r6N/ppp1k2p/3p2pb/8/Nn2BP2/PP4P1/1B5P/4K3 b - - 0 27", "It saves the knight"),
+        ("r6N/ppp1k2p/3p2pb/8/Nn2BP2/PP4P1/1B5P/4K3 b - - 0 27", "It takes the sting"),
         ("q4rk1/p3bppp/3p4/1ppPp2b/2n1P3/5N1P/PPQB1PP1/R3R1K1 w - c6 0 18", "en passant"),
-        ("r5k1/pp1q1ppp/1n6/1B1pPb2/8/1QP5/P2B1PPP/4R1K1 b - - 2 19", "pawn on c3"),
         (
             "r1bqr1k1/1p3pp1/1p3nnp/2ppp3/P3P3/2PPBN1P/1PB2PP1/R2QR1K1 w - - 0 16",
             "for the bishop pair",

@@ -155,6 +155,9 @@ def test_a_bad_idea_is_refused_with_the_cause(idea, cause, home):
 def test_try_and_details_on_the_command_line(starter_db):
     question = "advise", B5_TOO_SOON, "--time", "0.5", "--db", starter_db
     shown = run(*question, "--try", "b5", "--details", env={"COLUMNS": "80"}).stdout
-    for part in ("Idea   b5", "10...b5 11.Nxc6", "Cost", "Tried", "Pawns", "interval", "Shared"):
+    for part in ("Idea   b5", "10...b5 11.Nxc6", "Cost", "Tried", "Pawns", "interval"):
         assert part in " ".join(shown.split("\n"))
+    assert (
+        "Shared" in run("advise", CARLSBAD, "--no-engine", "--details", "--db", starter_db).stdout
+    )
     assert json.loads(run(*question, "--try", "b5", "--json").stdout)["trial"]["route"] == ["b7b5"]

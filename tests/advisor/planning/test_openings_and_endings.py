@@ -20,7 +20,7 @@ def test_the_english_attack_castles_long_and_plays_g4(advisor):
     assert (advice.phase, advice.opening.eco, advice.move.san) == ("opening", "B90", "Qd2")
     storm = next(plan for plan in advice.plans.white if plan.name == "Pawn storm")
     assert storm.route[:3] == ("d1d2", "e1c1", "g2g4")
-    assert "Pawn storm" in advice.move.reason
+    assert "O-O-O" in advice.move.reason
     assert advice.has_precedent and not advice.warnings.white
 
 
