@@ -27,8 +27,9 @@ EFFORT, SECOND_LOOK = 3, 16
 def alternative_to(
     analyst: Analyst, consultation: Consultation, best: engine.Line, dangers: Sequence[Danger]
 ) -> str | None:
-    """A capture that seems to win something, another way to take, or the first of the candidates.
-    Nobody is tempted by one that leaves a mate in one or the queen on offer."""
+    """A capture that seems to win something, another way to take, the first of the candidates, or
+    another way out of check. Nobody is tempted by one that leaves a mate in one or the queen on
+    offer."""
     board = consultation.board
     if best.score.mate is not None:
         return None
@@ -43,7 +44,10 @@ def alternative_to(
     own = best.moves[0]
     twins = [move for move in gains if move.to_square == own.to_square and gains[move] > 0]
     usual = first * (consultation.guidance is not None or consultation.has_precedent)
-    for move in dict.fromkeys([grab] * is_tempting + twins[:2] + usual):
+    natural = [grab] * is_tempting + twins[:2] + usual
+    ways_out = [move for move in gains if move != own] * (board.is_check() and gains[own] <= 0)
+    next_best = [analyst.lines(board, among=ways_out)[0].moves[0]] if ways_out else []
+    for move in dict.fromkeys(natural + next_best):
         if move == own:
             continue
         line = analyst.line_of(board, move, EFFORT)
@@ -56,7 +60,9 @@ def alternative_to(
             continue
         played = PlayedLine(board, line.moves)
         looks = "tempting" if gains[move] > 0 and move not in twins else "natural"
-        start = f"{played.written(0, 1)} looks {looks}, but"
+        rank = "the next best" if ways_out[1:] else "the only other"
+        start = f"looks {looks}" if move in natural else f"is {rank} way out"
+        start = f"{played.written(0, 1)} {start}, but"
         if harm := harm_of(board, line, best):
             is_fatal = (
                 line.score.mate is None
@@ -65,7 +71,7 @@ def alternative_to(
             how = "loses to" if is_fatal else f"{harm[0]}:"
             return f"{start} {how} {played.written(1, harm[1] - harm[1] % 2 * is_fatal)}."
         now, then = (each.score.centipawns * (1 if board.turn else -1) for each in (line, best))
-        if gains[move] > 0 and standing_of(now) != standing_of(then):
+        if (gains[move] > 0 or move in next_best) and standing_of(now) != standing_of(then):
             end = 4 if played.is_forcing(1) and played.takes_back(2) else 2
             if line.score.centipawns >= SLIGHT:
                 return f"{start} gives up much of the lead after {played.written(1, end)}."

@@ -74,13 +74,20 @@ class ChosenMove:
         if _weight(purposes_of(other.line)) >= POINTED:
             self.decision = other
 
-    def favour(self, proposals: Sequence[Draft]) -> None:
-        """The move that begins the first plan. Only a coach's goes before an opening's theory."""
+    def favour(
+        self, proposals: Sequence[Draft], purposes_of: Callable[[Line], Sequence[Merit]]
+    ) -> None:
+        """The move that begins the first plan; or, in place of a move with no point, that of the
+        next great one. Only a coach's goes before an opening's theory."""
         move = self.line.moves[0]
-        likely = (
+        likely = [
             e for e in proposals if e.odds >= 1 and (e.plan.curated or move not in self._theory)
-        )
-        if (draft := next(likely, None)) and not service(draft.plan.route, move):
+        ]
+        for draft in likely[:1] + [each for each in likely[1:] if each.is_weighty][:1]:
+            if self.line.moves[0] != move or service(draft.plan.route, move):
+                return
+            if draft is not likely[0] and _weight(purposes_of(self.line)) >= POINTED:
+                return
             is_due = draft.plan.curated or draft.is_strategic
             bonus = self._margin if is_due else PLAN_BONUS + CHANCE_BONUS * draft.plan.chance
             self.decision = self._reconsidered([chess.Move.from_uci(draft.plan.route[0])], bonus)

@@ -61,7 +61,7 @@ class Planning:
         planner = Planner(root, line, forced, self._consult, forecast, games)
         self.settled, is_threatened = planner.consultation, bool(purposes.dangers)
         if not forced:
-            chosen.favour(planner.proposals(board.turn))
+            chosen.favour(planner.proposals(board.turn), purposes.of)
         self.told, warnings = planner.checked(self._analyst, chosen.line, is_threatened)
         first = None if forced else next(iter(self.told[board.turn]), None)
         if first and chosen.prepare(first.plan, purposes.of):

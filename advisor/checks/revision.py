@@ -150,7 +150,10 @@ class Revision:
         # A quiet move with a small merit would seem to overlook a loss.
         if 0 < weight <= GRAVE_THREAT and not played.is_forcing(0):
             dangers = [each for each in self._purposes.dangers if each.pawns > 1]
-            if loss := why_let_go(played, dangers) or ("" if is_decided else pawn_given(played)):
+            is_said = merits[0].kind == "prepares" and played.takes_back(1)
+            if loss := why_let_go(played, dangers) or (
+                "" if is_decided or is_said else pawn_given(played)
+            ):
                 return loss
         if is_decided or weight >= TACTIC or self._planning.looks_ahead:
             return ""

@@ -20,7 +20,7 @@ from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.features.squares import passed_pawns
 from tabiya.common.english import listed, side
 from tabiya.common.geometry import after, rank_for
-from tabiya.common.material import in_pawns, lead_words, surplus
+from tabiya.common.material import VALUES, in_pawns, lead_words, surplus
 from tabiya.common.notation import man_on
 
 #: In centipawns: from these a side is slightly better, clearly better, and winning.
@@ -151,6 +151,7 @@ class _Account:
         is_unlike = not lead and any(self._count.men(leader))
         if lead > 0 or (is_unlike and self._has_the_pieces() == leader):
             edges = self._edges.of(leader, GRAVE if size == "winning" else WEIGHTY)
+            edges = [each for each in edges if lead < VALUES[chess.ROOK] or each.name in KING_EDGES]
             also = f", helped by {edges[0].cause}" if edges and lead < OVERWHELMING else ""
             return f"{name} {self._lead(leader)} and is {standing}{also}."
         # Unlike men of equal worth explain a lead better than a weak pawn does.
@@ -238,7 +239,7 @@ class _Account:
                 is_hunted
                 or lead >= OVERWHELMING
                 or self._line.takes_back(1)
-                or not rest.pieces(chess.QUEEN, board.turn)
+                or not self._line.boards[: COMING + 1][-1].pieces(chess.QUEEN, board.turn)
             ):
                 return f"{side(board.turn)} can only hope for a mistake."
             return f"{side(board.turn)}'s hope is to keep the queens on and complicate."

@@ -70,11 +70,13 @@ def rescues(here: Situation, line: PlayedLine) -> Iterator[Merit]:
     """Beside a tactic, only the saving of a piece is worth a word."""
     source = line.moves[0].from_square
     for danger in here.dangers:
-        flees = danger.squares >> source & 1 and line.victims[0] in (None, chess.PAWN)
-        # That a piece is taken needs no second reason.
-        takes = line.victims[0] == chess.PAWN and _takes_the_attacker(danger, line)
-        takes = takes and not danger.squares >> source & 1
-        is_saved = (flees or takes) and not line.takes_back(1)
+        flees = bool(danger.squares >> source & 1)
+        # That a piece is taken, or the mover's own attacker, needs no second reason.
+        is_saved = (
+            line.victims[0] in (None, chess.PAWN)
+            and flees != _takes_the_attacker(danger, line)
+            and not line.takes_back(1)
+        )
         if danger.kind == "loose piece" and danger.pawns > 1 and is_saved:
             yield Merit("defends", NEED, danger.squares, _how(danger, line, True))
 

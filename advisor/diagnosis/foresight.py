@@ -90,12 +90,18 @@ def preparations(
 ) -> Iterator[Merit]:
     worth = searched.score.centipawns
     # In a lost game every move fails, prepared or not.
-    if len(line.moves) < 3 or line.is_forcing(1) or here.dangers or worth <= -WINNING:
+    if len(line.moves) < 3 or here.dangers or worth <= -WINNING:
         return
     board, move, later = here.board, line.moves[0], line.boards[2]
+    is_offered = line.victims[1] == chess.PAWN and line.takes_back(1)
+    is_clearance = is_offered and line.moves[2].to_square == move.from_square
+    if line.is_forcing(1) and not is_clearance:
+        return
     steps = (
         step
-        for step in dict.fromkeys([*planned, *line.moves[2:5:2]])
+        for step in dict.fromkeys(
+            line.moves[2:3] if is_clearance else [*planned, *line.moves[2:5:2]]
+        )
         if step.from_square != move.to_square
         and later.is_legal(step)
         and _is_worthwhile(later, step)
@@ -107,7 +113,8 @@ def preparations(
             is_stroll = later.kings >> step.from_square & 1 and not later.is_castling(step)
             is_cause = bool(path >> move.from_square & 1) and not is_stroll
             aims = [f", which {m.does}" for m in merits_of(later, step)[:1] if m.kind in IDEAS]
-            does = f"clears the way for {san}{''.join(aims)}"
+            clears = "offers the pawn, to clear" if is_clearance else "clears"
+            does = f"{clears} the way for {san}{''.join(aims)}"
         else:
             hasty = here.analyst.line_of(board, step)
             is_cause = worth - hasty.score.centipawns >= FAILS and len(hasty.moves) > 1

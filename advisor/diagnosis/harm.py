@@ -6,7 +6,7 @@ from tabiya import engine
 from tabiya.advisor.features.gains import gain_of
 from tabiya.advisor.features.played_line import PlayedLine
 
-#: A refutation is quoted for no more plies than this.
+#: A refutation is quoted for no more plies than this, or one more if that is the mate.
 LONGEST = 7
 
 
@@ -18,7 +18,7 @@ def harm_of(
     Material that the `best` line loses as well is not held against it.
     """
     if (line.score.mate or 0) < 0:
-        return "allows mate", min(len(line.moves), LONGEST)
+        return "allows mate", LONGEST if len(line.moves) > LONGEST + 1 else len(line.moves)
     if len(line.moves) < 2:
         return None
     gain = gain_of(board, line.moves, board)

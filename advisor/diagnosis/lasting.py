@@ -90,7 +90,10 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
     if victim and (recapture := recapture_in(line)):
         # The line may put off taking back, but it is no trade if it does something else.
         if worth == VALUES[victim] and (line.taken_at(move.to_square, 1) or not line.moves[3:]):
-            is_hit = any(each.move.to_square == move.from_square for each in here.dangers)
+            is_hit = any(
+                each.move.to_square == move.from_square and each.squares >> move.from_square & 1
+                for each in here.dangers
+            )
             for each in merits_of(board, move, recapture, is_worse):
                 rescue = f"meets the attack on the {name_on(board, move.from_square)} and "
                 does = rescue * (is_hit and not is_pawn) + each.does
@@ -136,6 +139,10 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
     )
     for merit in merits_of(board, move, is_worse=is_worse):
         if merit.kind in POSTS and line.takes_back(1) and not is_pawn:
+            continue
+        if merit.kind == "supports" and any(
+            merit.squares >> e.to_square & 1 for e in line.moves[1:2]
+        ):
             continue
         if (
             merit.kind == "pawn_break"

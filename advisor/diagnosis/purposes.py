@@ -87,9 +87,10 @@ class Purposes:
         found = found or list(onslaught(line, searched))
         found += escapes(line)
         if found and found[0].kind == "recapture":
+            source = line.moves[0].from_square
             threats = () if line.takes_back(1) else islice(threats_made(here, line, searched), 1)
             found += (each for each in threats if each.weight >= GRAVE_THREAT)
-            found += islice(rescues(here, line), 1)
+            found += (each for each in rescues(here, line) if each.squares >> source & 1)
         elif found and found[0].weight >= RECAPTURE:
             found += islice(rescues(here, line), 1)
         else:

@@ -147,8 +147,9 @@ def _is_on_their_kings_wing(goal: Destination) -> bool:
 
 
 def _is_blockade(goal: Destination) -> bool:
-    """The square is in front of an isolated or a passed pawn."""
+    """The square is in front of an isolated or a passed pawn that no pawn attacks."""
     targets = isolated_pawns(goal.board, chess.BLACK) | passed_pawns(goal.board, chess.BLACK)
+    targets &= ~pawn_cover(goal.board, chess.WHITE)
     return bool(targets >> goal.square + 8 & 1)
 
 

@@ -87,12 +87,11 @@ def test_an_answer_recommends_one_move(ask):
 
 
 def test_without_precedents_the_plan_is_the_engines_and_a_losing_step_is_not_playable(ask):
-    advice = ask("r2q1rk1/pp1n1ppp/1bn1p1b1/1P1p4/3P2P1/P1N1BN1P/2PQBP2/2KR3R b - -")
+    advice = ask("5rk1/pp1qn1pp/3pp2r/3n1p2/3P1P2/BP2P1PP/P2NQ2K/2R1R3 b - -")
     plan = advice.plans.black[0]
-    assert plan.steps[-1].to == "c4" and "playouts" in plan.sources and "outpost" in plan.reason
+    assert plan.steps[-1].to == "e4" and "playouts" in plan.sources and "outpost" in plan.reason
     assert "the plans are the engine's" in screen(advice)
-    locked = "5rk1/pp1qn1pp/3pp2r/3n1p2/3P1P2/BP2P1PP/P2NQ2K/2R1R3 b - -"
-    assert ask(locked, idea="e5").trial.verdict.status != "playable"
+    assert ask(advice.fen, idea="e5").trial.verdict.status != "playable"
 
 
 def test_plans_wait_until_the_queen_is_saved(ask):
@@ -172,6 +171,9 @@ def test_a_plan_that_comes_next_rests_on_no_unsaid_move(ask, fen, loses_a_piece)
         ("rn4r1/pk2p3/2p2nQp/Bp1p4/3q4/8/PP3PPP/2R1KB1R w K - 2 21", "saves the queen"),
         ("r1bqknQ1/1p3p2/2p1p3/p6p/P3p3/3B3P/2P1NPP1/R3K1NR w KQq - 3 19", "To convert"),
         ("rq2r1k1/1p3ppp/4b3/p1p1n1P1/P1P2N2/1P5P/1Q1R2B1/5RK1 b - - 2 28", "29.bxc4 Nxc4"),
+        ("2rk3r/pp3Qp1/8/7p/1q4n1/1P1P2P1/P2N1K1P/2RR4 w - - 3 23", "the next best way out"),
+        ("1rbqr1k1/1p1n1pbp/p2p1np1/2pP4/P3PP2/2N5/1P1NB1PP/R1BQ1R1K b - - 0 13", "way for Nc5"),
+        ("4qr1k/3n2p1/rp2p2B/4Pp1P/p2P4/5N1R/P4PP1/2Q2K2 b - - 0 27", "31.Qh6#"),
         ("2kr1br1/ppp2Npp/2np2q1/3Q4/8/8/PPP1RPPP/R1B3K1 b - - 0 14", "the rook on d8 go"),
     ],
 )
@@ -222,6 +224,11 @@ def test_the_point_of_the_position_is_said(ask, fen, words):
         ("r3r1k1/pp3p1p/5np1/8/2P1p3/2P3N1/PP2R1PP/5RK1 b - - 1 24", "toward a passed"),
         ("1k1r3r/ppp1qp2/1b3n1p/3Pp1p1/2P5/6BP/PP3PP1/RN1Q1RK1 w - - 1 16", "c3-e4"),
         ("3q1rk1/pB1rppbp/P5p1/3P4/8/4B1P1/2Q1PP1P/3R2K1 b - - 0 22", "Siege"),
+        ("1R4k1/5pp1/8/3n3p/5P2/5P2/1Pr1NKPP/8 b - - 2 27", "nearer to the enemy pawns"),
+        ("r1b2rk1/bpp2pq1/p1np3p/6p1/PPBPP1n1/5NN1/4RPPP/R1B1Q1K1 w - - 1 17", "supports"),
+        ("rn3rk1/pq2bppp/1p2pn2/2P5/2P2B2/3N2P1/P3PP1P/RN1Q1RK1 w - - 0 15", "lockade"),
+        ("1r1q1rk1/1p1n1ppp/p3b3/3pP3/P2N1B2/1N1P4/1P4PP/R3Q2K b - - 0 24", "faces the queen"),
+        ("r3kb1r/ppqnpQpp/2p2n2/6N1/8/1RN5/P1PP1PPP/2B1K2R b K - 4 13", "keep the queens on"),
         ("7k/6p1/1P5p/7P/1q4P1/8/5Q1K/8 w - - 5 69", "e-file"),
     ],
 )

@@ -68,7 +68,7 @@ def advise(folder, starter_db):
 def review(folder, starter_db):
     user = User(folder, starter_db)
     user.write("games.pgn", MINORITY_ATTACK + KINGS_INDIAN + bad_habits(1) + OTHERS + ILLEGAL)
-    *reviews, refusal = user.lines("review games.pgn --time 0.02")
+    *reviews, refusal = user.lines("review games.pgn --time 0.05")
     yield from (("review", each) for each in reviews)
     yield "review_error", refusal
     user.write("adams.pgn", bad_habits(10) + ILLEGAL)

@@ -10,7 +10,7 @@ from tabiya.common.material import value_on
 from tabiya.common.notation import man_on
 
 #: In pawns: against pieces that are worth no more than this, the king is a fighting piece.
-#: Against half of that, he may also advance from a check or against a queen, and hunt pawns.
+#: Against half of that, he may also advance from a check or against a queen, or hunt pawns.
 FEW_PIECES = 19
 
 
@@ -27,7 +27,7 @@ def king_merits(m: MoveMade) -> Iterator[Merit]:
     pieces = sum(value_on(board, square) for square in chess.scan_forward(m.theirs & ~board.pawns))
     is_hunted = m.before.is_check() or board.queens & m.theirs
     if pieces <= (FEW_PIECES // 2 if is_hunted else FEW_PIECES):
-        pawns = 0 if board.queens & m.ours else board.pawns & m.theirs
+        pawns = 0 if board.queens & m.ours or m.before.is_check() else board.pawns & m.theirs
         if off_centre(m.target) < off_centre(m.source):
             yield Merit("king_activity", 44, m.here, "brings the king toward the centre")
         elif pieces <= FEW_PIECES // 2 and nearest(m.target, pawns) < nearest(m.source, pawns):

@@ -48,7 +48,7 @@ def _post(m: MoveMade) -> Iterator[Merit]:
         yield Merit("development", 41, m.here, f"develops the {m.name}", gain)
     front = m.forward(m.here)
     for name, pawns in (("passed", passed_pawns), ("isolated", isolated_pawns)):
-        if front & pawns(board, not m.colour) and not front & _RIM:
+        if front & pawns(board, not m.colour) and not front & (_RIM | pawn_cover(board, m.colour)):
             does = f"blockades the {name} {man_on(board, chess.lsb(front))}"
             yield Merit("blockade", 45, m.here | front, does)
             break
@@ -86,7 +86,7 @@ def _file(m: MoveMade) -> Iterator[Merit]:
         gain = f"{side(not m.colour)}'s rook should not have the open {name} to itself."
         yield Merit("open_file", 40, m.here | rival, f"contests the open {name}", gain)
     elif m.piece == chess.ROOK:
-        if queen := file & m.theirs & board.queens & ~along:
+        if queen := _queen_faced(m) & ~along:
             against = f", opposite the {man_on(board, chess.lsb(queen))}"
         does = f"puts the rook on the {kind} {name}{against}"
         gain = _use_of_file(m, facing)
@@ -97,10 +97,16 @@ def _file(m: MoveMade) -> Iterator[Merit]:
         yield Merit("open_file", 26, m.here, f"puts the queen on the open {name}")
 
 
+def _queen_faced(m: MoveMade) -> chess.Bitboard:
+    """On the file, behind no more than one man."""
+    beyond = reach(chess.ROOK, m.target, m.after.occupied & ~m.attacks)
+    return beyond & file_of(m.target) & m.theirs & m.after.queens
+
+
 def _use_of_file(m: MoveMade, pawn: chess.Bitboard) -> str:
     """Given the pawn that a half-open file ends in."""
     board, file, name = m.after, file_of(m.target), file_name(m.target)
-    if queen := file & m.theirs & board.queens:
+    if queen := _queen_faced(m):
         return f"There the rook faces {men_on(board, queen)}."
     if pawn & (pawn_cover(board, not m.colour) | ~m.attacks):
         return ""
@@ -114,7 +120,7 @@ def _use_of_file(m: MoveMade, pawn: chess.Bitboard) -> str:
     for entry in chess.scan_forward(m.attacks & file & m.ranks(7, 7) & ~board.occupied):
         if not board.is_attacked_by(not m.colour, entry):
             return f"{start}, and leads to {chess.square_name(entry)}."
-    return f"{start}, and the rook gets there first."
+    return f"{start}, and no rook has it yet."
 
 
 def _seventh_rank(m: MoveMade) -> Iterator[Merit]:
