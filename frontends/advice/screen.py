@@ -1,6 +1,7 @@
 """The answer as a few sentences on one screen of 80 by 24. The evidence is in `details`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ from tabiya.frontends.wording import (
     timing,
     warning_text,
 )
+from tabiya.fuzzy_tables.patterns import swap_colours
 
 #: The last line of the screen is the prompt's.
 ROWS = 23
@@ -233,6 +235,8 @@ def _plans(advice: Advice, ours: Sequence[Plan], move: Move, board: chess.Board)
     for plan in advice.warnings.of(board.turn):
         yield _Row("Avoid", warning_text(plan), 2, plan.moves)
     for plan in theirs[:1]:
+        if any(swap_colours(plan.reason) == each.reason for each in to_come):
+            plan = replace(plan, reason=f"The same goes for {side(not board.turn)}.")
         yield _Row(side(not board.turn), plan_text(advice, plan), 1, plan.moves)
 
 

@@ -174,6 +174,7 @@ def test_a_plan_that_comes_next_rests_on_no_unsaid_move(ask, fen, loses_a_piece)
         ("2rk3r/pp3Qp1/8/7p/1q4n1/1P1P2P1/P2N1K1P/2RR4 w - - 3 23", "the next best way out"),
         ("1rbqr1k1/1p1n1pbp/p2p1np1/2pP4/P3PP2/2N5/1P1NB1PP/R1BQ1R1K b - - 0 13", "way for Nc5"),
         ("4qr1k/3n2p1/rp2p2B/4Pp1P/p2P4/5N1R/P4PP1/2Q2K2 b - - 0 27", "31.Qh6#"),
+        ("rn1qk2r/1p2bppp/p2pbn2/4p3/4P3/1NN1BP2/PPP3PP/R2QKB1R w KQkq - 1 9", "The same goes for"),
         ("2kr1br1/ppp2Npp/2np2q1/3Q4/8/8/PPP1RPPP/R1B3K1 b - - 0 14", "the rook on d8 go"),
     ],
 )
