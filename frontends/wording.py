@@ -91,13 +91,19 @@ def timing(advice: Advice, plan: Plan) -> str:
         or board.parse_san(verdict.line.moves[0]).uci() == plan.route[0]
     ):
         return ""
+    if (
+        verdict.status == "refuted"
+        and board.parse_san(verdict.line.moves[0]).uci() != plan.route[0]
+    ):
+        return "It is not ready yet."  # Its line would begin with another move than it does.
     # A long list of one side's moves is no help to anyone.
     return "It needs preparing." if verdict.preparation[2:] else verdict.text
 
 
 def warning_text(plan: Plan) -> str:
     whose = "the coach's plan" if plan.curated else "usual in such positions"
-    return f"{printable(plan.moves)} is {whose}. {plan.verdict.text if plan.verdict else ''}"
+    text = plan.verdict.text if plan.verdict else ""
+    return f"{printable(plan.moves)} is {whose}, but {text[:1].lower()}{text[1:]}"
 
 
 def played_text(board: chess.Board, played: Sequence[PlayedMove], most: int) -> str:

@@ -1,6 +1,7 @@
 """Why the move that a player would think of first is worse than the recommended one."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import chess
 
@@ -46,8 +47,8 @@ def alternative_to(
     usual = first * (consultation.guidance is not None or consultation.has_precedent)
     natural = [grab] * is_tempting + twins[:2] + usual
     ways_out = [move for move in gains if move != own] * (board.is_check() and gains[own] <= 0)
-    next_best = [analyst.lines(board, among=ways_out)[0].moves[0]] if ways_out else []
-    for move in dict.fromkeys(natural + next_best):
+    next_best = (analyst.lines(board, among=each)[0].moves[0] for each in [ways_out] if each)
+    for move in chain(dict.fromkeys(natural), next_best):
         if move == own:
             continue
         line = analyst.line_of(board, move, EFFORT)
@@ -71,8 +72,10 @@ def alternative_to(
             how = "loses to" if is_fatal else f"{harm[0]}:"
             return f"{start} {how} {played.written(1, harm[1] - harm[1] % 2 * is_fatal)}."
         now, then = (each.score.centipawns * (1 if board.turn else -1) for each in (line, best))
-        if (gains[move] > 0 or move in next_best) and standing_of(now) != standing_of(then):
+        if (gains[move] > 0 or move in ways_out) and standing_of(now) != standing_of(then):
             end = 4 if played.is_forcing(1) and played.takes_back(2) else 2
+            if 2 * line.score.centipawns > best.score.centipawns > 0:
+                continue
             if line.score.centipawns >= SLIGHT:
                 return f"{start} gives up much of the lead after {played.written(1, end)}."
             return f"{start} after {played.written(1, end)} {standing_of(now)}."

@@ -6,9 +6,9 @@ import chess
 
 from tabiya.advisor.advice import Plan
 from tabiya.advisor.consultation import Consultation
-from tabiya.advisor.diagnosis.foresight import WORTHWHILE
 from tabiya.advisor.diagnosis.purposes import plain_purposes
-from tabiya.advisor.features.merits.merit import Merit
+from tabiya.advisor.features.gains import gain_of
+from tabiya.advisor.features.merits.merit import WORTHWHILE, Merit
 from tabiya.advisor.planning.drafts import Draft, service
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.search.guard import Decision
@@ -107,7 +107,16 @@ class ChosenMove:
         if not (moves := [move for move in moves if move in candidates]):
             return self.decision
         margin = min(round(bonus), self._margin)
-        return self._analyst.reconsider(board, self.decision, moves, margin, RIVAL_SHARE)
+        other = self._analyst.reconsider(board, self.decision, moves, margin, RIVAL_SHARE)
+        # Nobody is asked to give up material for the sake of a lesson.
+        now, then = (
+            gain_of(board, each.line.moves, board).pawns for each in (self.decision, other)
+        )
+        is_gambit = then < min(now, 0) and other.line.moves[0] not in (
+            *self._theory,
+            *self._consultation.coached_moves,
+        )
+        return self.decision if is_gambit else other
 
 
 def _weight(merits: Sequence[Merit]) -> int:

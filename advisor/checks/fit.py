@@ -8,11 +8,11 @@ from tabiya import engine
 from tabiya.advisor.advice import Verdict
 from tabiya.advisor.checks.examiner import Examiner
 from tabiya.advisor.diagnosis.settle import IN_DANGER
-from tabiya.advisor.features.gains import A_ROOK
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.planning.drafts import Draft, service
 from tabiya.common.geometry import after, with_turn
 from tabiya.common.hops import Hop, played_alone
+from tabiya.common.material import VALUES
 from tabiya.common.notation import read_moves
 from tabiya.engine.consequences import loot
 
@@ -75,6 +75,6 @@ def hangs(board: chess.Board, draft: Draft) -> bool:
         and board.is_legal(move)
         and (
             engine.exchange_gain(board, move) <= -IN_DANGER
-            or loot(after(board, [move]), not board.turn).most >= A_ROOK
+            or loot(after(board, [move]), not board.turn).most >= 100 * VALUES[chess.KNIGHT]
         )
     )

@@ -16,6 +16,8 @@ from tabiya.common.material import value_on
 
 #: A plan is looked for in so many plies.
 HORIZON = 9
+#: One that is not there is moot if its target is gone after so many.
+GONE_BY = 3
 
 
 class MainLine(PlayedLine):
@@ -34,14 +36,34 @@ class MainLine(PlayedLine):
     def overtakes(self, draft: Draft) -> bool:
         """Whether the first move takes a plan's square, or a man that the plan is aimed at is
         driven off by it, or is gone after the answer or when the line gets to the plan."""
-        ply = self.ply_of(draft) if draft.goal.colour == self.colour else None
-        then, at = self.boards[: max(ply or 0, 2) + 1][-1], self.moves[0].to_square
+        ply = self.ply_of(draft) if draft.goal.colour == self.colour else 0
+        then, at = (
+            self.boards[: (max(ply, 2) if ply is not None else GONE_BY) + 1][-1],
+            self.moves[0].to_square,
+        )
         hit = chess.scan_forward(self.boards[1].attacks_mask(at) & draft.targets)
         is_gone = draft.targets & ~then.occupied_co[not draft.goal.colour] or any(
             value_on(self.boards[1], each) > value_on(self.boards[1], at) > 0 for each in hit
         )
         is_taken = draft.goal.target == at and not (ply and self.victims[0])
         return bool(is_gone or is_taken) and not service(draft.plan.route, self.moves[0])
+
+    def uses_up(self, draft: Draft) -> bool:
+        """Whether a man of a plan is sent elsewhere by the first move or by its exchange, or a
+        pawn has its way blocked by it."""
+        if draft.goal.colour != self.colour:
+            return False
+        route = list(map(chess.Move.from_uci, draft.plan.route))
+        sources = {each.from_square for each in route}
+        is_in_the_way = (
+            draft.goal.piece == chess.PAWN
+            and self.moves[0] not in route
+            and any(each.to_square == self.moves[0].to_square for each in route)
+        )
+        moves = [self.moves[0], *self.moves[2:3] * self.takes_back(2)]
+        return is_in_the_way or any(
+            each.from_square in sources and each.uci() not in draft.plan.route for each in moves
+        )
 
     def vouching_for(self, draft: Draft, verdict: Verdict, within: int) -> Verdict | None:
         """A better verdict, if it gets to the plan within so many plies, by moves that need no help
@@ -57,7 +79,7 @@ class MainLine(PlayedLine):
         return replace(
             verdict,
             status="prepare",
-            text=f"Playable after {listed(first)}, as in the main line.",
+            text=f"The main line gets to it after {listed(first)}.",
             line=written(self.boards[0], engine.Line(self.moves, self._score)),
             preparation=first,
             unprepared=verdict.unprepared or (None if verdict.cost is None else verdict.line),

@@ -11,7 +11,7 @@ from tabiya.advisor.checks.plans import ONE_SIDED, Drafts, Planner, as_plans
 from tabiya.advisor.consultation import Consultation, Playouts
 from tabiya.advisor.diagnosis.assessment import WINNING
 from tabiya.advisor.diagnosis.purposes import Purposes
-from tabiya.advisor.diagnosis.settle import forced_plies
+from tabiya.advisor.diagnosis.settle import forced_plies, is_drawn_by_force
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.planning.drafts import Draft
 from tabiya.advisor.planning.forecast import Forecast
@@ -24,8 +24,6 @@ from tabiya.engine import Line, exchange_gain
 
 #: In centipawns: up to this lead, the side that is winning an ending is shown a plan.
 CONVERTING = 700
-#: Where the move is all the plan there is, the next is looked for up to so many plies on.
-FOLLOW_UP_PLIES = 4
 FEW_GAMES = 12
 
 
@@ -66,7 +64,7 @@ class Planning:
         first = None if forced else next(iter(self.told[board.turn]), None)
         if first and chosen.prepare(first.plan, purposes.of):
             self.told, warnings = planner.checked(self._analyst, chosen.line, is_threatened)
-        if games and not (forced or self.looks_ahead):
+        if games and not (forced or self.looks_ahead or is_drawn_by_force(board, chosen.line)):
             self.told[board.turn] += self._follow_up(forecast)
         sans = in_san(board, line.moves[:forced]) if any(self.told.values()) else ()
         return replace(advice, plans=as_plans(self.told), warnings=as_plans(warnings), forced=sans)
@@ -78,11 +76,10 @@ class Planning:
         return any(draft.plan.route != (move,) for draft in self.told[self._board.turn])
 
     def _follow_up(self, forecast: Forecast) -> list[Draft]:
-        """A plan of the position after the move, the reply and what those force."""
-        line = self._analyst.extended(self._board, self._chosen.line)
-        rest = line.moves[2:]
-        more = forced_plies(after(self._board, line.moves[:2]), rest) if rest else None
-        if more is None or (plies := 2 + more) > FOLLOW_UP_PLIES or not self._is_open(plies):
+        """A plan of the position after the move and the reply, if that is calm."""
+        line, plies = self._analyst.extended(self._board, self._chosen.line), 2
+        rest = line.moves[plies:]
+        if not rest or forced_plies(after(self._board, line.moves[:plies]), rest) != 0:
             return []
         played = PlayedLine(self._board, line.moves[:plies])
         if min(map(exchange_gain, played.boards, played.moves)) < 0:
@@ -99,7 +96,13 @@ class Planning:
     def _is_open(self, forced: int) -> bool:
         """Whether plans still matter. An ending has to be won by one, and a coach may have shown
         how."""
-        lead = self._chosen.line.score.centipawns
+        line = self._chosen.line
+        # A player can see the position after two moves, if they end in an exchange.
+        if forced > 2 and (
+            forced > 4 or not any(PlayedLine(self._board, line.moves[:4]).victims[2:])
+        ):
+            return False
+        lead = line.score.centipawns
         if self._root.index.phase == "endgame" and forced <= 2:
             return bool(self._root.coachings) or -WINNING < lead < CONVERTING
         return abs(lead) < (WINNING if forced <= 2 else ONE_SIDED)

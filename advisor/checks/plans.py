@@ -13,7 +13,8 @@ from tabiya.advisor.checks.forced_moves import ForcedMoves
 from tabiya.advisor.checks.main_line import MainLine
 from tabiya.advisor.consultation import Consultation, Playouts
 from tabiya.advisor.diagnosis.assessment import CLEAR
-from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.advisor.diagnosis.settle import is_drawn_by_force
+from tabiya.advisor.features.squares import yet_to_develop
 from tabiya.advisor.planning.drafts import Draft, service
 from tabiya.advisor.planning.forecast import Forecast
 from tabiya.advisor.planning.selection import (
@@ -32,6 +33,8 @@ FIRST_PLAN_EFFORT = 2
 #: In centipawns: with such a lead, a routine plan after a forced move would only distract, and
 #: after a combination any plan would.
 ONE_SIDED = 200
+#: There, and after any forced move, a plan of the other side that is not usual needs such odds.
+SURE = 2
 #: The main line vouches for a plan within so many plies, or a move more if it has weight; or within
 #: so many after forced moves.
 SOON, SOON_AFTER = 4, 2
@@ -78,55 +81,68 @@ class Planner:
 
     def follow_up(self, analyst: Analyst, line: engine.Line) -> list[Draft]:
         """The side's next plan, where it has none but its move."""
-        board, plies = self.consultation.board, len(self._forced.moves)
-        rest = replace(line, moves=line.moves[plies:])
-        examiner, main = Examiner(analyst, board, rest, False), MainLine(board, rest)
+        examiner, main = self._at_rest(analyst, line, False)
         sound = [
             each
-            for each in self._judged(examiner, board.turn, main)
-            if (self._is_evident(each) if plies > 2 else each.is_weighty or each.is_in_line)
-            and not fails(each)
+            for each in self._judged(examiner, main.colour, main)
+            if (each.is_weighty or each.is_in_line) and not fails(each)
         ]
-        return selected(sound, True, line.moves[0])[:1]
+        return self._in_season(selected(sound, True, line.moves[0]), line, False)[:1]
 
     def checked(
         self, analyst: Analyst, line: engine.Line, is_threatened: bool
     ) -> tuple[Drafts, Drafts]:
         """The plans to tell and the warnings, given the line of the recommended move."""
-        board, plies = self.consultation.board, len(self._forced.moves)
-        rest = replace(line, moves=line.moves[plies:])
-        examiner = Examiner(analyst, board, rest, is_threatened and not plies)
-        main, move = MainLine(board, rest), line.moves[0]
-        ours, theirs = (self._judged(examiner, c, main) for c in (board.turn, not board.turn))
-        mine, other = selected(ours, True, move), selected(theirs, False)
-        warning = (
-            None
-            if plies
-            else warning_among([each for each in ours if not hangs(board, each)], mine)
-        )
-        if plies and abs(line.score.centipawns) >= ONE_SIDED:
-            mine = [each for each in mine if each.is_weighty]
-        if plies:  # What fails even after the forced moves is too far off.
-            mine = [
-                each for each in mine if each.plan.curated or each.is_classic or not fails(each)
-            ]
-        if plies > 2:  # So far ahead, only the main idea is worth a word.
-            mine = [each for each in mine if self._is_evident(each)][:1]
-        if line.score.centipawns <= -CLEAR:  # A side in trouble has no time for what must wait.
-            mine = [each for each in mine if each.plan.curated or not fails(each)]
-            if plies:
-                mine = [each for each in mine if each.plan.curated or each.is_in_line]
-        if (
-            not line.score.centipawns
-            and PlayedLine(self._board, line.moves).perpetual_checker() is not None
-        ):
-            mine, other = [each for each in mine if each.plan.curated], []
+        board, plies, move = self.consultation.board, len(self._forced.moves), line.moves[0]
+        examiner, main = self._at_rest(analyst, line, is_threatened and not plies)
+        ours = self._judged(examiner, board.turn, main)
+        mine = selected(ours, True, move)
+        tempting = [] if plies else [each for each in ours if not hangs(board, each)]
+        warning = warning_among(tempting, mine)
+        mine = self._in_season(mine, line, is_threatened and any(main.victims[1:3]) and not plies)
         is_pressed = is_threatened or any(main.victims[:2])
-        if plies > 2 or (plies and not mine) or (is_pressed and not plies):
-            other = []
-        other = [each for each in other if all(each.goal.target != e.goal.target for e in mine)]
+        is_theirs_moot = plies > 2 or (not mine if plies else is_pressed)
+        if is_drawn_by_force(self._board, line):
+            mine, warning, is_theirs_moot = [each for each in mine if each.plan.curated], None, True
+        theirs = [] if is_theirs_moot else self._judged(examiner, not board.turn, main)
+        is_remote = plies or abs(line.score.centipawns) >= ONE_SIDED
+        other = [
+            each
+            for each in selected(theirs, False)
+            if all(each.goal.target != e.goal.target for e in mine)
+            and (not is_remote or each.is_usual or each.plan.curated or each.odds >= SURE)
+        ]
         told = {board.turn: around(mine, move), not board.turn: other}
         return told, {board.turn: [warning] if warning else []}
+
+    def _at_rest(
+        self, analyst: Analyst, line: engine.Line, is_sharp: bool
+    ) -> tuple[Examiner, MainLine]:
+        board = self.consultation.board
+        rest = replace(line, moves=line.moves[len(self._forced.moves) :])
+        return Examiner(analyst, board, rest, is_sharp), MainLine(board, rest)
+
+    def _in_season(self, drafts: list[Draft], line: engine.Line, is_fight: bool) -> list[Draft]:
+        """Those that the state of the game leaves time for."""
+        board, plies, lead = self.consultation.board, len(self._forced.moves), line.score.centipawns
+        is_busy = is_fight or lead <= -ONE_SIDED or (plies and lead >= ONE_SIDED)
+
+        def is_in_season(draft: Draft) -> bool:
+            develops = yet_to_develop(board, board.turn) >> draft.lead[0].source & 1
+            if is_busy and not (draft.is_weighty or develops):
+                return False
+            first = draft.plan.verdict.preparation if draft.plan.verdict else ()
+            waits = len(first) - max(plies // 2 + len(draft.preparations), 1)
+            if waits > draft.is_weighty and not draft.is_usual:
+                return False
+            if lead <= -CLEAR:  # A side in trouble has no time for what must wait.
+                return not fails(draft) and bool(draft.is_in_line or not plies)
+            # What fails even after the forced moves is too far off.
+            return not plies or draft.is_classic or not fails(draft)
+
+        kept = [each for each in drafts if each.plan.curated or is_in_season(each)]
+        # So far ahead, only the main idea is worth a word.
+        return [each for each in kept if self._is_evident(each)][:1] if plies > 2 else kept
 
     def _is_evident(self, draft: Draft) -> bool:
         """Whether it is likely, has weight, and can begin as soon as the forced moves are over."""
@@ -145,7 +161,11 @@ class Planner:
                 draft = replace(draft.plainer, is_in_line=draft.is_in_line)
             if not is_worth_judging(draft, judged, main.moves[0]) or main.overtakes(draft):
                 continue
-            if is_ours and not draft.plan.curated and needs_the_reply(draft, self._forced, main):
+            if (
+                is_ours
+                and not draft.plan.curated
+                and (main.uses_up(draft) or needs_the_reply(draft, self._forced, main))
+            ):
                 continue
             if draft.explain and not (
                 self._forced.moves or service(draft.plan.route, main.moves[0])

@@ -12,13 +12,19 @@ from tabiya.advisor.checks.chosen_move import ChosenMove
 from tabiya.advisor.checks.examiner import Examiner
 from tabiya.advisor.checks.outposts import settled
 from tabiya.advisor.checks.planning import Planning
+from tabiya.advisor.checks.plans import ONE_SIDED
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.diagnosis.assessment import assess
-from tabiya.advisor.diagnosis.foresight import GRAVE_THREAT
-from tabiya.advisor.diagnosis.offers import pawn_given, why_let_go, why_not_taken
+from tabiya.advisor.diagnosis.offers import why_let_go, why_not_taken
 from tabiya.advisor.diagnosis.purposes import Purposes, as_purposes
-from tabiya.advisor.diagnosis.sequel import exchanges_in, sequel_of
-from tabiya.advisor.diagnosis.settle import forced_plies
+from tabiya.advisor.diagnosis.sequel import (
+    SHOWN,
+    exchanges_in,
+    material_in,
+    repetition_in,
+    sequel_of,
+)
+from tabiya.advisor.diagnosis.settle import forced_plies, is_drawn_by_force
 from tabiya.advisor.diagnosis.tactics import RECAPTURE, TACTIC
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.played_line import PlayedLine
@@ -26,13 +32,12 @@ from tabiya.advisor.search.analyst import Analyst
 from tabiya.advisor.tell.move import searched_move
 from tabiya.advisor.tell.priority import AS_GOOD, priority_of
 from tabiya.common.hops import Hop
+from tabiya.common.material import in_pawns, surplus
 
 #: A step of the user's idea is searched this many times as long as one of a plan.
 IDEA_EFFORT = 5
 #: The share of the time for seeing whether a move with no purpose has an equal.
 RIVAL_SHARE = 0.03
-#: If it has none, so many plies of its line are shown.
-SHOWN = 5
 
 
 class Revision:
@@ -74,14 +79,14 @@ class Revision:
             board, extended, is_sharp, wins, known, bool(guidance and guidance.ending)
         )
         plans = () if forced else advice.plans.of(board.turn)
-        more = "" if known else self._afterthought(extended, merits, assessment, advice.phase)
         needs_words = not merits or (line.score.mate or 0) < 0
+        more = "" if known else self._afterthought(extended, merits, assessment)
         move = searched_move(
             consultation,
             plans,
             self._chosen.decision,
             merits,
-            self._no_purpose() if needs_words else "",
+            self._no_purpose(bool(more)) if needs_words else "",
             more,
         )
         if assessment.character != "decided":
@@ -132,7 +137,8 @@ class Revision:
     def _is_sharp(self, merits: Sequence[Merit], forced: int | None) -> bool:
         is_grave = any(danger.pawns > 1 for danger in self._purposes.dangers)
         is_tactic = any(merit.weight >= RECAPTURE for merit in merits)
-        return forced is None or self._board.is_check() or is_grave or is_tactic
+        is_forced = forced is None or is_drawn_by_force(self._board, self._chosen.line)
+        return is_forced or self._board.is_check() or is_grave or is_tactic
 
     def _examiner(self) -> Examiner:
         line = self._chosen.line
@@ -140,28 +146,34 @@ class Revision:
         return Examiner(self._analyst, self._board, line, is_pressing)
 
     def _afterthought(
-        self, line: engine.Line, merits: Sequence[Merit], assessment: Assessment, phase: str
+        self, line: engine.Line, merits: Sequence[Merit], assessment: Assessment
     ) -> str:
-        """What becomes of a man on offer, or else what comes next if nothing else says so."""
+        """What becomes of a man on offer or of the material, or else what comes next."""
         played, is_decided = PlayedLine(self._board, line.moves), assessment.size == "winning"
         weight = merits[0].weight if merits else 0
+        kinds = [each.kind for each in merits[:2]]
+        if is_decided and (line.score.centipawns < 0 or kinds[:1] == ["escapes_check"]):
+            return ""
         if offer := why_not_taken(self._analyst, played, line.score):
             return offer
-        # A quiet move with a small merit would seem to overlook a loss.
-        if 0 < weight <= GRAVE_THREAT and not played.is_forcing(0):
-            dangers = [each for each in self._purposes.dangers if each.pawns > 1]
-            is_said = merits[0].kind == "prepares" and played.takes_back(1)
-            if loss := why_let_go(played, dangers) or (
-                "" if is_decided or is_said else pawn_given(played)
-            ):
-                return loss
-        if is_decided or weight >= TACTIC or self._planning.looks_ahead:
+        if weight >= TACTIC or line.score.mate or "sacrifice" in kinds:
             return ""
-        kinds = [each.kind for each in merits[:2]]
-        exchanges = "" if "sacrifice" in kinds else exchanges_in(played)
-        return exchanges or ("" if "prepares" in kinds or phase == "opening" else sequel_of(played))
+        if not line.score.centipawns and (repetition := repetition_in(played)):
+            return repetition
+        is_offered = kinds[:1] == ["prepares"] and played.takes_back(1)
+        if not is_offered and (material := material_in(played, line.score.centipawns)):
+            return material
+        is_quoted = any(draft.plan.after[2:] for draft in self._planning.told[played.colour])
+        if is_decided or is_quoted:
+            is_unproved = is_decided and in_pawns(surplus(self._board, played.colour)) <= 0
+            return f"The main line is {played.written(1, SHOWN)}." * is_unproved
+        looks_ahead = self._planning.looks_ahead
+        is_said = looks_ahead or "prepares" in kinds or self._consultation.index.phase == "opening"
+        return exchanges_in(played, line.score.centipawns, not looks_ahead) or (
+            "" if is_said else sequel_of(played)
+        )
 
-    def _no_purpose(self) -> str:
+    def _no_purpose(self, is_continued: bool) -> str:
         line = self._chosen.line
         others = [move for move in self._board.legal_moves if move != line.moves[0]]
         if (line.score.mate or 0) < 0:
@@ -174,7 +186,10 @@ class Revision:
         played = PlayedLine(self._board, line.moves[:SHOWN])
         if loss := why_let_go(played, self._purposes.dangers):
             return loss
+        if line.score.centipawns <= -ONE_SIDED:
+            return "It resists as well as any move."
         rival = self._analyst.lines(self._board, RIVAL_SHARE, among=others)[0]
         if line.score.centipawns - rival.score.centipawns <= AS_GOOD:
             return "It is one of several moves that are about equally good."
-        return f"It has no simple point, but the search finds it best: {played.written()}."
+        proof = f": {played.written()}" * (not is_continued)
+        return f"It has no simple point, but the search finds it best{proof}."

@@ -15,11 +15,11 @@ from tabiya.advisor.diagnosis.edges import (
     Edges,
     causes_of,
 )
-from tabiya.advisor.diagnosis.material_count import MaterialCount
+from tabiya.advisor.diagnosis.material_count import DOUBTFUL, MaterialCount
 from tabiya.advisor.features.played_line import PlayedLine
-from tabiya.advisor.features.squares import passed_pawns
+from tabiya.advisor.features.squares import king_attackers, passed_pawns, yet_to_develop
 from tabiya.common.english import listed, side
-from tabiya.common.geometry import after, rank_for
+from tabiya.common.geometry import after, rank_for, shade_of
 from tabiya.common.material import VALUES, in_pawns, lead_words, surplus
 from tabiya.common.notation import man_on
 
@@ -31,6 +31,8 @@ OVERWHELMING = 8
 LASTING = 4
 #: Where none is found, an attack is looked for so many plies on.
 COMING = 8
+#: From this rank on, a passed pawn need not wait for trades.
+FAR_ADVANCED = 6
 
 _STANDINGS: dict[Size, str] = {
     "slight": "slightly better",
@@ -100,6 +102,10 @@ def assess(
     return Assessment(name, size, character, text, _outcomes(board, line.score, known))
 
 
+def _queens_face(board: chess.Board) -> bool:
+    return any(board.attacks_mask(each) & board.queens for each in chess.scan_forward(board.queens))
+
+
 def _is_won_already(board: chess.Board, colour: chess.Color) -> bool:
     return in_pawns(surplus(board, colour)) >= WINNING // 100
 
@@ -129,14 +135,14 @@ class _Account:
         if not score and (checker := self._line.perpetual_checker()) is not None:
             return f"The game is level: {side(checker)} has a perpetual check."
         if size == "level":
-            return loss + self._level() + self._imbalance()
+            return loss + self._level() + (self._imbalance() or self._drawishness())
         lead = in_pawns(self._count.men(leader))
         text = loss + self._why(leader, lead, abs(score))
         # Where a tactic wins the game, that is all there is to say.
         is_by_tactic = self._wins and not _is_won_already(self._board, leader)
         if size != "winning" or is_by_tactic or has_method:
             return text
-        return f"{text} {self._way_on(leader, lead)}".strip()
+        return f"{text} {self._way_on(leader, lead, abs(score))}".strip()
 
     def _why(self, leader: chess.Color, lead: int, score: int) -> str:
         name, size = side(leader), size_of(score)
@@ -153,6 +159,9 @@ class _Account:
             edges = self._edges.of(leader, GRAVE if size == "winning" else WEIGHTY)
             edges = [each for each in edges if lead < VALUES[chess.ROOK] or each.name in KING_EDGES]
             also = f", helped by {edges[0].cause}" if edges and lead < OVERWHELMING else ""
+            play = self._edges.of(not leader, WEIGHTY) if 100 * lead - score >= DOUBTFUL else []
+            if play and size != "winning":
+                also = f", though {side(not leader)} has {play[0].asset}"
             return f"{name} {self._lead(leader)} and is {standing}{also}."
         # Unlike men of equal worth explain a lead better than a weak pawn does.
         needs_more = score >= 2 * CLEAR or is_unlike
@@ -161,10 +170,12 @@ class _Account:
         )
         edges = self._edges.of(leader, least)
         coming = self._count.gain.pawns * (1 if leader == self._board.turn else -1)
-        if is_by_tactic and not self._count.changes:
+        if is_by_tactic and not (self._count.changes and lead):
             edges = [Edge.plain("tactic", GRAVE, "a tactic")]
         elif not edges and coming > 1 and size != "slight" and not self._count.changes:
             return f"{name} is {standing}: {side(not leader)} cannot avoid losing material."
+        elif not edges and size == "clear" and not lead and (pawn := self._falling(not leader)):
+            return f"{name} is {standing}: {side(not leader)}'s {pawn} is likely to fall."
         elif not edges and size != "slight" and (attack := self._coming_attack(leader)):
             edges = attack
         elif not edges and not lead and not needs_more and (size == "clear" or not self._least):
@@ -177,12 +188,29 @@ class _Account:
         )
         return f"{name} is {standing}{thanks}{although}."
 
+    def _falling(self, colour: chess.Color) -> str:
+        """The pawn that a side is down at the end of the line, if that is all that it loses."""
+        line = self._line
+        if in_pawns(surplus(line.boards[self._count.gain.plies], colour)) != -1:
+            return ""
+        for ply in range(self._count.gain.plies):
+            at = line.moves[ply].to_square
+            is_there = self._board.pieces_mask(chess.PAWN, colour) >> at & 1
+            if (
+                is_there
+                and line.victims[ply] == chess.PAWN
+                and engine.exchange_gain(line.boards[ply], line.moves[ply]) > 0
+            ):
+                return man_on(self._board, at)
+        return ""
+
     def _coming_attack(self, colour: chess.Color) -> list[Edge]:
         """One that shows only further down the line."""
         later = self._line.boards[: COMING + 1][-3:]
         king = chess.square_name(self._board.king(not colour) or 0)
         edges = Edges(later[0], later[-1]).of(colour)
-        is_attack = any(edge.name in KING_EDGES for edge in edges)
+        checks = (each.is_check() and each.turn != colour for each in self._line.boards)
+        is_attack = any(edge.name in KING_EDGES for edge in edges) and any(checks)
         return [
             Edge.plain("king_attack", GRAVE, f"attacking chances against the king on {king}")
         ] * is_attack
@@ -206,6 +234,14 @@ class _Account:
         colour = self._has_the_pieces()
         return f" {side(colour)} {self._lead(colour)}."
 
+    def _drawishness(self) -> str:
+        rest = self._count.rest
+        white, black = (rest.pieces_mask(chess.BISHOP, colour) for colour in chess.COLORS)
+        is_pair = white.bit_count() == black.bit_count() == 1 and not rest.knights
+        is_opposite = is_pair and not black & shade_of(chess.lsb(white))
+        is_thin = (rest.rooks | rest.queens).bit_count() == 2
+        return " With bishops of opposite colours, a draw is likely." * (is_opposite and is_thin)
+
     def _level(self) -> str:
         for colour in chess.COLORS:
             if in_pawns(self._count.men(colour)) > 0:
@@ -214,9 +250,9 @@ class _Account:
                 if not play:
                     return f"The game is about level, although {lead}."
                 return f"The game is about level: {lead}, but {side(not colour)} has {play}."
-        white, black = (self._edges.of(colour, self._least)[:1] for colour in chess.COLORS)
+        white, black = (self._in_level_game(colour)[:1] for colour in chess.COLORS)
         is_exchanging = self._count.changes and bool(
-            self._line.victims[0] or not self._count.is_passing
+            self._line.victims[0] or (any(self._line.victims[:2]) and not self._count.is_passing)
         )
         start = f"The game is about level{' once the captures are made' * is_exchanging}"
         if white and black and white[0].name != black[0].name:
@@ -226,7 +262,13 @@ class _Account:
                 return f"{start}, although {side(colour)} has {edges[0].asset}."
         return f"{start}."
 
-    def _way_on(self, leader: chess.Color, lead: int) -> str:
+    def _in_level_game(self, colour: chess.Color) -> list[Edge]:
+        """With no score to bear it out, a king is weak only if two pieces are at it."""
+        is_manned = king_attackers(self._board, colour).bit_count() > 1
+        edges = self._edges.of(colour, self._least)
+        return [edge for edge in edges if is_manned or edge.name not in KING_EDGES]
+
+    def _way_on(self, leader: chess.Color, lead: int, score: int) -> str:
         """How the side to move converts, or what gives it chances."""
         board, rest = self._board, self._count.rest
         edges = {edge.name: edge for edge in self._edges.of(board.turn)}
@@ -239,16 +281,29 @@ class _Account:
                 is_hunted
                 or lead >= OVERWHELMING
                 or self._line.takes_back(1)
+                or _queens_face(self._line.boards[1])
                 or not self._line.boards[: COMING + 1][-1].pieces(chess.QUEEN, board.turn)
             ):
-                return f"{side(board.turn)} can only hope for a mistake."
+                hope = (
+                    "can only hope for a mistake"
+                    if score >= 1.5 * WINNING
+                    else "must look for counterplay"
+                )
+                return f"{side(board.turn)} {hope}."
             return f"{side(board.turn)}'s hope is to keep the queens on and complicate."
         if lead >= OVERWHELMING:
             return "Leave nothing loose, and the extra material will decide."
-        if lead < 2 and rest.pieces(chess.QUEEN, leader) and edges.keys() & KING_EDGES:
+        is_attacking = rest.pieces(chess.QUEEN, leader) and edges.keys() & KING_EDGES
+        if is_attacking and (lead < 2 or score - 100 * lead >= 2 * WINNING):
             return "Keep up the attack."
-        passers = chess.scan_forward(passed_pawns(rest, leader) & passed_pawns(board, leader))
+        passed = passed_pawns(board, leader)
+        pushed = passed & 1 << self._line.moves[0].from_square
+        passers = chess.scan_forward(pushed or passed & passed_pawns(rest, leader))
         best = max(passers, key=lambda pawn: rank_for(leader, pawn), default=None)
+        if best is not None and rank_for(leader, best) >= FAR_ADVANCED:
+            return f"To convert, push the passed {chess.square_name(best)[0]}-pawn."
+        if lead >= 2 and yet_to_develop(rest, leader).bit_count() > 1:
+            return "To convert, finish developing, and then trade pieces."
         push = "" if best is None else f"push the passed {chess.square_name(best)[0]}-pawn"
         if lead >= 2 and rest.occupied_co[not leader] & ~rest.pawns & ~rest.kings:
             return (

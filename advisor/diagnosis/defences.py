@@ -6,13 +6,15 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.diagnosis.tactics import NEED, RECAPTURE
-from tabiya.advisor.diagnosis.threats import Danger, Situation, danger_of
+from tabiya.advisor.diagnosis.threats import LEAST_GAIN, Danger, Situation, danger_of
 from tabiya.advisor.features.counters import counters
 from tabiya.advisor.features.gains import gain_of
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.common.geometry import with_turn
 from tabiya.common.material import value_on
 from tabiya.common.notation import man_on, men_on, name_on
+from tabiya.engine.static import exchange_gains
 
 #: The weight of a defence by a move that is not aimed at the threat, and so has its own point.
 INDIRECT = 40
@@ -48,7 +50,8 @@ def defences(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterat
             and not (board.queens >> move.from_square & 1 or then.is_check())
         )
         is_other = is_offered or (then.is_check() and not flees) or (flees and line.victims[0])
-        is_beside_it = not is_aimed and (line.victims[0] or danger.pawns == 1)
+        is_trifle = danger.pawns == 1 and (line.victims[0] or 0) > chess.PAWN
+        is_beside_it = is_trifle or (not is_aimed and (line.victims[0] or danger.pawns == 1))
         if not (is_other or is_beside_it) and _is_met(here, danger, line, searched):
             # Why a piece may be left hanging is what a player asks first.
             indirect = NEED - 1 if danger.kind == "loose piece" and danger.pawns > 2 else INDIRECT
@@ -64,6 +67,25 @@ def retreats(line: PlayedLine) -> Iterator[Merit]:
     if cheaper and not (any(line.victims[:1]) or line.takes_back(1) or board.is_check()):
         does = f"takes the {name_on(board, source)} away from the {man_on(board, cheaper[0])}"
         yield Merit("defends", INDIRECT, 1 << source, does)
+
+
+def protections(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
+    """A man that could be taken and now cannot, even if the search sees more to fear than that."""
+    board, move, then = here.board, line.moves[0], line.boards[1]
+    swing = here.free[0].score.centipawns + searched.score.centipawns if here.free else 0
+    if swing < LEAST_GAIN or line.is_forcing(0):
+        return
+    for capture, gain in exchange_gains(with_turn(board, not board.turn)).items():
+        is_guarded = then.attacks_mask(move.to_square) >> capture.to_square & 1
+        if (
+            gain > 0
+            and is_guarded
+            and board.piece_at(capture.to_square)
+            and then.is_legal(capture)
+            and engine.exchange_gain(then, capture) <= 0
+        ):
+            does = f"defends the attacked {man_on(board, capture.to_square)}"
+            yield Merit("defends", INDIRECT + 2, 1 << capture.to_square, does)
 
 
 def rescues(here: Situation, line: PlayedLine) -> Iterator[Merit]:
@@ -97,6 +119,8 @@ def _how(danger: Danger, line: PlayedLine, is_aimed: bool) -> str:
             attackers = board.attackers(not board.turn, move.from_square)
             attacker = min(attackers, key=lambda square: board.piece_type_at(square) or 0)
             man = name_on(board, move.from_square)
+            if board.kings >> attacker & 1:
+                return f"saves the attacked {man}"
             if board.piece_type_at(attacker) != board.piece_type_at(move.from_square):
                 return f"saves the {man} from the {man_on(board, attacker)}"
             if board.pawns >> attacker & 1:
@@ -117,6 +141,9 @@ def _is_met(here: Situation, danger: Danger, line: PlayedLine, searched: engine.
         return searched.score.mate is None
     is_dearer = value_on(then, danger.move.to_square) > value_on(then, danger.move.from_square)
     if line.moves[1:2] == (danger.move,) and (danger.kind != "loose piece" or is_dearer):
+        return False
+    is_a_pawn = danger.kind == "loose piece" and danger.pawns == 1
+    if is_a_pawn and line.taken_at(danger.move.to_square, 0) == 1 and not line.takes_back(2):
         return False
     has_fled = danger.kind == "loose piece" and danger.squares >> line.moves[0].from_square & 1
     if has_fled and not any(line.victims[1:2]) and danger.pawns > 1:

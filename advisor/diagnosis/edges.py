@@ -54,7 +54,6 @@ DYNAMIC = (*KING_EDGES, *_ACTIVITY)
 _GROUPS = {
     **dict.fromkeys(_ACTIVITY, "more active pieces"),
     **dict.fromkeys(_WEAK_PAWNS, "the sounder pawns"),
-    **dict.fromkeys(("space", "cramping_pawn"), "more space"),
     **dict.fromkeys(KING_EDGES, "the safer king"),
 }
 
@@ -116,6 +115,7 @@ class Edges:
             is_real = name not in KING_EDGES or (
                 self._boards[1].queens and self._is_felt(colour, name)
             )
+            is_real = is_real and (name not in _ACTIVITY or _has_pieces(self._boards[1], colour))
             if name in among and is_real:
                 leads[words] += self._lead(colour, name)
         return [
@@ -176,7 +176,9 @@ class Edges:
             for b in boards
         ):
             yield Edge.plain("development", GRAVE, "a lead in development")
-        elif all(_squares(b, colour) - _squares(b, enemy) >= MORE_SQUARES for b in boards):
+        elif _has_pieces(boards[1], colour) and all(
+            _squares(b, colour) - _squares(b, enemy) >= MORE_SQUARES for b in boards
+        ):
             yield Edge.plain("activity", WEIGHTY, "more active pieces")
         if all(_ground(b, colour) - _ground(b, enemy) >= MORE_RANKS for b in boards):
             yield Edge.plain("space", 3, "more space")
@@ -212,6 +214,10 @@ def _is_stranded(board: chess.Board, colour: chess.Color) -> bool:
     is_central = chess.square_file(board.king(colour) or 0) in (chess.FILE_D, chess.FILE_E)
     is_hunted = board.pieces(chess.QUEEN, not colour) and board.pieces(chess.ROOK, not colour)
     return is_central and bool(is_hunted) and not board.has_castling_rights(colour)
+
+
+def _has_pieces(board: chess.Board, colour: chess.Color) -> bool:
+    return (board.occupied_co[colour] & ~board.pawns & ~board.kings).bit_count() > 1
 
 
 def _squares(board: chess.Board, colour: chess.Color) -> float:

@@ -6,19 +6,17 @@ from itertools import islice
 import chess
 
 from tabiya import engine
-from tabiya.advisor.diagnosis.assessment import WINNING
+from tabiya.advisor.diagnosis.assessment import CLEAR, SLIGHT, WINNING
 from tabiya.advisor.diagnosis.tactics import NEED, winning_threat
-from tabiya.advisor.diagnosis.threats import Situation, danger_of, dangers_in, free_moves
+from tabiya.advisor.diagnosis.threats import Situation, danger_of, dangers_in, free_moves, sting_of
 from tabiya.advisor.features.counters import counters
-from tabiya.advisor.features.merits.merit import Merit
+from tabiya.advisor.features.merits.merit import WORTHWHILE, Merit
 from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.common.geometry import after, with_turn
 from tabiya.common.material import value_on
 from tabiya.common.notation import men_on
 
-#: A step is worth preparing or preventing if it has a merit of this weight.
-WORTHWHILE = 38
 #: These merits make a later move worth naming.
 IDEAS = ("outpost", "blockade", "open_file", "seventh_rank", "pawn_break", "pin", "king_attack")
 #: The weight of a threat to win more than a pawn.
@@ -30,7 +28,7 @@ SWING = 80
 #: The share of the time for finding what a move threatens.
 THREAT_SHARE = 0.025
 #: So many steps are tried as what a move prepares, and as what it prevents.
-TRIED = 2
+TRIED = 3
 
 
 def _is_worthwhile(board: chess.Board, step: chess.Move) -> bool:
@@ -40,6 +38,13 @@ def _is_worthwhile(board: chess.Board, step: chess.Move) -> bool:
         or (merit.kind == "improves_piece" and board.knights >> step.from_square & 1)
         for merit in merits_of(board, step)
     )
+
+
+def next_move(here: Situation, line: PlayedLine) -> engine.Line | None:
+    """What the side would play after the line's first move, if the other passed."""
+    then = line.boards[1]
+    free = () if then.is_game_over() else free_moves(here.analyst, then, THREAT_SHARE, 1)
+    return free[0] if free else None
 
 
 def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
@@ -58,13 +63,14 @@ def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> It
             value_on(then, danger.move.to_square) == value_on(then, move.to_square)
             and then.attacks_mask(danger.move.to_square) >> move.to_square & 1
         )
-        is_trifle = danger.pawns == 1 and (
+        is_a_pawn = danger.pawns == 1 or not danger.squares & ~then.pawns
+        is_trifle = is_a_pawn and (
             any(line.victims[:2]) or abs(searched.score.centipawns) >= WINNING
         )
         is_taken = line.taken_at(danger.move.from_square, 1) in (1, 3)
         if (
             not is_own
-            or (is_taken and line.victims[0])
+            or (is_taken and (line.victims[0] or (line.victims[1] and not line.takes_back(1))))
             or is_mutual
             or is_trifle
             or _was_there(here, danger.move)
@@ -73,11 +79,20 @@ def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> It
         if tactic := winning_threat(here.board, searched, danger.line):
             yield tactic
         if danger.kind == "loose piece" and danger.move.from_square == move.to_square:
-            does = f"attacks {men_on(then, danger.squares)}"
+            does = _attack(line, danger.squares)
         else:
             does = f"threatens {danger.words}"
         weight = NEED - 2 if danger.kind == "mate" else GRAVE_THREAT if danger.pawns > 1 else 34
         yield Merit("threatens", weight, danger.squares, does)
+
+
+def _attack(line: PlayedLine, victim: chess.Bitboard) -> str:
+    then, at = line.boards[1], line.moves[0].to_square
+    if not line.moves[1:] or 1 << line.moves[1].from_square != victim or line.is_forcing(1):
+        return f"attacks {men_on(then, victim)}"
+    if then.pawns >> at & 1 and not then.pawns & victim:
+        return f"drives {men_on(then, victim)} away"
+    return f"gains time by attacking {men_on(then, victim)}"
 
 
 def _was_there(here: Situation, threat: chess.Move) -> bool:
@@ -97,11 +112,10 @@ def preparations(
     is_clearance = is_offered and line.moves[2].to_square == move.from_square
     if line.is_forcing(1) and not is_clearance:
         return
+    ideas = [*planned, *(idea.moves[:1] if (idea := next_move(here, line)) else ())]
     steps = (
         step
-        for step in dict.fromkeys(
-            line.moves[2:3] if is_clearance else [*planned, *line.moves[2:5:2]]
-        )
+        for step in dict.fromkeys(line.moves[2:3] if is_clearance else [*ideas, *line.moves[2:5:2]])
         if step.from_square != move.to_square
         and later.is_legal(step)
         and _is_worthwhile(later, step)
@@ -112,7 +126,16 @@ def preparations(
             path = chess.between(step.from_square, step.to_square) | 1 << step.to_square
             is_stroll = later.kings >> step.from_square & 1 and not later.is_castling(step)
             is_cause = bool(path >> move.from_square & 1) and not is_stroll
-            aims = [f", which {m.does}" for m in merits_of(later, step)[:1] if m.kind in IDEAS]
+            alone = with_turn(line.boards[1], line.colour)
+            unopposed = merits_of(alone, step) if alone.is_pseudo_legal(step) else []
+            is_cause = is_cause and bool(
+                is_clearance or (unopposed and _is_worthwhile(alone, step))
+            )
+            aims = [
+                f", which {each.does}"
+                for each in merits_of(later, step)[:1]
+                if each.kind in IDEAS and each in unopposed
+            ]
             clears = "offers the pawn, to clear" if is_clearance else "clears"
             does = f"{clears} the way for {san}{''.join(aims)}"
         else:
@@ -130,6 +153,17 @@ def preparations(
             or worth - here.analyst.line_of(later, step).score.centipawns <= WORKS
         ):
             yield Merit("prepares", 44 if board.is_legal(step) else 32, squares, does)
+
+
+def backings(line: PlayedLine, planned: Sequence[chess.Move]) -> Iterator[Merit]:
+    """A piece that newly covers the square which a plan's pawn is to go to."""
+    board, move, then = line.boards[0], line.moves[0], line.boards[1]
+    covered = then.attacks_mask(move.to_square) & ~board.attacks_mask(move.from_square)
+    for step in planned[:1]:
+        is_push = board.pawns >> step.from_square & 1 and board.is_legal(step) and step != move
+        if is_push and covered >> step.to_square & 1 and not board.is_capture(step):
+            squares = 1 << move.to_square | 1 << step.to_square
+            yield Merit("supports", 37, squares, f"adds support for {board.san(step)}")
 
 
 def preventions(
@@ -168,15 +202,26 @@ def parries(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterato
     board, move, then, best = here.board, line.moves[0], line.boards[1], here.free[0]
     step, passed = best.moves[0], with_turn(board, not board.turn)
     would_hit = after(passed, [step]).attacks_mask(step.to_square) >> move.from_square & 1
+    swing = best.score.centipawns + searched.score.centipawns
+    # If any move would do for them, it is only that our own chance would pass.
+    is_any = bool(here.free[1:]) and best.score.centipawns - here.free[1].score.centipawns < WORKS
+    if best.score.centipawns <= -SLIGHT or (is_any and searched.score.centipawns >= CLEAR):
+        return
+    is_urgent = swing >= 2 * SWING
+    is_aimed = would_hit or move in counters(board, step)
     if (
-        best.score.centipawns + searched.score.centipawns < SWING
-        or passed.is_capture(step)
+        swing < SWING
         or step.to_square == move.to_square
-        or not (would_hit or move in counters(board, step))
+        or line.moves[1:2] == (step,)
+        or not (is_urgent or (is_aimed and not passed.is_capture(step)))
     ):
         return
     squares, idea = 1 << step.from_square | 1 << step.to_square, passed.san(step)
+    is_fatal = is_urgent and best.score.centipawns >= WINNING > -searched.score.centipawns
+    how = sting_of(PlayedLine(passed, best.moves)) * is_urgent or ", which would be strong"
+    weight = GRAVE_THREAT + 1 if is_fatal else 43
     if not then.is_legal(step):
-        yield Merit("prevents", 43, squares, f"stops {idea}, which would be strong")
+        if is_aimed:
+            yield Merit("prevents", weight, squares, f"stops {idea}{how}")
     elif -searched.score.centipawns - here.analyst.line_of(then, step, 2).score.centipawns >= FAILS:
-        yield Merit("prevents", 43, squares, f"guards against {idea}, which would be strong")
+        yield Merit("prevents", weight, squares, f"guards against {idea}{how}")

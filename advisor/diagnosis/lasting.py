@@ -73,6 +73,8 @@ def is_apt(here: Situation, merit: Merit, searched: engine.Line) -> bool:
         searched.moves[0]
     ):
         return False
+    if merit.kind == "restrains" and searched.score.centipawns <= -CLEAR:
+        return False
     if merit.kind == "restrains":
         wanted = (move for each in here.free for move in each.moves[:5:2])
         is_played = any(merit.squares >> move.to_square & 1 for move in searched.moves[1:6:2])
@@ -94,11 +96,9 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
                 each.move.to_square == move.from_square and each.squares >> move.from_square & 1
                 for each in here.dangers
             )
-            for each in merits_of(board, move, recapture, is_worse):
-                rescue = f"meets the attack on the {name_on(board, move.from_square)} and "
-                does = rescue * (is_hit and not is_pawn) + each.does
+            for each in merits_of(board, move, recapture, is_worse, is_hit):
                 least = weight if line.takes_back(1) else max(weight, NEED - 5)
-                yield each._replace(weight=max(each.weight, least), does=does)
+                yield each._replace(weight=max(each.weight, least))
             return
         if line.takes_back(1) and worth > VALUES[victim]:
             man, prize = name_on(board, move.from_square), victim_of(board, move)
@@ -166,5 +166,7 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
             does = f", and drives the king to {chess.square_name(line.moves[1].to_square)}"
         does = f"gives check{does}"
         if not here.dangers and any(line.victims[2:3]):
-            does = f"gives check, and follows it with a capture: {line.written(0, 3)}"
+            is_trade = line.takes_back(3) and line.victims[2] == line.victims[3] != chess.PAWN
+            name = chess.piece_name(line.victims[2] or chess.PAWN)
+            does = f"forces a trade of {name}s: {line.written(0, 4)}" if is_trade else does
         yield Merit("check", NEED - 3 if here.dangers else 26, 1 << move.to_square, does)

@@ -6,6 +6,7 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.advice import Size
+from tabiya.advisor.diagnosis.settle import captures_end
 from tabiya.advisor.features.gains import HORIZON, gain_of
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.common.material import VALUES, in_pawns, surplus
@@ -75,7 +76,8 @@ def _captures_due(line: PlayedLine, gained_by: int, wins: bool) -> int:
         return plies
     lull = PlayedLine(board, line.moves[: _first_lull(line)]).last_change()
     # A lull may only put off a recapture, so the more modest count is the safer.
-    ends = (lull, plies) if plies <= SOON and any(line.victims[:lull]) else (lull,)
+    is_over = plies <= SOON and not any(line.victims[plies : plies + 1])
+    ends = (lull, plies) if is_over and any(line.victims[:lull]) else (lull,)
     return min(ends, key=lambda end: abs(in_pawns(surplus(line.boards[end], chess.WHITE))))
 
 
@@ -96,7 +98,8 @@ def _first_lull(line: PlayedLine) -> int:
 
 
 def _borne_out(line: PlayedLine, plies: int, score: int) -> int:
-    """A lead in material that is far more than the score is counted once it is given back."""
+    """A lead in material that is far more than the score is counted once it is given back, or
+    not at all if that is out of sight."""
 
     def excess(end: int) -> int:
         lead = 100 * in_pawns(surplus(line.boards[end], line.colour))
@@ -107,7 +110,12 @@ def _borne_out(line: PlayedLine, plies: int, score: int) -> int:
         for end in range(plies, min(HORIZON + 1, len(line.moves)))
         if not line.takes_back(end) and excess(end) <= DOUBTFUL and excess(end) < excess(plies)
     )
-    return next(later, plies) if excess(plies) >= DOUBTFUL else plies
+    if plies and (end := captures_end(line)) > plies and excess(end) < excess(plies) > 100:
+        plies = end
+    if excess(plies) < DOUBTFUL:
+        return plies
+    is_far_off = excess(plies) >= 2 * DOUBTFUL
+    return next(later, min(plies, 0, key=excess) if is_far_off else plies)
 
 
 def _doomed(line: PlayedLine, plies: int) -> chess.Square | None:

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-import chess
-
 from tabiya import engine
+from tabiya.advisor.diagnosis.assessment import standing_of
 from tabiya.advisor.diagnosis.harm import harm_of
 from tabiya.advisor.diagnosis.settle import IN_DANGER
 from tabiya.advisor.diagnosis.threats import Danger
@@ -46,17 +45,11 @@ def why_not_taken(analyst: Analyst, line: PlayedLine, score: engine.Score) -> st
     if not (taken.moves[1:] and taken.is_forcing(1)):
         return ""
     is_longer = any(taken.victims[3:4]) and not taken.victims[1]
+    gain = gain_of(then, answer.moves, line.boards[0])
+    if gain.pawns > 0 and gain.is_simple and taken.takes_back(1) and not line.victims[0]:
+        whites = answer.score.centipawns * (1 if then.turn else -1)
+        return f"It offers {gain}: after {taken.written(0, 2)} {standing_of(whites)}."
     return f"If the {man} is taken: {taken.written(0, 4 if is_longer else 2)}."
-
-
-def pawn_given(line: PlayedLine) -> str:
-    """A sentence, if a quiet move lets a pawn be taken at once, and for good."""
-    board = line.boards[0]
-    if line.victims[:2] != [None, chess.PAWN] or gain_of(board, line.moves, board).pawns != -1:
-        return ""
-    if engine.exchange_gain(line.boards[1], line.moves[1]) <= 0:
-        return ""
-    return f"It gives up a pawn, to {line.written(1, 2)}."
 
 
 def why_let_go(line: PlayedLine, dangers: Sequence[Danger]) -> str:

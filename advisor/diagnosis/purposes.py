@@ -11,16 +11,17 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.advice import Purpose
-from tabiya.advisor.diagnosis.assessment import WINNING
-from tabiya.advisor.diagnosis.defences import defences, escapes, rescues, retreats
+from tabiya.advisor.diagnosis.assessment import CLEAR, WINNING
+from tabiya.advisor.diagnosis.defences import defences, escapes, protections, rescues, retreats
 from tabiya.advisor.diagnosis.foresight import (
     GRAVE_THREAT,
-    WORTHWHILE,
+    backings,
     parries,
     preparations,
     preventions,
     threats_made,
 )
+from tabiya.advisor.diagnosis.ideas import deep_threats, destinations
 from tabiya.advisor.diagnosis.lasting import POSTS, is_apt, lasting_merits
 from tabiya.advisor.diagnosis.tactics import (
     NEED,
@@ -31,7 +32,7 @@ from tabiya.advisor.diagnosis.tactics import (
     tactics_of,
 )
 from tabiya.advisor.diagnosis.threats import Situation, dangers_in, free_moves
-from tabiya.advisor.features.merits.merit import Merit
+from tabiya.advisor.features.merits.merit import WORTHWHILE, Merit
 from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.played_line import PlayedLine, recapture_in
 from tabiya.advisor.search.analyst import Analyst
@@ -88,21 +89,32 @@ class Purposes:
         found += escapes(line)
         if found and found[0].kind == "recapture":
             source = line.moves[0].from_square
-            threats = () if line.takes_back(1) else islice(threats_made(here, line, searched), 1)
-            found += (each for each in threats if each.weight >= GRAVE_THREAT)
+            threats = [] if line.takes_back(1) else _threat(here, line, searched)
+            found += _grave(threats)
             found += (each for each in rescues(here, line) if each.squares >> source & 1)
         elif found and found[0].weight >= RECAPTURE:
             found += islice(rescues(here, line), 1)
+            # A pawn alone seldom accounts for a great lead.
+            is_a_pawn = line.victims[0] == chess.PAWN and not line.takes_back(1)
+            if is_a_pawn and len(found) == 1 and searched.score.centipawns >= 2 * CLEAR:
+                found += (e for e in _grave(_threat(here, line, searched)) if e.weight < TACTIC)
         else:
-            found += islice(chain(defences(here, line, searched), retreats(line)), 1)
+            needs = (
+                defences(here, line, searched),
+                retreats(line),
+                protections(here, line, searched),
+            )
+            found += islice(chain(*needs), 1)
             found += (
                 each
                 for each in lasting_merits(here, line, searched.score.centipawns < 0)
                 if is_apt(here, each, searched)
             )
-            found += islice(threats_made(here, line, searched), 1)
+            found += _threat(here, line, searched)
+            found += destinations(here, line, searched)
             if not line.is_forcing(0) and not here.board.is_check():
                 found += islice(preparations(here, line, searched, planned), 1)
+                found += backings(line, planned)
                 stops = chain(
                     preventions(here, line, searched, feared), parries(here, line, searched)
                 )
@@ -114,10 +126,22 @@ class Purposes:
                 each
                 for each in found[1:]
                 if each.weight >= WORTHWHILE
-                and each.kind not in POSTS
+                and each.kind not in (*POSTS, "pawn_break")
                 and searched.score.centipawns > -2 * WINNING
             ]
         return _distinct(found, line.moves[0])
+
+
+def _threat(here: Situation, line: PlayedLine, searched: engine.Line) -> list[Merit]:
+    plain = list(islice(threats_made(here, line, searched), 1))
+    is_exchange = line.victims[0] and line.takes_back(1)
+    if is_exchange or any(each.weight >= GRAVE_THREAT for each in plain):
+        return plain
+    return [*deep_threats(here, line, searched)] or plain
+
+
+def _grave(threats: Sequence[Merit]) -> list[Merit]:
+    return [each for each in threats if each.weight >= GRAVE_THREAT]
 
 
 def _distinct(merits: Sequence[Merit], move: chess.Move) -> list[Merit]:
@@ -135,7 +159,8 @@ def _distinct(merits: Sequence[Merit], move: chess.Move) -> list[Merit]:
             each.kind == merit.kind or (others and not others & ~each.squares) for each in kept
         )
         if merit.weight >= TACTIC or not (
-            is_said or merits[0].weight >= TACTIC > NEED > merit.weight
+            is_said
+            or (merits[0].weight >= TACTIC > NEED > merit.weight and merit.kind != "threatens")
         ):
             kept.append(merit)
     return kept

@@ -1,60 +1,100 @@
-"""What a move leads to in its own line, for a position that has no plan to show."""
+"""What a move leads to in its own line."""
 
-from tabiya.advisor.diagnosis.foresight import IDEAS, WORTHWHILE
-from tabiya.advisor.features.merits.merit import Merit
+import chess
+
+from tabiya.advisor.diagnosis.assessment import SLIGHT
+from tabiya.advisor.diagnosis.foresight import IDEAS
+from tabiya.advisor.diagnosis.settle import IN_DANGER, LONGEST, captures_end
+from tabiya.advisor.features.gains import gain_of
+from tabiya.advisor.features.merits.merit import WORTHWHILE
 from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.common.english import side
 from tabiya.common.geometry import with_turn
-from tabiya.common.hops import Hop, played_alone
+from tabiya.common.material import in_pawns, lead_words, surplus
+from tabiya.common.notation import man_on
 from tabiya.engine import exchange_gain
 
-#: The captures that follow a capture are quoted for up to so many plies.
-QUOTED = 7
+#: So many plies of a line are shown where nothing says where to stop.
+SHOWN = 5
 
 
-def exchanges_in(line: PlayedLine) -> str:
-    """A sentence on the captures that follow a capture, if there are more than its recapture. One
-    quiet move may come between them."""
-    quiet, end = 0, 0
-    for ply in range(1, min(len(line.moves) - 1, QUOTED)):
-        quiet += not (line.is_forcing(ply) or line.boards[ply].is_check())
-        if quiet > 1:
-            break
-        if line.victims[ply] and not line.takes_back(ply + 1):
-            end = ply + 1
-    if not (line.victims[0] and end) or (end == 2 and line.takes_back(1)):
+def material_in(line: PlayedLine, score: int) -> str:
+    """A sentence on what a quiet move gives up, wins, or loses and wins back."""
+    board, end = line.boards[0], captures_end(line)
+    if line.victims[0] or not line.moves[1:]:
         return ""
-    return f"{'Play goes on' if end > 2 else 'The reply is'} {line.written(1, end)}."
-
-
-def sequel_of(line: PlayedLine) -> str:
-    """A sentence on one of the side's next two moves, if it has a merit that does not depend on
-    how the other side answers. Nothing once the play turns sharp."""
-    is_trade = bool(line.victims[0]) and line.takes_back(1)
-    start = 2 if is_trade else 1
-    steps: list[int] = []
-    for ply in range(2, min(len(line.moves) - 1, 5), 2):
-        if any(map(line.is_forcing, range(start, ply + 2))) or line.boards[ply].is_check():
-            break
-        is_again = steps and line.moves[ply].from_square == line.moves[steps[0]].to_square
-        is_roundabout = is_again and not line.boards[ply].pawns >> line.moves[ply].from_square & 1
-        if is_roundabout or line.moves[ply].to_square == line.moves[0].from_square:
-            break
-        hops = [Hop.of(line.boards[each], line.moves[each]) for each in steps]
-        steps.append(ply)
-        alone, move = played_alone(line.boards[start], hops), line.moves[ply]
-        if alone is None or not (alone := with_turn(alone, line.colour)).is_legal(move):
-            break
-        # The step before may be a check, unless the other side answers as in the line.
-        if not alone.is_valid() or exchange_gain(alone, move) < 0:
-            break
-        if idea := _idea_among(merits_of(line.boards[ply], move), merits_of(alone, move)):
-            moves = " and then ".join(map(line.san, steps))
-            lead = f"After {line.written(1, 2)} the idea is" if is_trade else "The next idea is"
-            return f"{lead} {moves}, which {idea.does}."
+    if not end:
+        is_given = exchange_gain(line.boards[1], line.moves[1]) >= IN_DANGER and line.moves[4:]
+        man = (
+            man_on(line.boards[1], line.moves[1].to_square) if is_given and line.victims[1] else ""
+        )
+        return man and f"It gives up the {man}: {line.written(1, SHOWN)}."
+    gain, moves = gain_of(board, line.moves, board), line.written(1, end)
+    is_taken = line.victims[1] and exchange_gain(line.boards[1], line.moves[1]) > 0
+    if is_taken and end > 2 and gain.pawns in (0, 1):
+        first, rest = line.written(1, 2), line.written(2, end)
+        return f"If {first}, {side(line.colour)} wins the material back by {rest}."
+    if gain.pawns < 0 and gain.is_simple and (line.victims[1] or line.boards[2].is_check()):
+        moves = line.written(1, end + (end % 2 == 0 and line.is_forcing(end)))
+        return f"The main line concedes {gain}{_amends(line, end, score)}: {moves}."
+    if gain.pawns > 0 and any(line.victims[1:3]) and not line.takes_back(2):
+        back = "back " * (in_pawns(surplus(board, line.colour)) <= -gain.pawns)
+        return f"The main line goes on to win {back}{gain}: {moves}."
     return ""
 
 
-def _idea_among(merits: list[Merit], unopposed: list[Merit]) -> Merit | None:
-    ideas = (each for each in merits if each.kind in IDEAS and each.weight >= WORTHWHILE)
-    return next((each for each in ideas if each in unopposed), None)
+def exchanges_in(line: PlayedLine, score: int, is_needed: bool) -> str:
+    """A sentence on the captures that follow a move, if they are more than one exchange. Unless it
+    `is_needed`, they must change the material."""
+    end = captures_end(line)
+    first = next((ply for ply in range(1, end) if not line.takes_back(ply)), end)
+    before, then = (in_pawns(surplus(line.boards[each], line.colour)) for each in (first, end))
+    is_prompt = any(line.victims[1:4]) if line.victims[0] else end > 3 and line.victims[1]
+    if first == end or not is_prompt or not (is_needed or before != then):
+        return ""
+    result = f", and {_balance(line.boards[end])}" * (before != then)
+    if then < before and _amends(line, end, score):
+        result += f", for which {side(line.colour)} has enough play"
+    return f"{'The main line is' if end > 2 else 'The reply is'} {line.written(1, end)}{result}."
+
+
+def _amends(line: PlayedLine, end: int, score: int) -> str:
+    is_behind = in_pawns(surplus(line.boards[end], line.colour)) < 0
+    return ", for enough play" * (is_behind and score > -SLIGHT)
+
+
+def _balance(board: chess.Board) -> str:
+    if not (lead := in_pawns(surplus(board, chess.WHITE))):
+        return "material is level"
+    return f"{side(lead > 0)} {lead_words(surplus(board, lead > 0))}"
+
+
+def repetition_in(line: PlayedLine) -> str:
+    if not 0 < (end := line.repeats()) <= LONGEST:
+        return ""
+    return f"Neither side has better than to repeat moves: {line.written(0, end)}."
+
+
+def sequel_of(line: PlayedLine) -> str:
+    """A sentence on the side's next move, if it has a merit that does not depend on how the other
+    side answers. Nothing once the play turns sharp."""
+    is_trade = bool(line.victims[0]) and line.takes_back(1)
+    start = 2 if is_trade else 1
+    if (
+        len(line.moves) < 4
+        or any(map(line.is_forcing, range(start, 4)))
+        or line.boards[2].is_check()
+    ):
+        return ""
+    alone, move = with_turn(line.boards[start], line.colour), line.moves[2]
+    is_back = move.to_square == line.moves[0].from_square
+    # The first move may be a check.
+    if is_back or not (alone.is_valid() and alone.is_legal(move)) or exchange_gain(alone, move) < 0:
+        return ""
+    unopposed, lead = merits_of(alone, move), "The next idea is"
+    for merit in merits_of(line.boards[2], move):
+        if merit.kind in IDEAS and merit.weight >= WORTHWHILE and merit in unopposed:
+            lead = f"After {line.written(1, 2)} the idea is" if is_trade else lead
+            return f"{lead} {line.san(2)}, which {merit.does}."
+    return ""

@@ -6,6 +6,7 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.diagnosis.assessment import CLEAR, WINNING
+from tabiya.advisor.diagnosis.settle import IN_DANGER
 from tabiya.advisor.diagnosis.threats import Situation
 from tabiya.advisor.features.gains import Gain, before_the_exchange, gain_of
 from tabiya.advisor.features.merits.merit import Merit
@@ -153,6 +154,7 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
         for each in motifs
         if all(map(line.is_forcing, range(0, each.ply, 2)))
         and each.ply <= (2 if gain.pawns <= 2 and victim else 4)
+        and not (each.kind == "fork" and gain.pawns > 2 and _is_for_a_pawn(line, each))
     ]
     quiet = [
         ply
@@ -176,7 +178,7 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
     quoted = plies if plies <= QUOTED_PLIES else max([5, *(each.ply + 1 for each in motifs[:1])])
     quoted = QUOTED_PLIES if line.takes_back(quoted) else quoted
     behind = -in_pawns(surplus(board, board.turn))
-    wins = "wins back" if behind >= gain.pawns and victim else "wins"
+    wins = "wins back" if behind >= gain.pawns - (behind > 1) and (victim or behind > 1) else "wins"
     if board.is_en_passant(move) and all(each.kind != "hanging_piece" for each in motifs[:1]):
         wins = f"takes the {victim_of(board, move)}, and {wins}"
     proof = f": {line.written(0, quoted)}" if quoted > 1 else ""
@@ -185,7 +187,9 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
         if motif.kind == "promotion" and plies == 1:
             does = f"promotes the pawn to a {name_on(line.boards[1], move.to_square)}"
         elif motif.kind == "hanging_piece" and not (number or motif.ply):
-            does = f"takes the {victim_of(board, move)}, and {wins} {prize} in all{proof}"
+            is_more = gain.pawns > VALUES[victim or 0]
+            rest = "wins more" if is_more else f"gains {prize} on the deal"
+            does = f"takes the {victim_of(board, move)}, and {rest}{proof}"
         else:
             does = (
                 f"works {_by(line, motif)}"
@@ -206,6 +210,11 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
         )
 
 
+def _is_for_a_pawn(line: PlayedLine, motif: Motif) -> bool:
+    board = line.boards[motif.ply + 1]
+    return not motif.squares & board.occupied_co[board.turn] & ~board.pawns & ~board.kings
+
+
 def _by(line: PlayedLine, motif: Motif) -> str:
     return f"with {line.san(motif.ply)} {motif.how}" if motif.ply else f"by {motif.how}"
 
@@ -217,8 +226,8 @@ def winning_threat(board: chess.Board, searched: engine.Line, threat: PlayedLine
         or searched.score.centipawns < DECISIVE_RISE
     ):
         return None
-    is_ahead = in_pawns(surplus(board, board.turn)) > 1
-    if is_ahead and gain_of(board, searched.moves, board).pawns < 2:
+    lead = in_pawns(surplus(board, board.turn))
+    if lead >= VALUES[chess.ROOK] or (lead > 1 and gain_of(board, searched.moves, board).pawns < 2):
         return None
     line = PlayedLine(board, (searched.moves[0], chess.Move.null(), *threat.moves))
     for motif in motifs_in(line):
@@ -232,7 +241,8 @@ def if_taken(
 ) -> list[Merit]:
     """Where the best defence leaves a man untaken, the point is what happens if it is taken."""
     is_unnamed = found[0].kind == "wins_material" if found else line.is_forcing(0)
-    if not is_unnamed or line.takes_back(1) or not (taker := recapture_in(line)):
+    is_plain = engine.exchange_gain(here.board, line.moves[0]) >= IN_DANGER
+    if is_plain or not is_unnamed or line.takes_back(1) or not (taker := recapture_in(line)):
         return []
     answer = here.analyst.line_of(line.boards[1], taker, 2)
     tactics = tactics_of(

@@ -4,7 +4,7 @@ Only what a player would call a threat is kept: a short mate, or material that t
 or goes straight for.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ from tabiya.common.notation import in_san, man_on, name_on, square_names
 SHARE, LINES = 0.04, 3
 #: A threat wins material, and also this many centipawns.
 LEAST_GAIN = 80
+#: With so many, it counts however long it takes.
+GRAVE_GAIN = 250
 #: The material must be won within so many plies, and a mate given within so many moves.
 HORIZON, LONGEST_MATE = 5, 4
 #: A mere pawn must be won within so many.
@@ -88,7 +90,20 @@ def dangers_in(board: chess.Board, free: list[engine.Line], worth: int) -> list[
             found and danger.kind == "combination"
         ):
             found.append(danger)
-    return found
+    is_grave = (
+        free and free[0].score.centipawns + before >= GRAVE_GAIN and free[0].score.mate is None
+    )
+    return found or (list(_deep(passed, free[0])) if is_grave else [])
+
+
+def _deep(board: chess.Board, searched: engine.Line) -> Iterator[Danger]:
+    """A capture that wins a piece or more, though the way to that is too long to quote."""
+    move, gain = searched.moves[0], gain_of(board, searched.moves, board)
+    if board.piece_at(move.to_square) and gain.pawns > 1:
+        words = f"{board.san(move)}{sting_of(PlayedLine(board, searched.moves))}"
+        yield Danger(
+            "combination", PlayedLine(board, [move]), 1 << move.to_square, gain.pawns, words
+        )
 
 
 def _urgency(danger: Danger) -> tuple[int, int]:
@@ -155,6 +170,22 @@ def danger_of(board: chess.Board, searched: engine.Line) -> Danger | None:
         str(gain) if quoted == plies or gain.pawns == 1 else "material",
     )
     return Danger("combination", line, squares, gain.pawns, f"{moves}, winning {prize}")
+
+
+def sting_of(line: PlayedLine) -> str:
+    """Words to follow the first move of a line, on how it would win material. Empty if it would
+    not."""
+    board = line.boards[0]
+    gain = gain_of(board, line.moves, board)
+    if gain.pawns <= 1:
+        return ""
+    for motif in motifs_in(PlayedLine(board, line.moves[: gain.plies])):
+        if not motif.ply:
+            return f", {motif.how}"
+    if not (line.moves[2:] and line.is_forcing(2)):
+        return ", which would win material"
+    is_forced = line.takes_back(1) or line.boards[1].is_check()
+    return f"{f' {line.san(1)}' if is_forced else ' and then'} {line.san(2)}, winning material"
 
 
 def _is_a_gift(line: PlayedLine, ply: int) -> bool:

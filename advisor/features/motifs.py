@@ -73,7 +73,8 @@ def _fork(line: PlayedLine, ply: int) -> Iterator[Motif]:
             if pieces
             else []
         )
-    is_cashed = any(_falls(line, square, ply) for square in targets)
+    falls = (line.taken_at(each, ply + 1) or 0 for each in targets if _falls(line, each, ply))
+    is_cashed = any(exchange_gain(line.boards[each], line.moves[each]) > 0 for each in falls)
     if len(targets) > 1 and is_cashed and not line.takes_back(ply + 1):
         men = sum(1 << square for square in targets)
         yield Motif("fork", ply, men | 1 << at, f"forking {men_on(board, men)}")
@@ -83,7 +84,8 @@ def _skewer(line: PlayedLine, ply: int) -> Iterator[Motif]:
     board, at = line.boards[ply + 1], line.moves[ply].to_square
     for each in alignments(board, at):
         is_cashed = line.moves[ply + 2 : ply + 3] == (chess.Move(at, each.behind),)
-        if is_cashed and not is_pin(board, each) and line.moves[ply + 1].from_square == each.front:
+        has_fled = is_cashed and line.moves[ply + 1].from_square == each.front
+        if has_fled and not (is_pin(board, each) or board.pawns >> each.front & 1):
             how = (
                 f"skewering {men_on(board, 1 << each.front)} and {men_on(board, 1 << each.behind)}"
             )

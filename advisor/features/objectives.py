@@ -64,7 +64,7 @@ def still_holds(text: str, board: chess.Board) -> bool:
         r"bishop": board.pieces(chess.BISHOP, WHITE) or board.pieces(chess.BISHOP, BLACK),
         r"bishops": all(board.pieces(chess.BISHOP, colour) for colour in chess.COLORS),
         _KING_PLAY: _may_attack(board),
-        r"advance the queenside majority": not (
+        r"advance the queenside majority|minority attack b": not (
             board.queens and board.pieces_mask(chess.KING, WHITE) & QUEENSIDE
         ),
         r"file": board.pieces(chess.ROOK, WHITE),

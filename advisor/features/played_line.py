@@ -35,6 +35,11 @@ class PlayedLine:
             0 < ply < len(self.moves) and self.moves[ply].to_square == self.moves[ply - 1].to_square
         )
 
+    def repeats(self) -> int:
+        """After how many plies a position comes again. 0 if none does."""
+        positions = [board.epd() for board in self.boards]
+        return next((ply for ply, each in enumerate(positions) if each in positions[:ply]), 0)
+
     def perpetual_checker(self, start: int = 4) -> chess.Color | None:
         """The side that checks at every move from that ply on, up to a repetition."""
         positions = [board.epd() for board in self.boards]

@@ -21,7 +21,7 @@ from tabiya.advisor.features.squares import (
 )
 from tabiya.casebase.index.features import phase_of
 from tabiya.common.english import listed, number_word
-from tabiya.common.geometry import KINGSIDE, QUEENSIDE, ahead, off_centre, reach, shade_of
+from tabiya.common.geometry import KINGSIDE, QUEENSIDE, ahead, behind, off_centre, reach, shade_of
 from tabiya.common.material import value_on
 from tabiya.common.notation import man_on, men_on, square_names
 from tabiya.common.preconditions import Need, Precondition
@@ -180,13 +180,13 @@ def _unmasked(goal: Destination) -> chess.Bitboard:
 
 
 def _stopped(goal: Destination) -> chess.Bitboard:
-    """Their passed pawns that have the square on their way."""
-    return passed_pawns(goal.board, chess.BLACK) & goal.file & goal.ahead
+    """Their passed pawns that are on their way, and have the square on it."""
+    return passed_pawns(goal.board, chess.BLACK) & goal.file & goal.ahead & chess.BB_ALL >> 24
 
 
 def _escorted(goal: Destination) -> chess.Bitboard:
-    """Our passed pawns whose next square it would guard, and does not yet."""
-    guarded = goal.guards & ~goal.board.attacks_mask(goal.start)
+    """Our passed pawns whose next square, in their half, it would guard and does not yet."""
+    guarded = goal.guards & ~goal.board.attacks_mask(goal.start) & chess.BB_ALL << 32
     return passed_pawns(goal.board, chess.WHITE) & chess.shift_down(guarded) & ~goal.file
 
 
@@ -198,10 +198,12 @@ def _followed(goal: Destination) -> chess.Bitboard:
 
 
 def _candidate(goal: Destination) -> bool:
-    """The pawn belongs to a majority that can make a passed pawn: none is doubled or blocked."""
+    """The pawn belongs to a majority that can make a passed pawn: none is doubled or blocked,
+    and it is the one that no pawn faces, or its neighbour."""
     pawns = goal.ours(chess.PAWN) & _half(goal)
     return (
         _wing_lead(goal) > 0
+        and bool(pawns & ~behind(goal.theirs(chess.PAWN)) & (goal.file | goal.beside))
         and not (pawns & ahead(pawns) or _blocked(goal) & _half(goal))
         and not passed_pawns(goal.board, chess.WHITE) & pawns
     )

@@ -153,6 +153,9 @@ class Proposer:
                 return reason  # The verdict will say what is in its way.
             return reason_for(lead.goal, merits_of_goal(later, hops), is_expected, self.colour)
 
+        is_mere_space = not (own or is_expected or lead.goal.pieces_hit) and all(
+            each.kind in ("space", "centre") for each in merits[:1]
+        )
         to_main = journey[: lead.aims.index(lead.aim) + 1]
         if to_main != journey and not self._is_wanted(lead) and _ends_en_prise(board, hops):
             return None  # No verdict looks beyond the main step.
@@ -161,7 +164,7 @@ class Proposer:
             before,
             to_main,
             journey[-1],
-            lead.kind.interest >= WEIGHTY,
+            lead.kind.interest >= WEIGHTY and not is_mere_space,
             self._odds(lead),
             self._is_usual(lead),
             self._is_strategic(lead),

@@ -5,7 +5,7 @@ clock ends a search only on a machine that is slow or busy.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import chess
@@ -34,6 +34,7 @@ class Analyst:
         self._engine, self.seconds = engine, seconds
         #: Each with the share of the time that it was searched for.
         self._known: dict[tuple[str, chess.Move], tuple[Line, float]] = {}
+        self._found: dict[Hashable, tuple[Line, ...]] = {}
 
     def decide(
         self,
@@ -92,8 +93,11 @@ class Analyst:
         count: int = 1,
         among: Sequence[chess.Move] | None = None,
     ) -> tuple[Line, ...]:
-        """The best so many."""
-        return self._engine.search(board, self._limits(share), root_moves=among, lines=count).lines
+        """The best so many. No search is made twice."""
+        if (key := (board.fen(), share, count, *(among or ()))) not in self._found:
+            found = self._engine.search(board, self._limits(share), root_moves=among, lines=count)
+            self._found[key] = found.lines
+        return self._found[key]
 
     def _limits(self, share: float) -> Limits:
         seconds = self.seconds * share

@@ -8,11 +8,10 @@ from tabiya import engine
 from tabiya.advisor.advice import DECISIVE, Move, Plan
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.diagnosis.assessment import WINNING, size_of
-from tabiya.advisor.diagnosis.foresight import WORTHWHILE
 from tabiya.advisor.diagnosis.purposes import as_purposes, plain_purposes
 from tabiya.advisor.diagnosis.tactics import NEED, RECAPTURE
-from tabiya.advisor.features.merits.merit import Merit
-from tabiya.advisor.planning.drafts import service
+from tabiya.advisor.features.merits.merit import WORTHWHILE, Merit
+from tabiya.advisor.planning.drafts import Service, service
 from tabiya.advisor.precedents.track_record import precedents_for
 from tabiya.advisor.search.guard import Decision
 from tabiya.advisor.search.lines import written
@@ -25,7 +24,7 @@ NOTABLE_SHARE = 0.3
 #: A second purpose is told if it has this weight.
 WORTH_ADDING = 30
 #: In an opening or an ending, the principles explain a move that has no purpose of this weight.
-TELLING = 25
+TELLING = 22
 #: In centipawns: a side that is so far behind has no use for a small merit.
 HOPELESS = 800
 
@@ -91,7 +90,7 @@ def _why(
         is_forced or is_table
     ):
         return "Nothing saves the game, and this resists as well as any move."
-    plan = _plan_served(plans, move)
+    plan = _plan_served(plans, move, False)
     coach = "A curated case recommends it." * (move in consultation.coached_moves)
     if guidance := consultation.guidance:
         remarks = guidance.assess(move)
@@ -100,7 +99,10 @@ def _why(
             remarks.follows and not remarks.breaks and not is_decided
         )
         is_method = guidance.decided or move == guidance.method_move
-        if is_method or (is_apt and not (is_telling or plan)):
+        is_by_principle = is_apt and not (is_telling or plan)
+        if is_by_principle and remarks.follows and not (is_method or remarks.breaks):
+            return f"It {remarks.follows[0].fact}. {remarks.follows[0].maxim}. {coach}".strip()
+        if is_method or is_by_principle:
             return f"{remarks.reason} {coach}".strip()
     is_concrete = bool(merits) and merits[0].weight >= NEED
     if plan and plans[0].route[1:]:  # The plan says where the man is going.
@@ -109,14 +111,13 @@ def _why(
             for each in merits
             if each.squares >> move.to_square & 1 or each.kind != "improves_piece"
         ]
-    if plan:
-        merits = [m for m in merits[:1] if m.weight >= WORTH_ADDING or not plans[0].route[1:]]
-    if (
-        merits
-        and merits[0].kind == "prepares"
-        and service(plans[0].route if plans else (), move) == "prepares"
-    ):
+    if plan and plans[0].route[1:]:
+        merits = [each for each in merits[:1] if each.weight >= WORTH_ADDING]
+        plan = _plan_served(plans, move, bool(merits))
+    if merits and plans and _foretells(merits[0], plans[0], move):
         plan = ""  # That has been said.
+    if not (merits or plan) and plans and _waits_for(plans[0], consultation.board.san(move)):
+        otherwise = f"It prepares {plans[0].moves}."
     sentences = [told(merits), plan] if merits or plan else [otherwise]
     is_even = size_of(score) in ("level", "slight")
     if (
@@ -130,6 +131,18 @@ def _why(
     if is_bare and is_even and consultation.has_precedent:
         sentences.append(_evidence(consultation, move))
     return " ".join(filter(None, [*sentences, coach]))
+
+
+def _waits_for(plan: Plan, san: str) -> bool:
+    verdict = plan.verdict
+    return bool(verdict and verdict.preparation == (san,) and verdict.unprepared and not plan.after)
+
+
+def _foretells(merit: Merit, plan: Plan, move: chess.Move) -> bool:
+    """Whether it speaks of a later step of the plan."""
+    later = (chess.Move.from_uci(each).to_square for each in plan.route if each != move.uci())
+    is_ahead = merit.kind in ("prepares", "threatens", "supports") and plan.route[1:]
+    return bool(is_ahead) and any(merit.squares >> each & 1 for each in later)
 
 
 def _evidence(consultation: Consultation, move: chess.Move) -> str:
@@ -151,16 +164,32 @@ def _why_not_the_plan(plan: Plan) -> str:
     return f"That is stronger than {verdict.line.moves[0]} at once."
 
 
-def _plan_served(plans: Sequence[Plan], move: chess.Move) -> str:
+def _plan_served(plans: Sequence[Plan], move: chess.Move, is_added: bool) -> str:
     for plan in plans:
         how = service(plan.route, move)
         # A plan that has to wait can still be prepared.
         if how == "prepares" or (how and not (plan.verdict and plan.verdict.status == "refuted")):
+            is_plain = (
+                plan.steps[-1].piece == "pawn"
+                if how == "begins"
+                else plan.steps[-1].piece != "pawn"
+            )
+            if is_added and is_plain and plan.route[1:] and not plan.curated:
+                return ""  # The plan's own first step says so.
             if plan.route[1:] or plan.curated:
-                how = "begins" if how == "prepares" and move.uci()[2:] == plan.main_step.to else how
-                return f'It {how} the plan "{plan.name}".'
+                return f"It {'also ' * is_added}{_step_toward(plan, move, how)}."
             return "It is the usual idea in such positions." * (plan is plans[0])
     return ""
+
+
+def _step_toward(plan: Plan, move: chess.Move, how: Service) -> str:
+    goal = plan.steps[-1]
+    is_part = how == "prepares" and (move.uci()[2:] == plan.main_step.to or goal.piece != "pawn")
+    if plan.curated or is_part or how == "carries out":
+        return f'{"begins" if is_part else how} the plan "{plan.name}"'
+    if goal.piece == "pawn":
+        return f"prepares {goal.to}" if how == "prepares" else f"begins the advance to {goal.to}"
+    return f"starts the {goal.piece} on its way to {goal.to}"
 
 
 def _at_a_glance(board: chess.Board, move: chess.Move) -> tuple[bool, int, int]:
@@ -175,9 +204,18 @@ def told(merits: Sequence[Merit]) -> str:
         return ""
     first, *rest = merits
     least = WORTHWHILE if first.kind in ("escapes_check", "takes", "sacrifice") else WORTH_ADDING
+    if first.kind == "threatens" and first.weight < NEED - 2:  # That is seldom the whole point.
+        least, rest = 0, [each for each in rest if each.kind != "restrains"]
+    is_tactic, is_whole = first.weight > RECAPTURE, first.squares.bit_count() > 1
     second = [
         each
         for each in rest[:1]
-        if each.weight >= least and (first.weight <= RECAPTURE or each.kind == "defends")
+        if each.weight >= least
+        and each.kind != "supports"
+        and not (
+            each.kind in ("pressure", "improves_piece")
+            and (each.squares & first.squares).bit_count() > (first.kind != "threatens")
+        )
+        and (not is_tactic or each.kind == "defends" or (each.kind == "threatens" and not is_whole))
     ]
     return " ".join([f"It {first.does}.", *(f"It also {each.does}." for each in second)])

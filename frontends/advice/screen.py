@@ -13,7 +13,7 @@ from tabiya.advisor.advice import Advice, Move, Plan, Precedent, Threat
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.precedents.step_table import MOST
 from tabiya.common.english import side
-from tabiya.common.geometry import after
+from tabiya.common.geometry import after, reach, with_turn
 from tabiya.common.material import in_pawns, surplus
 from tabiya.common.notation import numbered, read_moves
 from tabiya.frontends.advice.details import trial_lines
@@ -31,7 +31,6 @@ from tabiya.frontends.wording import (
     timing,
     warning_text,
 )
-from tabiya.fuzzy_tables.patterns import swap_colours
 
 #: The last line of the screen is the prompt's.
 ROWS = 23
@@ -139,16 +138,23 @@ def _changes_pawns(board: chess.Board, sans: Sequence[str]) -> bool:
     )
 
 
-def _reply_matters(board: chess.Board, sans: Sequence[str]) -> bool:
-    """Whether a plan's reason may speak of what the reply changes: it moves a pawn, or it takes
-    other than by the only way of taking back."""
-    line = PlayedLine(board, read_moves(board, sans))
+def _reply_matters(board: chess.Board, plan: Plan) -> bool:
+    """Whether a plan's reason may speak of what the reply changes: it moves a pawn near the goal,
+    castles, or takes other than by the only way of taking back."""
+    line = PlayedLine(board, read_moves(board, plan.after))
     if len(line.moves) < 2:
         return False
-    then, reply = line.boards[1], line.moves[1]
+    then, reply, goal = line.boards[1], line.moves[1], chess.parse_square(plan.steps[-1].to)
     if line.takes_back(1):
         return len(then.attackers(then.turn, reply.to_square)) > 1
-    return bool(line.victims[1] or then.pawns >> reply.from_square & 1)
+    is_near = abs(chess.square_file(reply.to_square) - chess.square_file(goal)) <= 1
+    lines = reach(chess.PIECE_NAMES.index(plan.steps[-1].piece), goal, 0)
+    is_felt = is_near or lines >> reply.from_square & 1
+    return bool(
+        line.victims[1]
+        or then.is_castling(reply)
+        or (then.pawns >> reply.from_square & 1 and is_felt)
+    )
 
 
 def _is_news(threat: Threat, advice: Advice, move: Move, board: chess.Board) -> bool:
@@ -162,7 +168,14 @@ def _is_news(threat: Threat, advice: Advice, move: Move, board: chess.Board) -> 
         board.piece_type_at(chess.parse_square(each)) == chess.PAWN for each in threat.squares
     )
     is_decided = advice.assessment is not None and advice.assessment.size == "winning"
-    return not (is_a_pawn or is_decided or board.is_capture(chess.Move.from_uci(move.uci)))
+    played = chess.Move.from_uci(move.uci)
+    attacker = with_turn(board, not board.turn).parse_san(threat.moves[0]).from_square
+    is_put_off = (
+        any(each.kind == "trade" for each in move.purposes[:1])
+        and played.to_square != attacker
+        and chess.square_name(played.from_square) not in threat.squares
+    )
+    return not (is_a_pawn or is_decided or (board.is_capture(played) and not is_put_off))
 
 
 def _rows(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
@@ -211,8 +224,7 @@ def _shown(advice: Advice, board: chess.Board) -> list[Plan]:
         for number, plan in enumerate(advice.plans.of(board.turn)[:2])
         if not (number and timing(advice, plan))
         or plan.curated
-        or "structure" in plan.sources
-        or plan.support > MOST
+        or (not plan.after and ("structure" in plan.sources or plan.support > MOST))
     ]
 
 
@@ -222,7 +234,7 @@ def _plans(advice: Advice, ours: Sequence[Plan], move: Move, board: chess.Board)
     to_come = [plan for plan in ours if plan.route != (move.uci,) or plan.curated or plan.after]
     for number, plan in enumerate(to_come):
         text = plan_text(advice, plan)
-        if (plan.after[2:] or _reply_matters(board, plan.after)) and not number:
+        if (plan.after[2:] or _reply_matters(board, plan)) and not number:
             text = f"After {numbered(board, plan.after)}. {text}"
         label = (
             "Also"
@@ -235,8 +247,8 @@ def _plans(advice: Advice, ours: Sequence[Plan], move: Move, board: chess.Board)
     for plan in advice.warnings.of(board.turn):
         yield _Row("Avoid", warning_text(plan), 2, plan.moves)
     for plan in theirs[:1]:
-        if any(swap_colours(plan.reason) == each.reason for each in to_come):
-            plan = replace(plan, reason=f"The same goes for {side(not board.turn)}.")
+        if any(plan.name == each.name for each in to_come):  # The reason has just been given.
+            plan = replace(plan, reason="")
         yield _Row(side(not board.turn), plan_text(advice, plan), 1, plan.moves)
 
 
@@ -253,7 +265,8 @@ def _games(advice: Advice, ours: Sequence[Plan]) -> Iterator[_Row]:
         )
     for plan in [plan for plan in ours if plan.models][:1]:
         game = games[plan.models[0].id]
-        shown = "the same idea with colours reversed" if game.reversed else plan.moves
+        shown = "the idea" if len(ours) == 1 else f'the plan "{printable(plan.name)}"'
+        shown += " with colours reversed" * game.reversed
         yield _Row("Game", f"{game_title(game)}, shows {shown}: {plan.models[0].moves}.", 2)
     if ours and not advice.has_precedent and not any(plan.models for plan in ours):
         whose = (

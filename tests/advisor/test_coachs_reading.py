@@ -101,6 +101,11 @@ def test_plans_wait_until_the_queen_is_saved(ask):
     assert all(plan.verdict.line.moves[0] == advice.move.san for plan in advice.plans.black)
 
 
+def test_both_sides_are_not_given_the_same_reason(ask):
+    text = screen(ask("6k1/5p1p/2B1p1p1/2n5/p1P5/2b3P1/P1N1PP1P/6K1 w - - 2 28"))
+    assert text.count("King to the centre") == 2 and text.count("the king is a fighter") == 1
+
+
 def test_a_sacrifice_that_nothing_forces_is_not_counted_as_material(ask):
     advice = ask("r2q1rk1/pb1nbp1p/2p2np1/3pN3/Np1P1P2/3BPR2/PPQ3PP/R1B3K1 b - - 1 14")
     assert "will" not in advice.assessment.text
@@ -174,8 +179,15 @@ def test_a_plan_that_comes_next_rests_on_no_unsaid_move(ask, fen, loses_a_piece)
         ("2rk3r/pp3Qp1/8/7p/1q4n1/1P1P2P1/P2N1K1P/2RR4 w - - 3 23", "the next best way out"),
         ("1rbqr1k1/1p1n1pbp/p2p1np1/2pP4/P3PP2/2N5/1P1NB1PP/R1BQ1R1K b - - 0 13", "way for Nc5"),
         ("4qr1k/3n2p1/rp2p2B/4Pp1P/p2P4/5N1R/P4PP1/2Q2K2 b - - 0 27", "31.Qh6#"),
-        ("rn1qk2r/1p2bppp/p2pbn2/4p3/4P3/1NN1BP2/PPP3PP/R2QKB1R w KQkq - 1 9", "The same goes for"),
-        ("2kr1br1/ppp2Npp/2np2q1/3Q4/8/8/PPP1RPPP/R1B3K1 b - - 0 14", "the rook on d8 go"),
+        ("2kr1br1/ppp2Npp/2np2q1/3Q4/8/8/PPP1RPPP/R1B3K1 b - - 0 14", "concedes the exchange"),
+        ("q5k1/4b3/p2pp2p/2p2pp1/PnP3n1/2NPB1PQ/3NPP1P/6K1 w - - 0 27", "threatens Qg6+"),
+        ("r3k2r/pp1n1ppp/5n2/1Bp5/8/2B5/PPP2PPP/R3K2R w KQkq - 0 17", "threatens Bxf6"),
+        ("r3kb1r/p1p2pp1/1p6/2p1PnBp/8/2N2P1P/PPP2P2/3R1RK1 b - - 0 15", "then Nxc7+"),
+        ("r1b1k2r/4qppp/p1n5/1p1p4/1b1P2n1/1QN2N2/PP1BBPPP/2K2R1R b kq -", "pawn on d5"),
+        ("8/p2q1pbk/1p2p1pp/8/2B5/4P1P1/PP2QP1P/6K1 w - - 2 26", "opposite colours"),
+        ("5rk1/ppp2p1p/5np1/4n3/3r1p1q/1B3P2/PPPBK1QP/R6R b - - 1 18", "Keep up the attack"),
+        ("8/1pkn1R1p/2p5/6r1/p7/6P1/5PBP/6K1 b - - 1 27", "push the passed a-pawn"),
+        ("r1r1b1k1/pRR2pp1/p1p4p/2PpN2n/3P1B2/8/P4PPP/6K1 w - - 10 25", "threatens Nxf4"),
     ],
 )
 def test_the_point_of_the_position_is_said(ask, fen, words):
@@ -231,6 +243,12 @@ def test_the_point_of_the_position_is_said(ask, fen, words):
         ("1r1q1rk1/1p1n1ppp/p3b3/3pP3/P2N1B2/1N1P4/1P4PP/R3Q2K b - - 0 24", "faces the queen"),
         ("r3kb1r/ppqnpQpp/2p2n2/6N1/8/1RN5/P1PP1PPP/2B1K2R b K - 4 13", "keep the queens on"),
         ("7k/6p1/1P5p/7P/1q4P1/8/5Q1K/8 w - - 5 69", "e-file"),
+        ("r4rk1/pp2qp1p/2npbnp1/4p3/2P1P3/1NN1Q3/PP2BPPP/R2R2K1 b - - 2 16", "a6, b5"),
+        ("r1b2r2/1pp1qp1k/1bnp1n1p/pN2p3/2BPP2B/2P3Q1/PP3PPP/R3R1K1 w - - 7 19", "Then "),
+        ("r1b5/b3q2k/p1p4p/5p1N/1P1p1NpP/PQ1P2P1/5P2/5RK1 w - - 0 28", "guards against"),
+        ("8/p7/1p2k3/2p2r1p/5P1K/3P3P/PPP5/8 b - - 0 30", "skewering"),
+        ("4k1r1/7p/2q1p3/p3Pp2/P1Nb2nP/1P4P1/4K3/RNB2R2 b - - 2 26", "king and the pawn"),
+        ("8/1p3k1p/p7/3p4/3B2b1/8/PP4PP/7K w - - 0 27", "more active pieces"),
     ],
 )
 def test_what_misleads_or_adds_nothing_is_left_out(ask, fen, words):

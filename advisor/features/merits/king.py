@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import chess
 
 from tabiya.advisor.features.merits.merit import Merit, MoveMade
-from tabiya.common.geometry import nearest, off_centre, rank_for, reach
+from tabiya.common.geometry import file_of, nearest, off_centre, rank_for, reach
 from tabiya.common.material import value_on
 from tabiya.common.notation import man_on
 
@@ -19,13 +19,13 @@ def king_merits(m: MoveMade) -> Iterator[Merit]:
     if m.before.is_castling(m.move):
         yield Merit(
             "king_safety",
-            46,
+            44,
             m.here,
             "takes the king out of the centre and brings a rook into play",
         )
         return
     pieces = sum(value_on(board, square) for square in chess.scan_forward(m.theirs & ~board.pawns))
-    is_hunted = m.before.is_check() or board.queens & m.theirs
+    is_hunted = m.before.is_check() or board.queens
     if pieces <= (FEW_PIECES // 2 if is_hunted else FEW_PIECES):
         pawns = 0 if board.queens & m.ours or m.before.is_check() else board.pawns & m.theirs
         if off_centre(m.target) < off_centre(m.source):
@@ -38,8 +38,20 @@ def king_merits(m: MoveMade) -> Iterator[Merit]:
     if facing and not _in_line(board, m.target, m.colour) and not m.before.is_check():
         does = f"takes the king off the line of the {man_on(board, chess.lsb(facing))}"
         yield Merit("king_safety", 35, m.here | facing, does)
+    elif rooks := _behind_a_pawn(m):
+        does = f"takes the king off the file of the {man_on(board, chess.lsb(rooks))}"
+        yield Merit("king_safety", 27, m.here | rooks, does)
     elif board.queens & m.theirs and off_centre(m.target) > off_centre(m.source) and m.rank <= 2:
         yield Merit("king_safety", 21, m.here, "tucks the king further away from the centre")
+
+
+def _behind_a_pawn(m: MoveMade) -> chess.Bitboard:
+    """Their rooks that only a pawn kept from the king, on the file that he leaves."""
+    file = file_of(m.source) * (not file_of(m.source) & m.here and not m.before.is_check())
+    rooks = chess.scan_forward(file & m.theirs & m.after.rooks)
+    return sum(
+        1 << s for s in rooks if (chess.between(s, m.source) & m.after.occupied).bit_count() == 1
+    )
 
 
 def _in_line(board: chess.Board, king: chess.Square, colour: chess.Color) -> chess.Bitboard:

@@ -6,6 +6,9 @@ import chess
 
 from tabiya.common.geometry import rank_for
 
+#: A step is worth playing for, or preventing, if it has a merit of this weight.
+WORTHWHILE = 38
+
 
 class Merit(NamedTuple):
     #: As in a `Purpose`.

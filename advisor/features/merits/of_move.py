@@ -9,7 +9,14 @@ from tabiya.advisor.features.merits.merit import Merit, MoveMade
 from tabiya.advisor.features.merits.pawns import pawn_merits
 from tabiya.advisor.features.merits.pieces import piece_merits
 from tabiya.advisor.features.merits.trades import offer_merits, trade_merits
-from tabiya.advisor.features.squares import outposts_for, passed_pawns, pawn_cover, scope
+from tabiya.advisor.features.squares import (
+    outposts_for,
+    passed_pawns,
+    pawn_cover,
+    scope,
+    undeveloped,
+)
+from tabiya.common.geometry import CENTRE_FILES
 from tabiya.common.material import value_on
 from tabiya.common.notation import man_on, men_on
 
@@ -22,11 +29,15 @@ def merits_of(
     move: chess.Move,
     recapture: chess.Move | None = None,
     is_worse: bool = False,
+    is_attacked: bool = False,
 ) -> list[Merit]:
-    """The weightiest first, one of each kind. A capture is a trade if it has a `recapture`."""
+    """The weightiest first, one of each kind. A capture is a trade if it has a `recapture`.
+
+    Only a search can tell that the side `is_worse`, or that the man `is_attacked` in earnest.
+    """
     m = MoveMade(board, move, is_worse)
     if recapture:
-        found = [*trade_merits(m, recapture)]
+        found = [*trade_merits(m, recapture, is_attacked)]
     elif m.piece == chess.PAWN:
         found = [*pawn_merits(m), *_for_others(m)]
     elif m.piece == chess.KING:
@@ -46,8 +57,16 @@ def _for_others(m: MoveMade) -> Iterator[Merit]:
         return
     for square in chess.scan_forward(m.ours & board.bishops & ~m.here):
         opened = board.attacks_mask(square) & ~m.before.attacks_mask(square)
+        is_shut_in = undeveloped(board, m.colour) >> square & 1 and not scope(m.before, square) > 1
+        if is_shut_in and opened and m.piece == chess.PAWN and m.here & ~CENTRE_FILES:
+            yield Merit(
+                "diagonal", 31, 1 << square, f"makes a way out for the {man_on(board, square)}"
+            )
         if scope(board, square) - scope(m.before, square) >= FREED and opened & m.ranks(3, 8):
-            targets = opened & m.theirs & ~board.kings & ~pawn_cover(board, not m.colour)
+            seen = chess.scan_forward(opened & m.theirs & ~board.kings)
+            targets = sum(
+                1 << each for each in seen if not board.is_attacked_by(not m.colour, each)
+            )
             against = f", against {men_on(board, targets)}" if targets else ""
             yield Merit(
                 "diagonal",
@@ -65,7 +84,18 @@ def _for_others(m: MoveMade) -> Iterator[Merit]:
             and not attackers & board.pawns
             and m.piece != chess.PAWN
         )
-        if attackers and is_fair and not is_solid and (len(attackers) >= guards or is_post):
+        is_pressed = (
+            len(attackers) > 1
+            or any(value_on(board, e) == value_on(board, square) for e in attackers)
+            or not guards
+        )
+        if (
+            attackers
+            and is_pressed
+            and is_fair
+            and not is_solid
+            and (len(attackers) >= guards or is_post)
+        ):
             yield Merit(
                 "supports", 30, m.here | 1 << square, f"supports the {man_on(board, square)}"
             )

@@ -87,11 +87,9 @@ def _aim_of_break(m: MoveMade, hit: chess.Bitboard) -> str:
             if is_cramped
             else f", to break up {side(not m.colour)}'s centre"
         )
-    return (
-        f", to open lines on the {wing_name(m.target)}"
-        if not _MIDDLE & m.here
-        else ", to open the centre"
-    )
+    if not _MIDDLE & m.here:
+        return f", to open lines on the {wing_name(m.target)}"
+    return ", to open the centre" if hit & _MIDDLE else ", and gains space in the centre"
 
 
 def _passer(m: MoveMade) -> Iterator[Merit]:
@@ -121,13 +119,13 @@ def _advance(m: MoveMade) -> Iterator[Merit]:
     if m.attacks & m.theirs & board.pawns or board.has_legal_en_passant():
         return  # It is a break, and may not stay where it is.
     if _MIDDLE & m.here:
-        squares = listed(square_names(m.attacks))
-        yield Merit(
-            "centre",
-            36,
-            m.here | m.attacks,
-            f"gains ground in the centre, with a hold on {squares}",
+        is_closing = not is_free and board.pawns & m.ours & _MIDDLE & m.back(board.pawns) & ~m.here
+        does = (
+            "closes the centre and gains space"
+            if is_closing and m.rank > 4
+            else (f"gains space in the centre{_denial(m)}")
         )
+        yield Merit("centre", 36, m.here | m.attacks, does)
     elif is_storm and board.queens & m.ours and is_free:
         does = "sends a pawn forward against the king"
         yield Merit("king_attack", 44, m.here | 1 << m.their_king, does)
@@ -170,13 +168,16 @@ def _is_cover(m: MoveMade) -> bool:
 
 def _is_healthy(m: MoveMade) -> bool:
     """Whether a majority has yet to make a passed pawn, and can: none is doubled or isolated, and
-    one has no pawn facing it."""
+    this pawn or its neighbour has no pawn facing it."""
     wing = m.after.pawns & m.ours & half_of(m.target)
     if wing & (passed_pawns(m.after, m.colour) | isolated_pawns(m.after, m.colour)):
         return False
     pawns = list(chess.scan_forward(wing))
     is_single = len({chess.square_file(pawn) for pawn in pawns}) == len(pawns)
-    return is_single and any(is_open_to(m.after, not m.colour, pawn) for pawn in pawns)
+    near = (
+        pawn for pawn in pawns if abs(chess.square_file(pawn) - chess.square_file(m.target)) <= 1
+    )
+    return is_single and any(is_open_to(m.after, not m.colour, pawn) for pawn in near)
 
 
 def _restraint(m: MoveMade) -> Iterator[Merit]:
@@ -187,6 +188,8 @@ def _restraint(m: MoveMade) -> Iterator[Merit]:
             does = f"keeps the {man_on(board, piece)} out of {listed(square_names(entries))}"
             yield Merit("restrains", 27, entries | 1 << piece, does)
             return
+    if (front := m.forward(m.here) & board.pawns & m.theirs) and m.rank == 3:
+        yield Merit("blockade", 28, m.here | front, f"stops {men_on(board, front)} from going on")
     steps = m.back(board.pawns & m.theirs) & ~board.occupied
     steps |= m.back(steps & m.ranks(6, 6))
     if held := guarded & steps & m.ranks(4, 5):

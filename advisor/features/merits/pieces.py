@@ -34,7 +34,7 @@ _RIM = chess.BB_FILE_A | chess.BB_FILE_H
 def piece_merits(m: MoveMade) -> Iterator[Merit]:
     is_minor = m.piece in (chess.KNIGHT, chess.BISHOP)
     yield from _post(m) if is_minor else _file(m)
-    for finder in (_seventh_rank, _diagonal, _pins, _pressure, _attack, _activity):
+    for finder in (_seventh_rank, _diagonal, _pins, _ambush, _pressure, _attack, _activity):
         yield from finder(m)
 
 
@@ -73,6 +73,15 @@ def _file(m: MoveMade) -> Iterator[Merit]:
                 does = f"puts the rook behind {whose} passed {man_on(board, pawn)}"
                 yield Merit("passed_pawn", 41, m.here | 1 << pawn, does)
     if not is_open_to(board, m.colour, m.target):
+        royal = file & m.theirs & (board.queens | board.kings) & m.ranks(6, 8)
+        if (
+            m.piece == chess.ROOK
+            and royal
+            and m.here & CENTRE_FILES
+            and not m.theirs & board.pawns & file
+        ):
+            does = f"puts the rook opposite {men_on(board, royal)}"
+            yield Merit("improves_piece", 28, m.here | royal, does)
         return
     kind = "open" if is_open(board, m.target) else "half-open"
     facing = reach(chess.ROOK, m.target, board.pawns) & file & board.pawns
@@ -81,7 +90,7 @@ def _file(m: MoveMade) -> Iterator[Merit]:
     if partner := along & m.ours & board.rooks:
         men = "the rooks" if m.piece == chess.ROOK else "queen and rook"
         does = f"doubles {men} on the {kind} {name}{against}"
-        yield Merit("open_file", 43, m.here | partner, does)
+        yield Merit("open_file", 43, m.here | partner | targets, does)
     elif m.piece == chess.ROOK and kind == "open" and (rival := file & m.theirs & board.rooks):
         gain = f"{side(not m.colour)}'s rook should not have the open {name} to itself."
         yield Merit("open_file", 40, m.here | rival, f"contests the open {name}", gain)
@@ -113,8 +122,10 @@ def _use_of_file(m: MoveMade, pawn: chess.Bitboard) -> str:
     if pawn:
         weak = "weak " * bool(pawn & weak_pawns(board, not m.colour))
         return f"The rook's target is the {weak}{man_on(board, chess.lsb(pawn))}."
-    if m.attacks & file & m.ours & m.ranks(m.rank + 1, 8):
-        return f"The {name} has no pawns, so the rook will work there once the way is clear."
+    if screen := m.attacks & file & m.ours & m.ranks(m.rank + 1, 8):
+        return (
+            f"The rook lines up behind the {name_on(board, chess.lsb(screen))} on the open {name}."
+        )
     is_only = sum(is_open(board, square) for square in range(8)) == 1
     start = f"The {name} is {'the only open one' if is_only else 'open'}"
     for entry in chess.scan_forward(m.attacks & file & m.ranks(7, 7) & ~board.occupied):
@@ -160,14 +171,18 @@ def _diagonal(m: MoveMade) -> Iterator[Merit]:
             does = f"lines up queen and bishop on the {name}, toward the king"
             yield Merit("diagonal", 38, m.here | partner, does)
         elif (seen & ~m.ours).bit_count() >= (3 if m.piece == chess.BISHOP else 5):
-            targets = seen & m.theirs & ~(board.pawns & pawn_cover(board, not m.colour))
+            guarded = pawn_cover(board, not m.colour) | chess.BB_KING_ATTACKS[m.their_king]
+            targets = seen & m.theirs & ~(board.pawns & guarded)
             aim = f", bearing on {men_on(board, targets)}" if targets else ""
-            if seen & chess.BB_KING_ATTACKS[m.their_king]:
-                aim = ", toward the king" if line >> m.their_king & 1 else ", near the king"
-            is_useful = m.piece == chess.BISHOP and (aim or line.bit_count() == 8)
+            if seen & chess.BB_KING_ATTACKS[m.their_king] and board.queens & m.ours:
+                near = listed(square_names(seen & chess.BB_KING_ATTACKS[m.their_king]))
+                aim = ", toward the king" if line >> m.their_king & 1 else f", aiming at {near}"
+            weight = (
+                24 if m.piece == chess.QUEEN else 35 if aim else 32 if line.bit_count() == 8 else 24
+            )
             yield Merit(
                 "diagonal",
-                35 if is_useful else 24,
+                weight,
                 m.here | targets,
                 f"puts the {m.name} on the {name}{aim}",
                 f"From {m.square} it works on the {name}{aim}.",
@@ -182,14 +197,29 @@ def _pins(m: MoveMade) -> Iterator[Merit]:
     )
     for pin in () if is_offered else alignments(board, m.target):
         is_dear = (board.kings | board.queens | board.rooks) >> pin.behind & 1
-        is_new = m.new_attacks >> pin.front & 1 and not board.pawns >> pin.front & 1
-        if is_new and is_dear and is_pin(board, pin):
-            does = f"pins the {man_on(board, pin.front)} to the {name_on(board, pin.behind)}"
-            yield Merit("pin", 39, sum(1 << square for square in pin), does)
+        if board.pawns >> pin.front & 1 or not (is_dear and is_pin(board, pin)):
+            continue
+        man, behind = man_on(board, pin.front), name_on(board, pin.behind)
+        squares = sum(1 << square for square in pin)
+        if m.new_attacks >> pin.front & 1:
+            yield Merit("pin", 39, squares, f"pins the {man} to the {behind}")
+        elif chess.ray(pin.front, pin.behind) >> m.source & 1:
+            yield Merit("pin", 32, squares, f"keeps the {man} pinned to the {behind}")
     still = {pin.front for pin in pins_by(board, not m.colour)}
     for pin in pins_by(m.before, not m.colour):
         if pin.front not in (*still, m.source) and not m.before.pawns >> pin.front & 1:
             yield Merit("unpins", 38, 1 << pin.front, f"unpins the {man_on(board, pin.front)}")
+
+
+def _ambush(m: MoveMade) -> Iterator[Merit]:
+    """A piece that is in line with their king, behind one of its own."""
+    board = m.after
+    screen = chess.between(m.target, m.their_king) & board.occupied
+    is_in_line = reach(m.piece, m.target, board.occupied & ~screen) >> m.their_king & 1
+    is_masked = screen.bit_count() == 1 and screen & m.ours & ~board.pawns & ~board.kings
+    if is_in_line and is_masked and not chess.ray(m.target, m.their_king) >> m.source & 1:
+        does = f"sets up a discovered check, from behind {men_on(board, screen)}"
+        yield Merit("king_attack", 46, m.here | screen, does)
 
 
 def _pressure(m: MoveMade) -> Iterator[Merit]:
@@ -258,17 +288,21 @@ def _activity(m: MoveMade) -> Iterator[Merit]:
 def _placement(m: MoveMade, weight: int, does: str) -> Merit:
     """A knight's comes with what it attacks: bishops and loose pawns, or else squares."""
     board, loose = m.after, ~pawn_cover(m.after, not m.colour)
-    hit = m.attacks & m.theirs & (board.bishops | board.pawns & loose)
+    targets = board.pawns & loose
+    if m.here & chess.BB_CENTER:  # From there it always sees a pawn that the king looks after.
+        targets &= ~chess.BB_KING_ATTACKS[m.their_king]
+    hit = m.attacks & m.theirs & (board.bishops | targets)
     beyond = m.attacks & m.ranks(m.rank + 1, 7) & CENTRE_FILES & loose & ~board.occupied
-    view = listed(square_names(hit or beyond)) if m.piece == chess.KNIGHT else ""
-    is_backed = board.attackers_mask(m.colour, m.target) & board.pawns
-    if not view:
+    view = listed(square_names(hit or beyond * (beyond.bit_count() > 1)))
+    backers = board.attackers_mask(m.colour, m.target) & board.pawns
+    pressure = f"bears on {men_on(board, hit)}" if hit else f"eyes {view}"
+    if m.piece != chess.KNIGHT or not (view or backers):
         return Merit("improves_piece", weight, m.here, does)
-    post = "Backed there by a pawn, the knight" if is_backed else "From there the knight"
-    return Merit(
-        "improves_piece",
-        weight,
-        m.here | hit,
-        f"{does}, where it eyes {view}",
-        f"{post} eyes {view}.",
+    post = f"On {m.square}, supported by a pawn," if backers else f"From {m.square}"
+    gain = (
+        f"{post} the knight {pressure}."
+        if view
+        else "It is a strong post, where a pawn supports the knight."
     )
+    does += f", where it {pressure}" if view else ""
+    return Merit("improves_piece", weight, m.here | hit, does, gain)

@@ -34,17 +34,20 @@ APT_TRADE = 47
 _FIANCHETTOS = chess.BB_B2 | chess.BB_G2 | chess.BB_B7 | chess.BB_G7
 
 
-def trade_merits(m: MoveMade, recapture: chess.Move | None) -> Iterator[Merit]:
+def trade_merits(m: MoveMade, recapture: chess.Move, is_attacked: bool) -> Iterator[Merit]:
     """Of a capture, given the move that takes back."""
-    end, victim = after(m.after, [recapture] if recapture else []), m.target
+    end, victim = after(m.after, [recapture]), m.target
     if m.piece == chess.PAWN:
         result = _new_pawns(m, end) or _opened(m, end)
         how = "en passant" if m.before.is_en_passant(m.move) else f"on {m.square}"
         does = f"exchanges pawns {how}{f', and {result}' * bool(result)}"
         yield Merit("pawn_break", 50, m.here, does)
     else:
-        why = f", and {result}" if (result := _new_pawns(m, end)) else _why(m, victim)
-        yield Merit("trade", 52 if why else 29, m.here, f"trades {pair_of(m, victim)}{why}")
+        is_posted = m.before.knights & outposts_for(m.before, not m.colour) & m.here
+        why, result = _why(m, victim), _new_pawns(m, end)
+        why = f", and {result}" if result and not (why and is_posted) else why
+        men = f"off the attacked {m.name}" if is_attacked else pair_of(m, victim)
+        yield Merit("trade", 52 if why else 29, m.here, f"trades {men}{why}")
 
 
 def sure_result(m: MoveMade, pawn: chess.Square) -> str:
@@ -65,12 +68,13 @@ def offer_merits(m: MoveMade) -> Iterator[Merit]:
         is_mutual = rivals & m.attacks
         if is_mutual and board.is_attacked_by(m.colour, m.target):
             rival = chess.lsb(is_mutual)
-            why = _why(m, rival)
+            why, is_forced = _why(m, rival), m.piece == chess.QUEEN and board.is_check()
+            verb = "forces a trade of" if is_forced else "offers to trade"
             yield Merit(
                 "trade",
                 APT_TRADE if why else 41 if m.piece == chess.QUEEN else 36,
                 m.here | 1 << rival,
-                f"offers to trade {pair_of(m, rival)}{why}",
+                f"{verb} {pair_of(m, rival)}{why}",
             )
     elif m.piece == chess.KNIGHT and (prey := _prey(m)):
         does = f"goes after the {man_on(board, chess.lsb(prey))}"
@@ -124,6 +128,7 @@ def _why(m: MoveMade, rival: chess.Square) -> str:
     if (
         is_bishop
         and _FIANCHETTOS >> rival & 1
+        and not is_bad_bishop(board, rival)
         and chess.square_distance(rival, m.their_king) == 1
         and board.queens & m.ours
     ):
@@ -165,7 +170,10 @@ def _new_pawns(m: MoveMade, end: chess.Board) -> str:
         files = sum(file for file in chess.BB_FILES if file & before)
         return now & ~files if now.bit_count() > before.bit_count() else 0
 
-    if new := gained(passed_pawns(end, m.colour), passed_pawns(m.before, m.colour)):
+    new, theirs = (
+        gained(passed_pawns(end, c), passed_pawns(m.before, c)) for c in (m.colour, enemy)
+    )
+    if new and not theirs:
         return f"makes a passed {man_on(end, chess.lsb(new))}"
     counts = [
         (b.pieces_mask(chess.PAWN, enemy) & file_of(m.target)).bit_count() for b in (m.before, end)

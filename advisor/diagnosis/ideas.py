@@ -1,0 +1,81 @@
+"""The idea of a move: what its side would play next, if the other side passed."""
+
+from collections.abc import Iterator
+
+import chess
+
+from tabiya import engine
+from tabiya.advisor.diagnosis.foresight import GRAVE_THREAT, IDEAS, next_move
+from tabiya.advisor.diagnosis.tactics import NEED
+from tabiya.advisor.diagnosis.threats import Situation, sting_of
+from tabiya.advisor.features.merits.merit import Merit
+from tabiya.advisor.features.merits.of_move import merits_of
+from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.common.geometry import with_turn
+from tabiya.common.material import value_on
+from tabiya.common.notation import name_on
+
+#: In centipawns: an idea is a threat if it gains so much, plus this share of either side's lead.
+THREATENING, LEAD_SHARE = 150, 0.3
+#: A man is on its way to a square if it would gain so much there, or if the main line has it.
+PROMISING = 15
+#: The merits for which a man is worth two moves.
+_GOALS = (*IDEAS, "improves_piece", "pressure", "gains_time")
+_LEAST_WEIGHT = 32
+
+
+def deep_threats(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
+    """A forcing move that would gain much, though in more moves than can be quoted."""
+    if not (idea := next_move(here, line)):
+        return
+    worth, move, step = searched.score.centipawns, line.moves[0], idea.moves[0]
+    passed = with_turn(line.boards[1], line.colour)
+    played, at = PlayedLine(passed, idea.moves), step.to_square
+    hit = played.boards[1].attacks_mask(at) & passed.occupied_co[not line.colour]
+    is_blow = played.is_forcing(0) or any(
+        value_on(passed, each) > value_on(passed, step.from_square)
+        for each in chess.scan_forward(hit)
+    )
+    # Where the other side is about to take something, a free move gains by any means of saving it.
+    is_distracted = (
+        line.victims[1:]
+        and line.victims[1]
+        and line.moves[1].to_square
+        not in (
+            move.to_square,
+            step.from_square,
+        )
+    )
+    is_mate = (idea.score.mate or 0) > 0
+    is_grave = idea.score.centipawns - worth >= THREATENING + LEAD_SHARE * abs(worth)
+    if not (is_mate or (is_blow and is_grave)) or is_distracted:
+        return
+    if is_mate:
+        yield Merit("threatens", NEED - 2, 1 << at, f"threatens {played.san(0)}, with mate to come")
+    elif step.from_square != move.to_square or not played.victims[0]:
+        merits = () if played.victims[0] else merits_of(passed, step)[:1]
+        how = sting_of(played) or "".join(f", which {each.does}" for each in merits)
+        yield Merit("threatens", GRAVE_THREAT, 1 << at, f"threatens {played.san(0)}{how}")
+
+
+def destinations(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
+    """Where a pawn or a knight that has just moved would go on to."""
+    move, then = line.moves[0], line.boards[1]
+    is_slow = (then.pawns | then.knights) >> move.to_square & 1 and not line.takes_back(1)
+    if not is_slow or line.victims[0] or not (idea := next_move(here, line)):
+        return
+    passed, step = with_turn(then, line.colour), idea.moves[0]
+    is_good = idea.score.centipawns - searched.score.centipawns >= PROMISING or step in line.moves
+    if step.from_square != move.to_square or passed.is_capture(step) or not is_good:
+        return
+    for merit in merits_of(passed, step)[:1]:
+        if merit.kind in _GOALS and merit.weight >= _LEAST_WEIGHT:
+            man, goal = name_on(then, move.to_square), chess.square_name(step.to_square)
+            does = f"prepares {passed.san(step)}, which {merit.does}"
+            if merit.kind in ("outpost", "improves_piece"):
+                post = "the outpost " * (merit.kind == "outpost")
+                does = f"starts the {man} on its way to {post}{goal}"
+            if then.pawns >> move.to_square & 1:
+                yield Merit("prepares", 39, 1 << move.to_square | 1 << step.to_square, does)
+            else:
+                yield Merit("improves_piece", 39, 1 << step.to_square, does)
