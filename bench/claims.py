@@ -157,21 +157,27 @@ CHECKS: dict[str, Callable[[Check], object]] = {
     ),
     "king_attack": lambda c: (
         c.hit & c.king_zone()
+        or c.others & c.hit & c.after.occupied_co[c.us]
         or (_is_pawn(c) and abs(c.to % 8 - (c.after.king(not c.us) or 0) % 8) <= 2)
     ),
     "king_safety": lambda c: c.named & c.after.pieces(chess.KING, c.us),
     "king_activity": lambda c: c.after.king(c.us) == c.to,
     "passed_pawn": lambda c: not _is_pawn(c) or not c.sentries(c.to, (-1, 0, 1)),
-    "centre": lambda c: _is_pawn(c) and c.to % 8 in (3, 4) and c.rank() >= 4,
+    "centre": lambda c: (
+        _is_pawn(c) and (c.hit & chess.BB_CENTER or (c.to % 8 in (3, 4) and c.rank() >= 4))
+    ),
     "space": lambda c: _is_pawn(c) and c.rank() >= 4,
-    "development": lambda c: chess.Board().piece_at(c.move.from_square) == c.after.piece_at(c.to),
+    "development": lambda c: (
+        chess.Board().piece_at(c.move.from_square) == c.after.piece_at(c.to)
+        or any(c.after.attacks(rook) & c.named for rook in c.named)
+    ),
     "improves_piece": lambda c: (
         c.to not in c.named
         or c.rank() >= 4
         or len(c.hit) >= len(c.board.attacks(c.move.from_square))
     ),
     "pressure": lambda c: c.others & c.hit & c.their_pawns,
-    "supports": lambda c: c.others & c.hit & c.after.occupied_co[c.us],
+    "supports": lambda c: c.others & c.hit & ~c.after.occupied_co[not c.us],
     "gains_time": lambda c: c.others & c.hit,
     "restrains": lambda c: c.named & c.hit,
     "blockade": lambda c: any(

@@ -72,7 +72,8 @@ def alternative_to(
             how = "loses to" if is_fatal else f"{harm[0]}:"
             return f"{start} {how} {played.written(1, harm[1] - harm[1] % 2 * is_fatal)}."
         now, then = (each.score.centipawns * (1 if board.turn else -1) for each in (line, best))
-        if (gains[move] > 0 or move in ways_out) and standing_of(now) != standing_of(then):
+        is_plain = standing_of(now) != standing_of(then) and abs(now - then) > WORSE
+        if (gains[move] > 0 or move in ways_out) and is_plain:
             end = 4 if played.is_forcing(1) and played.takes_back(2) else 2
             if 2 * line.score.centipawns > best.score.centipawns > 0:
                 continue

@@ -35,7 +35,8 @@ class MainLine(PlayedLine):
 
     def overtakes(self, draft: Draft) -> bool:
         """Whether the first move takes a plan's square, or a man that the plan is aimed at is
-        driven off by it, or is gone after the answer or when the line gets to the plan."""
+        driven off by it, or is gone after the answer or when the line gets to the plan. Or
+        the plan's step is a check there, and so part of a tactic."""
         ply = self.ply_of(draft) if draft.goal.colour == self.colour else 0
         then, at = (
             self.boards[: (max(ply, 2) if ply is not None else GONE_BY) + 1][-1],
@@ -46,7 +47,12 @@ class MainLine(PlayedLine):
             value_on(self.boards[1], each) > value_on(self.boards[1], at) > 0 for each in hit
         )
         is_taken = draft.goal.target == at and not (ply and self.victims[0])
-        return bool(is_gone or is_taken) and not service(draft.plan.route, self.moves[0])
+        is_tactic = (
+            ply is not None and draft.goal.colour == self.colour and self.boards[ply + 1].is_check()
+        )
+        return bool(is_gone or is_taken or is_tactic) and not service(
+            draft.plan.route, self.moves[0]
+        )
 
     def uses_up(self, draft: Draft) -> bool:
         """Whether a man of a plan is sent elsewhere by the first move or by its exchange, or a

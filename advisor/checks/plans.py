@@ -167,10 +167,8 @@ class Planner:
                 and (main.uses_up(draft) or needs_the_reply(draft, self._forced, main))
             ):
                 continue
-            if draft.explain and not (
-                self._forced.moves or service(draft.plan.route, main.moves[0])
-            ):
-                if not (reason := draft.explain(main.boards[1])):
+            if draft.explain and (then := self._board_of_reason(draft, main)):
+                if not (reason := draft.explain(then)):
                     continue
                 draft = replace(draft, plan=replace(draft.plan, reason=reason))
             effort = FIRST_PLAN_EFFORT if is_ours and not judged else 1
@@ -178,6 +176,18 @@ class Planner:
                 plan = replace(draft.plan, verdict=self._forced.before(verdict, colour))
                 judged.append(replace(draft, plan=plan))
         return judged
+
+    def _board_of_reason(self, draft: Draft, main: MainLine) -> chess.Board | None:
+        """The one that a player has in mind, if it is not that of the proposal: with the move
+        made, and without a piece's reply that nothing forces."""
+        forced = self._forced
+        if not forced.moves:
+            return None if service(draft.plan.route, main.moves[0]) else main.boards[1]
+        before, reply = forced.boards[-2], forced.moves[-1]
+        is_needed = forced.is_forcing(len(forced.moves) - 1) or before.is_check()
+        return (
+            None if is_needed or (before.pawns | before.kings) >> reply.from_square & 1 else before
+        )
 
     def _verdict(
         self, examiner: Examiner, draft: Draft, main: MainLine, effort: float

@@ -170,7 +170,7 @@ class _Account:
         )
         edges = self._edges.of(leader, least)
         coming = self._count.gain.pawns * (1 if leader == self._board.turn else -1)
-        if is_by_tactic and not (self._count.changes and lead):
+        if is_by_tactic and not (self._count.changes and (lead or size != "winning")):
             edges = [Edge.plain("tactic", GRAVE, "a tactic")]
         elif not edges and coming > 1 and size != "slight" and not self._count.changes:
             return f"{name} is {standing}: {side(not leader)} cannot avoid losing material."
@@ -298,7 +298,9 @@ class _Account:
             return "Keep up the attack."
         passed = passed_pawns(board, leader)
         pushed = passed & 1 << self._line.moves[0].from_square
-        passers = chess.scan_forward(pushed or passed & passed_pawns(rest, leader))
+        front = chess.shift_down if leader else chess.shift_up
+        free = passed & passed_pawns(rest, leader) & ~front(board.occupied_co[not leader])
+        passers = chess.scan_forward(pushed or free)
         best = max(passers, key=lambda pawn: rank_for(leader, pawn), default=None)
         if best is not None and rank_for(leader, best) >= FAR_ADVANCED:
             return f"To convert, push the passed {chess.square_name(best)[0]}-pawn."

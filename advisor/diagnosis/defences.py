@@ -11,6 +11,7 @@ from tabiya.advisor.features.counters import counters
 from tabiya.advisor.features.gains import gain_of
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.played_line import PlayedLine
+from tabiya.common.english import side
 from tabiya.common.geometry import with_turn
 from tabiya.common.material import value_on
 from tabiya.common.notation import man_on, men_on, name_on
@@ -42,6 +43,7 @@ def defences(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterat
             flees
             or danger.kind == "mate"
             or _takes_the_attacker(danger, line)
+            or _backs_up(then, move.to_square, danger.move.to_square)
             or move in counters(board, danger.move, chess.lsb(danger.squares))
         )
         is_offered = (
@@ -51,7 +53,7 @@ def defences(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterat
         )
         is_other = is_offered or (then.is_check() and not flees) or (flees and line.victims[0])
         is_trifle = danger.pawns == 1 and (line.victims[0] or 0) > chess.PAWN
-        is_beside_it = is_trifle or (not is_aimed and (line.victims[0] or danger.pawns == 1))
+        is_beside_it = is_trifle or (not is_aimed and danger.pawns < (3 if line.victims[0] else 2))
         if not (is_other or is_beside_it) and _is_met(here, danger, line, searched):
             # Why a piece may be left hanging is what a player asks first.
             indirect = NEED - 1 if danger.kind == "loose piece" and danger.pawns > 2 else INDIRECT
@@ -103,15 +105,22 @@ def rescues(here: Situation, line: PlayedLine) -> Iterator[Merit]:
             yield Merit("defends", NEED, danger.squares, _how(danger, line, True))
 
 
+def _backs_up(board: chess.Board, piece: chess.Square, square: chess.Square) -> bool:
+    """Whether a piece guards a square through another that does."""
+    colour = bool(board.color_at(piece))
+    front = board.attackers_mask(colour, square) & ~board.knights & ~board.kings
+    return bool(board.attackers_mask(colour, square, board.occupied & ~front) >> piece & 1)
+
+
 def _takes_the_attacker(danger: Danger, line: PlayedLine) -> bool:
     return line.boards[1].color_at(danger.move.from_square) != (not line.colour)
 
 
 def _how(danger: Danger, line: PlayedLine, is_aimed: bool) -> str:
     board, move, then = line.boards[0], line.moves[0], line.boards[1]
-    saved = danger.squares & ~board.kings
+    saved, threat = danger.squares & ~board.kings, f"{side(then.turn)}'s threat of {danger.words}"
     if danger.kind == "mate":
-        return f"stops the threat of {danger.words}"
+        return f"stops {threat}"
     if danger.kind == "loose piece":
         if _takes_the_attacker(danger, line):
             return f"removes the attacker of {men_on(board, saved)}"
@@ -132,7 +141,7 @@ def _how(danger: Danger, line: PlayedLine, is_aimed: bool) -> str:
             )
         if then.attacks_mask(move.to_square) & saved and not line.victims[0]:
             return f"defends {men_on(board, saved)} against {danger.line.san(0)}"
-    return f"{'meets' if is_aimed else 'takes the sting out of'} the threat of {danger.words}"
+    return f"{'meets' if is_aimed else 'takes the sting out of'} {threat}"
 
 
 def _is_met(here: Situation, danger: Danger, line: PlayedLine, searched: engine.Line) -> bool:

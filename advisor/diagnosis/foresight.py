@@ -212,7 +212,7 @@ def parries(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterato
     if (
         swing < SWING
         or step.to_square == move.to_square
-        or line.moves[1:2] == (step,)
+        or step in (*line.moves[1:2], *(danger.move for danger in here.dangers))
         or not (is_urgent or (is_aimed and not passed.is_capture(step)))
     ):
         return

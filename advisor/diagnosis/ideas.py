@@ -46,6 +46,7 @@ def deep_threats(here: Situation, line: PlayedLine, searched: engine.Line) -> It
             step.from_square,
         )
     )
+    is_distracted = is_distracted or (line.moves[1:] and line.boards[2].is_check())
     is_mate = (idea.score.mate or 0) > 0
     is_grave = idea.score.centipawns - worth >= THREATENING + LEAD_SHARE * abs(worth)
     if not (is_mate or (is_blow and is_grave)) or is_distracted:

@@ -14,6 +14,8 @@ from tabiya.engine.consequences import loot
 
 #: In plies: what a tactic wins later than this is not counted yet.
 SOON = 7
+#: In plies: a win that takes no more than this is counted in the assessment.
+SHORT = 3
 #: In centipawns: a lead in material that exceeds the score by so much may not last.
 DOUBTFUL = 200
 
@@ -26,8 +28,15 @@ class MaterialCount:
         self.gain = gain_of(board, line.moves, board)
         #: How much of the line is played before the count.
         self.plies = _captures_due(line, self.gain.plies, wins)
-        if size != "winning":
+        if size != "winning" and any(line.victims[:3]):
             self.plies = _borne_out(line, self.plies, score)
+        # What the winner gives up is his own choice, and a long combination speaks for itself.
+        if (
+            size == "winning"
+            and score > 0
+            and (self.plies > SHORT if wins else not line.victims[0])
+        ):
+            self.plies = 0
         self.rest = line.boards[self.plies]
         now, then = (in_pawns(surplus(each, board.turn)) for each in (board, self.rest))
         # A side that is well ahead already need not be told of all that it will pick up.

@@ -153,6 +153,9 @@ def _distinct(merits: Sequence[Merit], move: chess.Move) -> list[Merit]:
             continue
         if merit.kind == "escapes_check" and kept and merit.squares == 1 << move.to_square:
             continue  # That it takes the man has been said.
+        if merit.kind == "trade" and any(each.kind == "escapes_check" for each in kept[:1]):
+            kept += [merit] * (merit.squares != kept[0].squares)
+            continue
         if merit.kind == "avoids_trade" and any(each.kind == "defends" for each in kept):
             continue
         is_said = any(

@@ -65,9 +65,10 @@ def _amends(line: PlayedLine, end: int, score: int) -> str:
 
 
 def _balance(board: chess.Board) -> str:
-    if not (lead := in_pawns(surplus(board, chess.WHITE))):
+    if not any(men := surplus(board, chess.WHITE)):
         return "material is level"
-    return f"{side(lead > 0)} {lead_words(surplus(board, lead > 0))}"
+    leader = (in_pawns(men) or next(filter(None, men[1:]))) > 0
+    return f"{side(leader)} {lead_words(surplus(board, leader))}"
 
 
 def repetition_in(line: PlayedLine) -> str:

@@ -121,7 +121,8 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
         or (victim > chess.PAWN and not gain.is_simple)
     )
     # What is picked up at leisure after a quiet answer is no part of the capture.
-    is_done = victim and not (motifs or line.boards[1].is_check())
+    is_idle = plies > 2 and not (line.is_forcing(1) or line.is_forcing(2))
+    is_done = victim and (is_idle or not motifs) and not line.boards[1].is_check()
     is_great = (
         engine.exchange_gain(board, move) >= 100 * VALUES[chess.BISHOP] and victim == chess.QUEEN
     )

@@ -250,6 +250,7 @@ FACTS: Mapping[str, Callable[[Destination], object]] = {
         undeveloped(goal.board, chess.WHITE) >> goal.start & 1
         and goal.board.attacks_mask(goal.start) >> goal.square & 1
     ),
+    "developed": lambda goal: not undeveloped(goal.board, chess.WHITE) >> goal.start & 1,
     "frees_bishop": lambda goal: (
         goal.ours(chess.BISHOP) & {chess.B3: chess.BB_C1, chess.G3: chess.BB_F1}.get(goal.square, 0)
     ),

@@ -87,12 +87,17 @@ def selected(
         for each in mined
         if each.is_strategic
         and not _is_blunder(each)
-        and (each.is_classic or not fails(each) or each.odds > best)
+        and (each.is_classic or not fails(each) or (each.odds > best and _has_a_point(each)))
     ]
     kept = [each for each in mined if each in likely[:1] + second[:1] + usual + strategic]
     kept.sort(key=lambda each: is_mover and _yields(each))
     kept = [each for n, each in enumerate(kept) if not any(_repeats(each, e) for e in kept[:n])]
     return curated + kept[: max(TOLD[not is_mover] - len(curated), 1)]
+
+
+def _has_a_point(draft: Draft) -> bool:
+    """A target, or a reason that belongs to its kind. To gain space is not worth waiting for."""
+    return bool(draft.targets or draft.goal.piece != chess.PAWN or not draft.explain)
 
 
 def _repeats(draft: Draft, earlier: Draft) -> bool:

@@ -211,7 +211,7 @@ def told(merits: Sequence[Merit]) -> str:
         each
         for each in rest[:1]
         if each.weight >= least
-        and each.kind != "supports"
+        and each.kind not in ("supports", "check")
         and not (
             each.kind in ("pressure", "improves_piece")
             and (each.squares & first.squares).bit_count() > (first.kind != "threatens")

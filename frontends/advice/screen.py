@@ -235,7 +235,9 @@ def _plans(advice: Advice, ours: Sequence[Plan], move: Move, board: chess.Board)
     for number, plan in enumerate(to_come):
         text = plan_text(advice, plan)
         if (plan.after[2:] or _reply_matters(board, plan)) and not number:
-            text = f"After {numbered(board, plan.after)}. {text}"
+            is_listed = plan.route[0] == move.uci
+            line = PlayedLine(board, read_moves(board, plan.after))
+            text = f"After {line.written(is_listed)}. {text}"
         label = (
             "Also"
             if number
@@ -265,7 +267,8 @@ def _games(advice: Advice, ours: Sequence[Plan]) -> Iterator[_Row]:
         )
     for plan in [plan for plan in ours if plan.models][:1]:
         game = games[plan.models[0].id]
-        shown = "the idea" if len(ours) == 1 else f'the plan "{printable(plan.name)}"'
+        is_clear = len(ours) == 1 or not plan.route[1:]
+        shown = "the idea" if is_clear else f'the plan "{printable(plan.name)}"'
         shown += " with colours reversed" * game.reversed
         yield _Row("Game", f"{game_title(game)}, shows {shown}: {plan.models[0].moves}.", 2)
     if ours and not advice.has_precedent and not any(plan.models for plan in ours):

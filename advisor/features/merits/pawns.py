@@ -190,6 +190,10 @@ def _restraint(m: MoveMade) -> Iterator[Merit]:
             return
     if (front := m.forward(m.here) & board.pawns & m.theirs) and m.rank == 3:
         yield Merit("blockade", 28, m.here | front, f"stops {men_on(board, front)} from going on")
+    if m.rank == 3 and (centre := guarded & chess.BB_CENTER):
+        yield Merit(
+            "centre", 22, m.here | centre, f"takes control of {listed(square_names(centre))}"
+        )
     steps = m.back(board.pawns & m.theirs) & ~board.occupied
     steps |= m.back(steps & m.ranks(6, 6))
     if held := guarded & steps & m.ranks(4, 5):

@@ -34,7 +34,16 @@ _RIM = chess.BB_FILE_A | chess.BB_FILE_H
 def piece_merits(m: MoveMade) -> Iterator[Merit]:
     is_minor = m.piece in (chess.KNIGHT, chess.BISHOP)
     yield from _post(m) if is_minor else _file(m)
-    for finder in (_seventh_rank, _diagonal, _pins, _ambush, _pressure, _attack, _activity):
+    for finder in (
+        _seventh_rank,
+        _diagonal,
+        _pins,
+        _ambush,
+        _pressure,
+        _attack,
+        _activity,
+        _connection,
+    ):
         yield from finder(m)
 
 
@@ -283,6 +292,16 @@ def _activity(m: MoveMade) -> Iterator[Merit]:
         new - old >= MORE_SCOPE[m.piece] and not yet_to_develop(m.before, m.colour) >> m.source & 1
     ):
         yield Merit("improves_piece", 25, m.here, f"makes the {m.name} more active")
+    elif m.piece == chess.KNIGHT and off_centre(m.target) < off_centre(m.source) and new >= old:
+        yield Merit("improves_piece", 22, m.here, "brings the knight nearer to the centre")
+
+
+def _connection(m: MoveMade) -> Iterator[Merit]:
+    rooks = m.ours & m.after.rooks & m.ranks(1, 1)
+    if rooks.bit_count() == 2 and not m.here & m.ranks(1, 1):
+        between = chess.between(chess.lsb(rooks), chess.msb(rooks))
+        if between & m.before.occupied == 1 << m.source:
+            yield Merit("development", 28, rooks, "connects the rooks")
 
 
 def _placement(m: MoveMade, weight: int, does: str) -> Merit:
