@@ -82,6 +82,7 @@ def protections(here: Situation, line: PlayedLine, searched: engine.Line) -> Ite
         if (
             gain > 0
             and is_guarded
+            and capture.to_square != move.from_square
             and board.piece_at(capture.to_square)
             and then.is_legal(capture)
             and engine.exchange_gain(then, capture) <= 0

@@ -25,38 +25,34 @@ _LEAST_WEIGHT = 32
 
 
 def deep_threats(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
-    """A forcing move that would gain much, though in more moves than can be quoted."""
-    if not (idea := next_move(here, line)):
+    """A blow that would mate or win material, though in more moves than can be quoted."""
+    if not (idea := next_move(here, line)) or _is_distracted(line, idea.moves[0]):
         return
-    worth, move, step = searched.score.centipawns, line.moves[0], idea.moves[0]
-    passed = with_turn(line.boards[1], line.colour)
-    played, at = PlayedLine(passed, idea.moves), step.to_square
-    hit = played.boards[1].attacks_mask(at) & passed.occupied_co[not line.colour]
-    is_blow = played.is_forcing(0) or any(
-        value_on(passed, each) > value_on(passed, step.from_square)
-        for each in chess.scan_forward(hit)
-    )
-    # Where the other side is about to take something, a free move gains by any means of saving it.
-    is_distracted = (
-        line.victims[1:]
-        and line.victims[1]
-        and line.moves[1].to_square
-        not in (
-            move.to_square,
-            step.from_square,
-        )
-    )
-    is_distracted = is_distracted or (line.moves[1:] and line.boards[2].is_check())
-    is_mate = (idea.score.mate or 0) > 0
+    worth, step = searched.score.centipawns, idea.moves[0]
+    threat = PlayedLine(with_turn(line.boards[1], line.colour), idea.moves)
+    squares, does = 1 << step.to_square, f"threatens {threat.san(0)}"
     is_grave = idea.score.centipawns - worth >= THREATENING + LEAD_SHARE * abs(worth)
-    if not (is_mate or (is_blow and is_grave)) or is_distracted:
-        return
-    if is_mate:
-        yield Merit("threatens", NEED - 2, 1 << at, f"threatens {played.san(0)}, with mate to come")
-    elif step.from_square != move.to_square or not played.victims[0]:
-        merits = () if played.victims[0] else merits_of(passed, step)[:1]
-        how = sting_of(played) or "".join(f", which {each.does}" for each in merits)
-        yield Merit("threatens", GRAVE_THREAT, 1 << at, f"threatens {played.san(0)}{how}")
+    # What the man that has just moved could take is a plain threat, or none.
+    is_plain = step.from_square == line.moves[0].to_square and threat.victims[0]
+    if (idea.score.mate or 0) > 0:
+        yield Merit("threatens", NEED - 2, squares, f"{does}, with mate to come")
+    elif is_grave and not is_plain and _is_blow(threat) and (sting := sting_of(threat)):
+        yield Merit("threatens", GRAVE_THREAT, squares, does + sting)
+
+
+def _is_distracted(line: PlayedLine, step: chess.Move) -> bool:
+    """Whether the other side is about to strike elsewhere. A free move would then gain by any
+    means of escape."""
+    if not line.moves[1:]:
+        return False
+    is_elsewhere = line.moves[1].to_square not in (line.moves[0].to_square, step.from_square)
+    return line.boards[2].is_check() or bool(line.victims[1] and is_elsewhere)
+
+
+def _is_blow(line: PlayedLine) -> bool:
+    then, at = line.boards[1], line.moves[0].to_square
+    hit = chess.scan_forward(then.attacks_mask(at) & then.occupied_co[then.turn])
+    return line.is_forcing(0) or any(value_on(then, each) > value_on(then, at) for each in hit)
 
 
 def destinations(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:

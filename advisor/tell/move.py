@@ -1,6 +1,7 @@
 """The recommended move, with its reason: what it does, and then the plan and the evidence."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import chess
 
@@ -8,6 +9,7 @@ from tabiya import engine
 from tabiya.advisor.advice import DECISIVE, Move, Plan
 from tabiya.advisor.consultation import Consultation
 from tabiya.advisor.diagnosis.assessment import WINNING, size_of
+from tabiya.advisor.diagnosis.lasting import POSTS
 from tabiya.advisor.diagnosis.purposes import as_purposes, plain_purposes
 from tabiya.advisor.diagnosis.tactics import NEED, RECAPTURE
 from tabiya.advisor.features.merits.merit import WORTHWHILE, Merit
@@ -27,6 +29,9 @@ WORTH_ADDING = 30
 TELLING = 22
 #: In centipawns: a side that is so far behind has no use for a small merit.
 HOPELESS = 800
+
+#: These kinds of purpose are never worth adding to another.
+_SLIGHT = ("supports", "check", "restrains")
 
 
 def unchecked_move(consultation: Consultation, plans: Sequence[Plan]) -> Move:
@@ -165,31 +170,32 @@ def _why_not_the_plan(plan: Plan) -> str:
 
 
 def _plan_served(plans: Sequence[Plan], move: chess.Move, is_added: bool) -> str:
+    """A sentence, which `is_added` to another reason only if the plan's moves do not say it."""
     for plan in plans:
         how = service(plan.route, move)
         # A plan that has to wait can still be prepared.
-        if how == "prepares" or (how and not (plan.verdict and plan.verdict.status == "refuted")):
-            is_plain = (
-                plan.steps[-1].piece == "pawn"
-                if how == "begins"
-                else plan.steps[-1].piece != "pawn"
-            )
-            if is_added and is_plain and plan.route[1:] and not plan.curated:
-                return ""  # The plan's own first step says so.
-            if plan.route[1:] or plan.curated:
-                return f"It {'also ' * is_added}{_step_toward(plan, move, how)}."
+        if not how or (how != "prepares" and plan.verdict and plan.verdict.status == "refuted"):
+            continue
+        if not (plan.route[1:] or plan.curated):
             return "It is the usual idea in such positions." * (plan is plans[0])
+        does, is_news = _step_toward(plan, move, how)
+        return f"It {'also ' * is_added}{does}." * (is_news or not is_added)
     return ""
 
 
-def _step_toward(plan: Plan, move: chess.Move, how: Service) -> str:
-    goal = plan.steps[-1]
-    is_part = how == "prepares" and (move.uci()[2:] == plan.main_step.to or goal.piece != "pawn")
-    if plan.curated or is_part or how == "carries out":
-        return f'{"begins" if is_part else how} the plan "{plan.name}"'
+def _step_toward(plan: Plan, move: chess.Move, how: Service) -> tuple[str, bool]:
+    """What the move does for the plan, and whether that is worth saying beside another reason."""
+    goal, others = plan.steps[-1], [each for each in plan.route if each != move.uci()]
+    is_journey = all(one[2:4] == other[:2] for one, other in pairwise(others))
+    is_teamwork = how == "prepares" and (move.uci()[2:] == plan.main_step.to or not is_journey)
+    if plan.curated or how == "carries out" or is_teamwork:
+        return f'{"begins" if is_teamwork else how} the plan "{plan.name}"', plan.curated
     if goal.piece == "pawn":
-        return f"prepares {goal.to}" if how == "prepares" else f"begins the advance to {goal.to}"
-    return f"starts the {goal.piece} on its way to {goal.to}"
+        is_first = how == "begins"
+        return f"{'begins the advance to' if is_first else 'prepares'} {goal.to}", not is_first
+    if how == "begins":
+        return f"starts the {goal.piece} on its way to {goal.to}", True
+    return f"prepares to bring the {goal.piece} to {goal.to}", False
 
 
 def _at_a_glance(board: chess.Board, move: chess.Move) -> tuple[bool, int, int]:
@@ -205,17 +211,16 @@ def told(merits: Sequence[Merit]) -> str:
     first, *rest = merits
     least = WORTHWHILE if first.kind in ("escapes_check", "takes", "sacrifice") else WORTH_ADDING
     if first.kind == "threatens" and first.weight < NEED - 2:  # That is seldom the whole point.
-        least, rest = 0, [each for each in rest if each.kind != "restrains"]
-    is_tactic, is_whole = first.weight > RECAPTURE, first.squares.bit_count() > 1
-    second = [
-        each
-        for each in rest[:1]
-        if each.weight >= least
-        and each.kind not in ("supports", "check")
-        and not (
-            each.kind in ("pressure", "improves_piece")
-            and (each.squares & first.squares).bit_count() > (first.kind != "threatens")
-        )
-        and (not is_tactic or each.kind == "defends" or (each.kind == "threatens" and not is_whole))
-    ]
+        least = 0
+    second = [each for each in rest[:1] if each.weight >= least and _adds_to(first, each)]
     return " ".join([f"It {first.does}.", *(f"It also {each.does}." for each in second)])
+
+
+def _adds_to(first: Merit, second: Merit) -> bool:
+    if first.weight > RECAPTURE:  # Only a plain capture leaves room for a threat.
+        is_capture = first.squares.bit_count() == 1
+        return second.kind == "defends" or (second.kind == "threatens" and is_capture)
+    shared = (first.squares & second.squares).bit_count()
+    if first.kind == "threatens":
+        return second.kind not in (*_SLIGHT, "pressure") and not (shared and second.kind in POSTS)
+    return second.kind not in _SLIGHT and not (shared > 1 and second.kind in ("pressure", *POSTS))

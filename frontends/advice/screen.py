@@ -31,6 +31,7 @@ from tabiya.frontends.wording import (
     timing,
     warning_text,
 )
+from tabiya.fuzzy_tables.patterns import swap_colours
 
 #: The last line of the screen is the prompt's.
 ROWS = 23
@@ -249,9 +250,15 @@ def _plans(advice: Advice, ours: Sequence[Plan], move: Move, board: chess.Board)
     for plan in advice.warnings.of(board.turn):
         yield _Row("Avoid", warning_text(plan), 2, plan.moves)
     for plan in theirs[:1]:
-        if any(plan.name == each.name for each in to_come):  # The reason has just been given.
+        if any(_is_twin(plan, each) for each in to_come):
             plan = replace(plan, reason="")
         yield _Row(side(not board.turn), plan_text(advice, plan), 1, plan.moves)
+
+
+def _is_twin(theirs: Plan, ours: Plan) -> bool:
+    """Whether its reason has just been given. Each pawn break has its own."""
+    is_alike = theirs.main_step.piece != "pawn" or swap_colours(theirs.reason) == ours.reason
+    return theirs.name == ours.name and is_alike
 
 
 def _games(advice: Advice, ours: Sequence[Plan]) -> Iterator[_Row]:
