@@ -1,6 +1,6 @@
 """Why the move that a player would think of first is worse than the recommended one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import chess
@@ -47,8 +47,7 @@ def alternative_to(
     usual = first * (consultation.guidance is not None or consultation.has_precedent)
     natural = [grab] * is_tempting + twins[:2] + usual
     ways_out = [move for move in gains if move != own] * (board.is_check() and gains[own] <= 0)
-    next_best = (analyst.lines(board, among=each)[0].moves[0] for each in [ways_out] if each)
-    for move in chain(dict.fromkeys(natural), next_best):
+    for move in chain(dict.fromkeys(natural), _best_of(analyst, board, ways_out)):
         if move == own:
             continue
         line = analyst.line_of(board, move, EFFORT)
@@ -81,6 +80,12 @@ def alternative_to(
                 return f"{start} gives up much of the lead after {played.written(1, end)}."
             return f"{start} after {played.written(1, end)} {standing_of(now)}."
     return None
+
+
+def _best_of(analyst: Analyst, board: chess.Board, moves: list[chess.Move]) -> Iterator[chess.Move]:
+    """It is searched for only when it is wanted."""
+    if moves:
+        yield analyst.lines(board, among=moves)[0].moves[0]
 
 
 def _is_glaring(board: chess.Board, danger: Danger) -> bool:

@@ -108,15 +108,11 @@ class ChosenMove:
             return self.decision
         margin = min(round(bonus), self._margin)
         other = self._analyst.reconsider(board, self.decision, moves, margin, RIVAL_SHARE)
-        # Nobody is asked to give up material for the sake of a lesson.
-        now, then = (
-            gain_of(board, each.line.moves, board).pawns for each in (self.decision, other)
-        )
-        is_gambit = then < min(now, 0) and other.line.moves[0] not in (
-            *self._theory,
-            *self._consultation.coached_moves,
-        )
-        return self.decision if is_gambit else other
+        # Nobody is asked to give up material, unless by theory or a coach.
+        kept = min(gain_of(board, self.line.moves, board).pawns, 0)
+        is_gambit = gain_of(board, other.line.moves, board).pawns < kept
+        is_known = other.line.moves[0] in (*self._theory, *self._consultation.coached_moves)
+        return self.decision if is_gambit and not is_known else other
 
 
 def _weight(merits: Sequence[Merit]) -> int:

@@ -37,38 +37,32 @@ class MainLine(PlayedLine):
         """Whether the first move takes a plan's square, or a man that the plan is aimed at is
         driven off by it, or is gone after the answer or when the line gets to the plan. Or
         the plan's step is a check there, and so part of a tactic."""
-        ply = self.ply_of(draft) if draft.goal.colour == self.colour else 0
-        then, at = (
-            self.boards[: (max(ply, 2) if ply is not None else GONE_BY) + 1][-1],
-            self.moves[0].to_square,
-        )
+        if service(draft.plan.route, self.moves[0]):
+            return False
+        is_ours, at = draft.goal.colour == self.colour, self.moves[0].to_square
+        ply = self.ply_of(draft) if is_ours else 0
+        then = self.boards[: (GONE_BY if ply is None else max(ply, 2)) + 1][-1]
         hit = chess.scan_forward(self.boards[1].attacks_mask(at) & draft.targets)
         is_gone = draft.targets & ~then.occupied_co[not draft.goal.colour] or any(
             value_on(self.boards[1], each) > value_on(self.boards[1], at) > 0 for each in hit
         )
         is_taken = draft.goal.target == at and not (ply and self.victims[0])
-        is_tactic = (
-            ply is not None and draft.goal.colour == self.colour and self.boards[ply + 1].is_check()
-        )
-        return bool(is_gone or is_taken or is_tactic) and not service(
-            draft.plan.route, self.moves[0]
-        )
+        is_tactic = is_ours and ply is not None and self.boards[ply + 1].is_check()
+        return bool(is_gone or is_taken or is_tactic)
 
     def uses_up(self, draft: Draft) -> bool:
-        """Whether a man of a plan is sent elsewhere by the first move or by its exchange, or a
-        pawn has its way blocked by it."""
-        if draft.goal.colour != self.colour:
-            return False
+        """Whether the first move, or the exchange that it begins, sends a man of its side's plan
+        elsewhere, or blocks the way of its pawn."""
         route = list(map(chess.Move.from_uci, draft.plan.route))
-        sources = {each.from_square for each in route}
-        is_in_the_way = (
-            draft.goal.piece == chess.PAWN
-            and self.moves[0] not in route
-            and any(each.to_square == self.moves[0].to_square for each in route)
+        own = [self.moves[0], *self.moves[2:3] * self.takes_back(2)]
+        others, is_push = (
+            [each for each in own if each not in route],
+            draft.goal.piece == chess.PAWN,
         )
-        moves = [self.moves[0], *self.moves[2:3] * self.takes_back(2)]
-        return is_in_the_way or any(
-            each.from_square in sources and each.uci() not in draft.plan.route for each in moves
+        return any(
+            move.from_square == step.from_square or (is_push and move.to_square == step.to_square)
+            for move in others
+            for step in route
         )
 
     def vouching_for(self, draft: Draft, verdict: Verdict, within: int) -> Verdict | None:

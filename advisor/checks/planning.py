@@ -97,10 +97,9 @@ class Planning:
         """Whether plans still matter. An ending has to be won by one, and a coach may have shown
         how."""
         line = self._chosen.line
-        # A player can see the position after two moves, if they end in an exchange.
-        if forced > 2 and (
-            forced > 4 or not any(PlayedLine(self._board, line.moves[:4]).victims[2:])
-        ):
+        # A player can picture a second forced move, if it ends in an exchange.
+        is_exchange = forced == 4 and any(PlayedLine(self._board, line.moves[:4]).victims[2:])
+        if forced > 2 and not is_exchange:
             return False
         lead = line.score.centipawns
         if self._root.index.phase == "endgame" and forced <= 2:

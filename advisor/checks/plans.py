@@ -185,9 +185,8 @@ class Planner:
             return None if service(draft.plan.route, main.moves[0]) else main.boards[1]
         before, reply = forced.boards[-2], forced.moves[-1]
         is_needed = forced.is_forcing(len(forced.moves) - 1) or before.is_check()
-        return (
-            None if is_needed or (before.pawns | before.kings) >> reply.from_square & 1 else before
-        )
+        is_by_piece = not (before.pawns | before.kings) >> reply.from_square & 1
+        return before if is_by_piece and not is_needed else None
 
     def _verdict(
         self, examiner: Examiner, draft: Draft, main: MainLine, effort: float

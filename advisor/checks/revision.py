@@ -168,10 +168,10 @@ class Revision:
             is_unproved = is_decided and in_pawns(surplus(self._board, played.colour)) <= 0
             return f"The main line is {played.written(1, SHOWN)}." * is_unproved
         looks_ahead = self._planning.looks_ahead
+        if exchanges := exchanges_in(played, line.score.centipawns, not looks_ahead):
+            return exchanges
         is_said = looks_ahead or "prepares" in kinds or self._consultation.index.phase == "opening"
-        return exchanges_in(played, line.score.centipawns, not looks_ahead) or (
-            "" if is_said else sequel_of(played)
-        )
+        return "" if is_said else sequel_of(played)
 
     def _no_purpose(self, is_continued: bool) -> str:
         line = self._chosen.line

@@ -6,6 +6,7 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.advice import Assessment, Outcomes, Result, Size, side_named
+from tabiya.advisor.diagnosis.conversion import OVERWHELMING, hope_in, way_to_win
 from tabiya.advisor.diagnosis.edges import (
     DYNAMIC,
     GRAVE,
@@ -17,22 +18,18 @@ from tabiya.advisor.diagnosis.edges import (
 )
 from tabiya.advisor.diagnosis.material_count import DOUBTFUL, MaterialCount
 from tabiya.advisor.features.played_line import PlayedLine
-from tabiya.advisor.features.squares import king_attackers, passed_pawns, yet_to_develop
+from tabiya.advisor.features.squares import king_attackers
 from tabiya.common.english import listed, side
-from tabiya.common.geometry import after, rank_for, shade_of
+from tabiya.common.geometry import after, shade_of
 from tabiya.common.material import VALUES, in_pawns, lead_words, surplus
 from tabiya.common.notation import man_on
 
 #: In centipawns: from these a side is slightly better, clearly better, and winning.
 SLIGHT, CLEAR, WINNING = 45, 120, 320
-#: In pawns: with so much more material a win needs no technique.
-OVERWHELMING = 8
 #: An edge must last for so many plies.
 LASTING = 4
 #: Where none is found, an attack is looked for so many plies on.
 COMING = 8
-#: From this rank on, a passed pawn need not wait for trades.
-FAR_ADVANCED = 6
 
 _STANDINGS: dict[Size, str] = {
     "slight": "slightly better",
@@ -102,10 +99,6 @@ def assess(
     return Assessment(name, size, character, text, _outcomes(board, line.score, known))
 
 
-def _queens_face(board: chess.Board) -> bool:
-    return any(board.attacks_mask(each) & board.queens for each in chess.scan_forward(board.queens))
-
-
 def _is_won_already(board: chess.Board, colour: chess.Color) -> bool:
     return in_pawns(surplus(board, colour)) >= WINNING // 100
 
@@ -142,7 +135,11 @@ class _Account:
         is_by_tactic = self._wins and not _is_won_already(self._board, leader)
         if size != "winning" or is_by_tactic or has_method:
             return text
-        return f"{text} {self._way_on(leader, lead, abs(score))}".strip()
+        if leader != self._board.turn:
+            return f"{text} {hope_in(self._line, self._edges, lead, -score)}"
+        return (
+            f"{text} {way_to_win(self._line, self._count.rest, self._edges, lead, score)}".strip()
+        )
 
     def _why(self, leader: chess.Color, lead: int, score: int) -> str:
         name, size = side(leader), size_of(score)
@@ -267,48 +264,3 @@ class _Account:
         is_manned = king_attackers(self._board, colour).bit_count() > 1
         edges = self._edges.of(colour, self._least)
         return [edge for edge in edges if is_manned or edge.name not in KING_EDGES]
-
-    def _way_on(self, leader: chess.Color, lead: int, score: int) -> str:
-        """How the side to move converts, or what gives it chances."""
-        board, rest = self._board, self._count.rest
-        edges = {edge.name: edge for edge in self._edges.of(board.turn)}
-        if leader != board.turn:
-            hopes = [edges[each].asset for each in (*KING_EDGES, "passed_pawn") if each in edges]
-            if hopes and lead < OVERWHELMING:
-                return f"{side(board.turn)}'s hope lies in {hopes[0]}."
-            is_hunted = any(edge.name in KING_EDGES for edge in self._edges.of(leader))
-            if (
-                is_hunted
-                or lead >= OVERWHELMING
-                or self._line.takes_back(1)
-                or _queens_face(self._line.boards[1])
-                or not self._line.boards[: COMING + 1][-1].pieces(chess.QUEEN, board.turn)
-            ):
-                hope = (
-                    "can only hope for a mistake"
-                    if score >= 1.5 * WINNING
-                    else "must look for counterplay"
-                )
-                return f"{side(board.turn)} {hope}."
-            return f"{side(board.turn)}'s hope is to keep the queens on and complicate."
-        if lead >= OVERWHELMING:
-            return "Leave nothing loose, and the extra material will decide."
-        is_attacking = rest.pieces(chess.QUEEN, leader) and edges.keys() & KING_EDGES
-        if is_attacking and (lead < 2 or score - 100 * lead >= 2 * WINNING):
-            return "Keep up the attack."
-        passed = passed_pawns(board, leader)
-        pushed = passed & 1 << self._line.moves[0].from_square
-        front = chess.shift_down if leader else chess.shift_up
-        free = passed & passed_pawns(rest, leader) & ~front(board.occupied_co[not leader])
-        passers = chess.scan_forward(pushed or free)
-        best = max(passers, key=lambda pawn: rank_for(leader, pawn), default=None)
-        if best is not None and rank_for(leader, best) >= FAR_ADVANCED:
-            return f"To convert, push the passed {chess.square_name(best)[0]}-pawn."
-        if lead >= 2 and yet_to_develop(rest, leader).bit_count() > 1:
-            return "To convert, finish developing, and then trade pieces."
-        push = "" if best is None else f"push the passed {chess.square_name(best)[0]}-pawn"
-        if lead >= 2 and rest.occupied_co[not leader] & ~rest.pawns & ~rest.kings:
-            return (
-                f"To convert, trade pieces{f' and then {push}' if push else ' rather than pawns'}."
-            )
-        return f"To convert, {push}." if push else ""

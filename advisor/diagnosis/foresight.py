@@ -1,4 +1,4 @@
-"""What a move threatens, prepares or prevents: a later move, searched before it and after it."""
+"""What a move prepares or prevents: a later move, searched before it and after it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -7,26 +7,18 @@ import chess
 
 from tabiya import engine
 from tabiya.advisor.diagnosis.assessment import CLEAR, SLIGHT, WINNING
-from tabiya.advisor.diagnosis.tactics import NEED, winning_threat
-from tabiya.advisor.diagnosis.threats import Situation, danger_of, dangers_in, free_moves, sting_of
+from tabiya.advisor.diagnosis.ideas import GRAVE_THREAT, IDEAS, next_move
+from tabiya.advisor.diagnosis.threats import Situation, sting_of
 from tabiya.advisor.features.counters import counters
 from tabiya.advisor.features.merits.merit import WORTHWHILE, Merit
 from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.common.geometry import after, with_turn
-from tabiya.common.material import value_on
-from tabiya.common.notation import men_on
 
-#: These merits make a later move worth naming.
-IDEAS = ("outpost", "blockade", "open_file", "seventh_rank", "pawn_break", "pin", "king_attack")
-#: The weight of a threat to win more than a pawn.
-GRAVE_THREAT = 45
 #: In centipawns: a step fails if it is so much worse than the best move, and works if within this.
 FAILS, WORKS = 55, 30
 #: A move of the other side is strong if it would gain so much.
 SWING = 80
-#: The share of the time for finding what a move threatens.
-THREAT_SHARE = 0.025
 #: So many steps are tried as what a move prepares, and as what it prevents.
 TRIED = 3
 
@@ -38,66 +30,6 @@ def _is_worthwhile(board: chess.Board, step: chess.Move) -> bool:
         or (merit.kind == "improves_piece" and board.knights >> step.from_square & 1)
         for merit in merits_of(board, step)
     )
-
-
-def next_move(here: Situation, line: PlayedLine) -> engine.Line | None:
-    """What the side would play after the line's first move, if the other passed."""
-    then = line.boards[1]
-    free = () if then.is_game_over() else free_moves(here.analyst, then, THREAT_SHARE, 1)
-    return free[0] if free else None
-
-
-def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
-    move, then = line.moves[0], line.boards[1]
-    if then.is_game_over() or (line.takes_back(1) and (line.victims[0] or not line.takes_back(2))):
-        return
-    free = free_moves(here.analyst, then, THREAT_SHARE, 1)
-    for danger in dangers_in(then, free, -searched.score.centipawns):
-        # It must come of this move, and not of a trade that the other side may make first.
-        is_own = (
-            move.to_square != then.king(line.colour)
-            or then.attacks_mask(move.to_square) & danger.squares
-            or chess.between(danger.move.from_square, danger.move.to_square) >> move.from_square & 1
-        )
-        is_mutual = (
-            value_on(then, danger.move.to_square) == value_on(then, move.to_square)
-            and then.attacks_mask(danger.move.to_square) >> move.to_square & 1
-        )
-        is_a_pawn = danger.pawns == 1 or not danger.squares & ~then.pawns
-        is_trifle = is_a_pawn and (
-            any(line.victims[:2]) or abs(searched.score.centipawns) >= WINNING
-        )
-        is_taken = line.taken_at(danger.move.from_square, 1) in (1, 3)
-        if (
-            not is_own
-            or (is_taken and (line.victims[0] or (line.victims[1] and not line.takes_back(1))))
-            or is_mutual
-            or is_trifle
-            or _was_there(here, danger.move)
-        ):
-            continue
-        if tactic := winning_threat(here.board, searched, danger.line):
-            yield tactic
-        if danger.kind == "loose piece" and danger.move.from_square == move.to_square:
-            does = _attack(line, danger.squares)
-        else:
-            does = f"threatens {danger.words}"
-        weight = NEED - 2 if danger.kind == "mate" else GRAVE_THREAT if danger.pawns > 1 else 34
-        yield Merit("threatens", weight, danger.squares, does)
-
-
-def _attack(line: PlayedLine, victim: chess.Bitboard) -> str:
-    then, at = line.boards[1], line.moves[0].to_square
-    if not line.moves[1:] or 1 << line.moves[1].from_square != victim or line.is_forcing(1):
-        return f"attacks {men_on(then, victim)}"
-    if then.pawns >> at & 1 and not then.pawns & victim:
-        return f"drives {men_on(then, victim)} away"
-    return f"gains time by attacking {men_on(then, victim)}"
-
-
-def _was_there(here: Situation, threat: chess.Move) -> bool:
-    board = here.board
-    return board.is_legal(threat) and bool(danger_of(board, here.analyst.line_of(board, threat)))
 
 
 def preparations(

@@ -5,16 +5,22 @@ from collections.abc import Iterator
 import chess
 
 from tabiya import engine
-from tabiya.advisor.diagnosis.foresight import GRAVE_THREAT, IDEAS, next_move
-from tabiya.advisor.diagnosis.tactics import NEED
-from tabiya.advisor.diagnosis.threats import Situation, sting_of
+from tabiya.advisor.diagnosis.assessment import WINNING
+from tabiya.advisor.diagnosis.tactics import NEED, winning_threat
+from tabiya.advisor.diagnosis.threats import Situation, danger_of, dangers_in, free_moves, sting_of
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.common.geometry import with_turn
 from tabiya.common.material import value_on
-from tabiya.common.notation import name_on
+from tabiya.common.notation import men_on, name_on
 
+#: The share of the time for finding it.
+THREAT_SHARE = 0.025
+#: The weight of a threat to win more than a pawn.
+GRAVE_THREAT = 45
+#: These merits make a later move worth naming.
+IDEAS = ("outpost", "blockade", "open_file", "seventh_rank", "pawn_break", "pin", "king_attack")
 #: In centipawns: an idea is a threat if it gains so much, plus this share of either side's lead.
 THREATENING, LEAD_SHARE = 150, 0.3
 #: A man is on its way to a square if it would gain so much there, or if the main line has it.
@@ -22,6 +28,68 @@ PROMISING = 15
 #: The merits for which a man is worth two moves.
 _GOALS = (*IDEAS, "improves_piece", "pressure", "gains_time")
 _LEAST_WEIGHT = 32
+
+
+def next_move(here: Situation, line: PlayedLine) -> engine.Line | None:
+    """What the side would play after the line's first move, if the other passed."""
+    return next(iter(_next_moves(here, line)), None)
+
+
+def _next_moves(here: Situation, line: PlayedLine) -> list[engine.Line]:
+    then = line.boards[1]
+    return [] if then.is_game_over() else free_moves(here.analyst, then, THREAT_SHARE, 1)
+
+
+def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:
+    move, then = line.moves[0], line.boards[1]
+    if line.takes_back(1) and (line.victims[0] or not line.takes_back(2)):
+        return
+    for danger in dangers_in(then, _next_moves(here, line), -searched.score.centipawns):
+        # It must come of this move, and not of a trade that the other side may make first.
+        is_own = (
+            move.to_square != then.king(line.colour)
+            or then.attacks_mask(move.to_square) & danger.squares
+            or chess.between(danger.move.from_square, danger.move.to_square) >> move.from_square & 1
+        )
+        is_mutual = (
+            value_on(then, danger.move.to_square) == value_on(then, move.to_square)
+            and then.attacks_mask(danger.move.to_square) >> move.to_square & 1
+        )
+        is_a_pawn = danger.pawns == 1 or not danger.squares & ~then.pawns
+        is_trifle = is_a_pawn and (
+            any(line.victims[:2]) or abs(searched.score.centipawns) >= WINNING
+        )
+        is_taken = line.taken_at(danger.move.from_square, 1) in (1, 3)
+        if (
+            not is_own
+            or (is_taken and (line.victims[0] or (line.victims[1] and not line.takes_back(1))))
+            or is_mutual
+            or is_trifle
+            or _was_there(here, danger.move)
+        ):
+            continue
+        if tactic := winning_threat(here.board, searched, danger.line):
+            yield tactic
+        if danger.kind == "loose piece" and danger.move.from_square == move.to_square:
+            does = _attack(line, danger.squares)
+        else:
+            does = f"threatens {danger.words}"
+        weight = NEED - 2 if danger.kind == "mate" else GRAVE_THREAT if danger.pawns > 1 else 34
+        yield Merit("threatens", weight, danger.squares, does)
+
+
+def _attack(line: PlayedLine, victim: chess.Bitboard) -> str:
+    then, at = line.boards[1], line.moves[0].to_square
+    if not line.moves[1:] or 1 << line.moves[1].from_square != victim or line.is_forcing(1):
+        return f"attacks {men_on(then, victim)}"
+    if then.pawns >> at & 1 and not then.pawns & victim:
+        return f"drives {men_on(then, victim)} away"
+    return f"gains time by attacking {men_on(then, victim)}"
+
+
+def _was_there(here: Situation, threat: chess.Move) -> bool:
+    board = here.board
+    return board.is_legal(threat) and bool(danger_of(board, here.analyst.line_of(board, threat)))
 
 
 def deep_threats(here: Situation, line: PlayedLine, searched: engine.Line) -> Iterator[Merit]:

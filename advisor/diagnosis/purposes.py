@@ -13,15 +13,8 @@ from tabiya import engine
 from tabiya.advisor.advice import Purpose
 from tabiya.advisor.diagnosis.assessment import CLEAR, WINNING
 from tabiya.advisor.diagnosis.defences import defences, escapes, protections, rescues, retreats
-from tabiya.advisor.diagnosis.foresight import (
-    GRAVE_THREAT,
-    backings,
-    parries,
-    preparations,
-    preventions,
-    threats_made,
-)
-from tabiya.advisor.diagnosis.ideas import deep_threats, destinations
+from tabiya.advisor.diagnosis.foresight import backings, parries, preparations, preventions
+from tabiya.advisor.diagnosis.ideas import GRAVE_THREAT, deep_threats, destinations, threats_made
 from tabiya.advisor.diagnosis.lasting import POSTS, is_apt, lasting_merits
 from tabiya.advisor.diagnosis.tactics import (
     NEED,

@@ -3,7 +3,7 @@
 import chess
 
 from tabiya.advisor.diagnosis.assessment import SLIGHT
-from tabiya.advisor.diagnosis.foresight import IDEAS
+from tabiya.advisor.diagnosis.ideas import IDEAS
 from tabiya.advisor.diagnosis.settle import IN_DANGER, LONGEST, captures_end
 from tabiya.advisor.features.gains import gain_of
 from tabiya.advisor.features.merits.merit import WORTHWHILE

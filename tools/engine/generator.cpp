@@ -10,16 +10,13 @@
 #include <fstream>
 #include <iostream>
 #include <random>
-#include <sstream>
 
 #include "engine/native/unity.cpp"
-#include "tools/engine/choice.h"
+#include "tools/engine/choice_finder.h"
+#include "tools/engine/game.h"
 
 namespace tabiya {
 namespace {
-
-// The first moves of real games repeat too often to be worth a label each time.
-constexpr std::size_t kFirstLabelledPly = 14;
 
 // Self-play leaves the real game between these plies, with up to this many random moves, so that
 // the samples also show what masters avoid.
@@ -36,47 +33,6 @@ constexpr int kLongestGame = 200;
 
 // No iteration starts after the given nodes, and none runs on past this many times as many.
 constexpr int kNodeOverrun = 8;
-
-// No choice is learned where a side leads by this much, nor against a move that the point count
-// puts this far from the master's. Tactics decide there, which are the search's business.
-constexpr int kLopsided = 500;
-constexpr int kRivalry = 150;
-constexpr int kLongestCaptures = 4;
-
-bool is_written(const Position& position, Move move, std::string_view san) {
-    san = san.substr(0, san.find_first_of("+#"));
-    if (move.is_castling()) return san == (move.to() > move.from() ? "O-O" : "O-O-O");
-    if (move.is_promotion()) {
-        if (san.back() != "PNBRQ"[move.promotion()]) return false;
-        san = san.substr(0, san.find_last_of("18") + 1);
-    }
-    if (san.size() < 2 || san.substr(san.size() - 2) != square_name(move.to())) return false;
-    const PieceType type = position.type_on(move.from());
-    if (type != Pawn && san[0] != "PNBRQK"[type]) return false;
-    const std::string origin = square_name(move.from()) + "x";
-    return san.find_first_not_of(origin, type != Pawn) >= san.size() - 2;
-}
-
-struct Game {
-    int white_half_points = 1;
-    std::vector<Position> positions{Position()};
-    std::vector<Move> moves;  // Each is made in the position of the same index.
-
-    explicit Game(const std::string& line) {
-        std::istringstream words(line);
-        words >> white_half_points;
-        for (std::string san; words >> san;) {
-            const Position position = positions.back();
-            const MoveList legal = legal_moves(position);
-            const Move* move = std::find_if(legal.begin(), legal.end(), [&](Move each) {
-                return is_written(position, each, san);
-            });
-            if (move == legal.end()) break;
-            moves.push_back(*move);
-            positions.push_back(position.after(*move));
-        }
-    }
-};
 
 // A position whose worth an evaluation can be asked for.
 bool is_quiet(const Position& position, Move move) {
@@ -166,75 +122,6 @@ class Generator {
     std::unique_ptr<Evaluator> evaluator_ = std::make_unique<Evaluator>();
     std::vector<Sample> samples_;  // Of the game in hand.
     int last_ply_ = 0;             // Of the last of them.
-};
-
-class ChoiceFinder {
-  public:
-    void write_choices_of(const Game& game) {
-        std::vector<Choice> choices;
-        for (std::size_t ply = kFirstLabelledPly; ply < game.moves.size(); ++ply)
-            if (const Choice choice = choice_of(game.positions[ply], game.moves[ply]);
-                choice.options[1].exists())
-                choices.push_back(choice);
-        if (!choices.empty()) choices.back().start.plies_to_next = 0;
-        std::fwrite(choices.data(), sizeof(Choice), choices.size(), stdout);
-    }
-
-  private:
-    struct Ending {
-        Position position;
-        int score;  // For the side that was to move when the captures began.
-    };
-
-    // The rivals are the captures, and then quiet moves by lot. None loses material at once.
-    Choice choice_of(const Position& position, Move played) {
-        Choice choice{Sample::of(position), {}};
-        choice.start.plies_to_next = 1;
-        if (position.in_check()) return choice;
-
-        MoveList moves;
-        moves.push_back(played);
-        add_noisy_moves(position, moves);
-        const int first_quiet = moves.size();
-        add_quiet_moves(position, moves);
-        std::shuffle(&moves[first_quiet], &moves[moves.size()], std::minstd_rand(position.key()));
-
-        for (int index = 0, found = 0, masters_score = 0;
-             index < moves.size() && found < Choice::kOptions && (found || !index); ++index) {
-            const Move move = moves[index];
-            if ((index && move == played) || !exchange_at_least(position, move, 0)) continue;
-            const Position next = position.after(move);
-            if (next.in_check()) continue;
-            const auto [end, score] =
-                index ? settle(next, masters_score - kRivalry, masters_score + kRivalry)
-                      : settle(next, -kLopsided, kLopsided);
-            if (!index) masters_score = score;
-            if (std::abs(score - masters_score) >= kRivalry || std::abs(score) >= kLopsided ||
-                end.in_check() || known_ending(end))
-                continue;
-            const int count = end.side_to_move() == next.side_to_move() ? score : -score;
-            if (const std::optional<Option> option = Option::of(position, move, end, count))
-                choice.options[found++] = *option;
-        }
-        return choice;
-    }
-
-    // Plays out the captures that pay.
-    Ending settle(const Position& position, int alpha, int beta, int plies = kLongestCaptures) {
-        Ending best{position, evaluator_->evaluate(position)};
-        if (best.score >= beta || plies == 0) return best;
-        MoveList captures;
-        add_noisy_moves(position, captures);
-        for (Move move : captures) {
-            if (best.score >= beta || !exchange_at_least(position, move, 1)) continue;
-            const Ending reply =
-                settle(position.after(move), -beta, -std::max(alpha, best.score), plies - 1);
-            if (-reply.score > best.score) best = {reply.position, -reply.score};
-        }
-        return best;
-    }
-
-    std::unique_ptr<Evaluator> evaluator_ = std::make_unique<Evaluator>();
 };
 
 }  // namespace
