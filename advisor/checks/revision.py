@@ -25,7 +25,7 @@ from tabiya.advisor.diagnosis.sequel import (
     sequel_of,
 )
 from tabiya.advisor.diagnosis.settle import forced_plies, is_drawn_by_force
-from tabiya.advisor.diagnosis.tactics import RECAPTURE, TACTIC
+from tabiya.advisor.diagnosis.tactics import RECAPTURE, TACTIC, tactics_of
 from tabiya.advisor.features.merits.merit import Merit
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.search.analyst import Analyst
@@ -154,7 +154,9 @@ class Revision:
         kinds = [each.kind for each in merits[:2]]
         if is_decided and (line.score.centipawns < 0 or kinds[:1] == ["escapes_check"]):
             return ""
-        if offer := why_not_taken(self._analyst, played, line.score):
+        # A tactic that the main line does not have is that of the offer, and has been quoted.
+        is_told = weight >= TACTIC and merits[0] not in tactics_of(self._board, line)
+        if not is_told and (offer := why_not_taken(self._analyst, played, line.score)):
             return offer
         if weight >= TACTIC or line.score.mate or "sacrifice" in kinds:
             return ""

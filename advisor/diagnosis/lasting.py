@@ -155,7 +155,10 @@ def lasting_merits(here: Situation, line: PlayedLine, is_worse: bool) -> Iterato
     attacked = chess.scan_forward(then.attacks_mask(move.to_square) & then.occupied_co[then.turn])
     dearer = sum(1 << square for square in attacked if value_on(then, square) > worth > 0)
     if dearer and not victim and any(danger.pawns > 1 for danger in here.dangers):
-        yield Merit("threatens", NEED - 1, dearer, f"counterattacks {men_on(then, dearer)}")
+        verb = (
+            "forks the king and" if then.checkers_mask() >> move.to_square & 1 else "counterattacks"
+        )
+        yield Merit("threatens", NEED - 1, dearer, f"{verb} {men_on(then, dearer)}")
     if line.boards[1].is_check() and not victim:
         does = "".join(
             f" first, before meeting the threat of {each.line.san(0)}"

@@ -36,7 +36,7 @@ class MaterialCount:
             and score > 0
             and (self.plies > SHORT if wins else not line.victims[0])
         ):
-            self.plies = 0
+            self.plies = int((line.victims[0] or 0) > chess.PAWN and not line.takes_back(1))
         self.rest = line.boards[self.plies]
         now, then = (in_pawns(surplus(each, board.turn)) for each in (board, self.rest))
         # A side that is well ahead already need not be told of all that it will pick up.

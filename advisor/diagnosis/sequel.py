@@ -60,8 +60,10 @@ def exchanges_in(line: PlayedLine, score: int, is_needed: bool) -> str:
 
 
 def _amends(line: PlayedLine, end: int, score: int) -> str:
-    is_behind = in_pawns(surplus(line.boards[end], line.colour)) < 0
-    return ", for enough play" * (is_behind and score > -SLIGHT)
+    then = line.boards[end]
+    has_pieces = bool(then.occupied_co[line.colour] & ~then.pawns & ~then.kings)
+    is_behind = in_pawns(surplus(then, line.colour)) < 0
+    return ", for enough play" * (is_behind and has_pieces and score > -SLIGHT)
 
 
 def _balance(board: chess.Board) -> str:

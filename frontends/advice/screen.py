@@ -218,15 +218,19 @@ def _opening(advice: Advice, board: chess.Board, is_calm: bool) -> Iterator[_Row
 
 
 def _shown(advice: Advice, board: chess.Board) -> list[Plan]:
-    """Of the side to move. A second one that has to wait must be the structure's own, or
-    what most games had."""
+    """Of the side to move. A second one that has to wait must be what most games had, or the
+    structure's own and sound once it is prepared."""
     return [
         plan
         for number, plan in enumerate(advice.plans.of(board.turn)[:2])
         if not (number and timing(advice, plan))
         or plan.curated
-        or (not plan.after and ("structure" in plan.sources or plan.support > MOST))
+        or (not plan.after and (plan.support > MOST or _is_due(plan)))
     ]
+
+
+def _is_due(plan: Plan) -> bool:
+    return "structure" in plan.sources and not (plan.verdict and plan.verdict.status == "refuted")
 
 
 def _plans(advice: Advice, ours: Sequence[Plan], move: Move, board: chess.Board) -> Iterator[_Row]:
