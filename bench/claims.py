@@ -139,7 +139,9 @@ CHECKS: dict[str, Callable[[Check], object]] = {
     "threatens": lambda c: c.passing_costs(c.after) >= REAL,
     "prepares": lambda c: c.step_costs(c.board) >= REAL / 2,
     "prevents": lambda c: c.step_costs(c.after) >= REAL / 2,
-    "trade": lambda c: c.board.is_capture(c.move) or c.others & c.after.attackers(not c.us, c.to),
+    "trade": lambda c: (
+        c.board.is_capture(c.move) or any(c.after.attacks(each) & c.named for each in c.named)
+    ),
     "avoids_trade": lambda c: (
         c.others & c.board.attackers(not c.us, c.move.from_square)
         and not c.others & c.after.attackers(not c.us, c.to)

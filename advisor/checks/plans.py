@@ -98,7 +98,7 @@ class Planner:
         ours = self._judged(examiner, board.turn, main)
         mine = selected(ours, True, move)
         tempting = [] if plies else [each for each in ours if not hangs(board, each)]
-        warning = warning_among(tempting, mine)
+        warning = warning_among(board, tempting, mine)
         mine = self._in_season(mine, line, is_threatened and any(main.victims[1:3]) and not plies)
         is_pressed = is_threatened or any(main.victims[:2])
         is_theirs_moot = plies > 2 or (not mine if plies else is_pressed)

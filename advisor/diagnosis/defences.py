@@ -160,6 +160,8 @@ def _is_met(here: Situation, danger: Danger, line: PlayedLine, searched: engine.
         return True
     if gain_of(here.board, line.moves, here.board).pawns <= -danger.pawns:
         return False
+    if line.victims[0] and line.takes_back(1) and not line.boards[2].is_check():
+        then = with_turn(line.boards[2], not line.colour)  # A trade may only put it off.
     if not then.is_legal(danger.move):
         return True
     return danger_of(then, here.analyst.line_of(then, danger.move)) is None

@@ -133,7 +133,9 @@ def around(drafts: Sequence[Draft], move: chess.Move) -> list[Draft]:
     return sorted(kept, key=lambda d: (_yields(d), not d.plan.curated, not is_led_by_the_move(d)))
 
 
-def warning_among(drafts: Sequence[Draft], told: Sequence[Draft]) -> Draft | None:
+def warning_among(
+    board: chess.Board, drafts: Sequence[Draft], told: Sequence[Draft]
+) -> Draft | None:
     """A plan that a player would be tempted to begin at once, and that fails."""
     tempting = (
         each
@@ -142,7 +144,15 @@ def warning_among(drafts: Sequence[Draft], told: Sequence[Draft]) -> Draft | Non
         and fails(each)
         and (each.plan.curated or (each.is_usual and len(each.lead) == 1 and not each.preparations))
     )
-    return next((each for each in tempting if each.plan.verdict and each.plan.verdict.cost), None)
+    return next((each for each in tempting if _fails_at_once(each, board)), None)
+
+
+def _fails_at_once(draft: Draft, board: chess.Board) -> bool:
+    """Whether its refutation begins with the plan's own move, as a warning must."""
+    verdict = draft.plan.verdict
+    if not (verdict and verdict.cost):
+        return False
+    return draft.plan.curated or board.parse_san(verdict.line.moves[0]) == draft.lead[0].move
 
 
 def _yields(draft: Draft) -> bool:

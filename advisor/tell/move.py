@@ -222,5 +222,6 @@ def _adds_to(first: Merit, second: Merit) -> bool:
         return second.kind == "defends" or (second.kind == "threatens" and is_capture)
     shared = (first.squares & second.squares).bit_count()
     if first.kind == "threatens":
-        return second.kind not in (*_SLIGHT, "pressure") and not (shared and second.kind in POSTS)
+        is_idle = second.kind in POSTS and (shared or second.weight < WORTH_ADDING)
+        return second.kind not in (*_SLIGHT, "pressure") and not is_idle
     return second.kind not in _SLIGHT and not (shared > 1 and second.kind in ("pressure", *POSTS))

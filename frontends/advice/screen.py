@@ -182,7 +182,8 @@ def _is_news(threat: Threat, advice: Advice, move: Move, board: chess.Board) -> 
 def _rows(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
     is_mating = move.line is not None and move.line.mate is not None
     for threat in advice.threats[:1]:
-        if not is_mating and _is_news(threat, advice, move, board):
+        is_perpetual = any(each.kind == "perpetual" for each in move.purposes)
+        if not (is_mating or is_perpetual) and _is_news(threat, advice, move, board):
             yield _Row("Threat", threat.text)
     written = numbered(board, [move.san])
     is_drawn = advice.assessment is not None and advice.assessment.chances.draws == 1
@@ -204,7 +205,7 @@ def _rows(advice: Advice, move: Move, board: chess.Board) -> Iterator[_Row]:
     yield from _plans(advice, ours, move, board)
     if advice.phase == "opening":
         yield from _opening(advice, board, is_calm)
-    yield from _games(advice, ours)
+    yield from _games(advice, ours, move)
 
 
 def _opening(advice: Advice, board: chess.Board, is_calm: bool) -> Iterator[_Row]:
@@ -265,7 +266,7 @@ def _is_twin(theirs: Plan, ours: Plan) -> bool:
     return theirs.name == ours.name and is_alike
 
 
-def _games(advice: Advice, ours: Sequence[Plan]) -> Iterator[_Row]:
+def _games(advice: Advice, ours: Sequence[Plan], move: Move) -> Iterator[_Row]:
     """A coach's or an annotator's words, and a game that shows a plan."""
     games: dict[str, Precedent] = {game.id: game for game in advice.precedents}
     noted = [
@@ -278,7 +279,7 @@ def _games(advice: Advice, ours: Sequence[Plan]) -> Iterator[_Row]:
         )
     for plan in [plan for plan in ours if plan.models][:1]:
         game = games[plan.models[0].id]
-        is_clear = len(ours) == 1 or not plan.route[1:]
+        is_clear = plan is ours[0] and (len(ours) == 1 or move.uci in plan.route)
         shown = "the idea" if is_clear else f'the plan "{printable(plan.name)}"'
         shown += " with colours reversed" * game.reversed
         yield _Row("Game", f"{game_title(game)}, shows {shown}: {plan.models[0].moves}.", 2)

@@ -179,6 +179,9 @@ def _diagonal(m: MoveMade) -> Iterator[Merit]:
         if partner and line & chess.BB_KING_ATTACKS[m.their_king]:
             does = f"lines up queen and bishop on the {name}, toward the king"
             yield Merit("diagonal", 38, m.here | partner, does)
+        elif m.piece == chess.BISHOP and (heavy := seen & m.theirs & (board.rooks | board.queens)):
+            gain = f"From {m.square} it works on the {name}, bearing on {men_on(board, heavy)}."
+            yield Merit("diagonal", 42, m.here, f"seizes the {name}", gain)
         elif (seen & ~m.ours).bit_count() >= (3 if m.piece == chess.BISHOP else 5):
             guarded = pawn_cover(board, not m.colour) | chess.BB_KING_ATTACKS[m.their_king]
             targets = seen & m.theirs & ~(board.pawns & guarded)
@@ -186,12 +189,10 @@ def _diagonal(m: MoveMade) -> Iterator[Merit]:
             if seen & chess.BB_KING_ATTACKS[m.their_king] and board.queens & m.ours:
                 near = listed(square_names(seen & chess.BB_KING_ATTACKS[m.their_king]))
                 aim = ", toward the king" if line >> m.their_king & 1 else f", aiming at {near}"
-            weight = (
-                24 if m.piece == chess.QUEEN else 35 if aim else 32 if line.bit_count() == 8 else 24
-            )
+            use = 35 if aim else 32 if line.bit_count() == 8 else 24
             yield Merit(
                 "diagonal",
-                weight,
+                use if m.piece == chess.BISHOP else 24,
                 m.here | targets,
                 f"puts the {m.name} on the {name}{aim}",
                 f"From {m.square} it works on the {name}{aim}.",
@@ -316,12 +317,11 @@ def _placement(m: MoveMade, weight: int, does: str) -> Merit:
     backers = board.attackers_mask(m.colour, m.target) & board.pawns
     pressure = f"bears on {men_on(board, hit)}" if hit else f"eyes {view}"
     if m.piece != chess.KNIGHT or not (view or backers):
-        return Merit("improves_piece", weight, m.here, does)
+        gain = "From there it can get to either wing." * (m.piece == chess.KNIGHT)
+        return Merit("improves_piece", weight, m.here, does, gain)
     post = f"On {m.square}, supported by a pawn," if backers else f"From {m.square}"
     gain = (
-        f"{post} the knight {pressure}."
-        if view
-        else "It is a strong post, where a pawn supports the knight."
+        f"{post} the knight {pressure}." if view else "It is a strong post, which a pawn supports."
     )
     does += f", where it {pressure}" if view else ""
     return Merit("improves_piece", weight, m.here | hit, does, gain)

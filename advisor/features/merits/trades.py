@@ -78,11 +78,25 @@ def offer_merits(m: MoveMade) -> Iterator[Merit]:
             )
     elif m.piece == chess.KNIGHT and (prey := _prey(m)):
         does = f"goes after the {man_on(board, chess.lsb(prey))}"
-        yield Merit("gains_time", 39, m.here | prey, does)
+        yield Merit("trade", 39, m.here | prey, does)
+    elif twins := _unmasked_twins(m):
+        does = f"uncovers an offer to trade {name_on(board, chess.lsb(twins))}s"
+        yield Merit("trade", 36, twins, does)
     elif m.piece in (chess.BISHOP, chess.QUEEN) and (rivals := _rivals(m.before, m.source)):
         does = f"keeps the bishop from being traded for the {man_on(board, chess.lsb(rivals))}"
         does = "keeps the queens on" if m.piece == chess.QUEEN else does
         yield Merit("avoids_trade", 34, m.here | rivals, does)
+
+
+def _unmasked_twins(m: MoveMade) -> chess.Bitboard:
+    """Two like pieces that now face each other, if ours is guarded."""
+    board = m.after
+    for own in chess.scan_forward(m.ours & (board.bishops | board.queens) & ~m.here):
+        seen = board.attacks_mask(own) & ~m.before.attacks_mask(own)
+        twin = seen & board.pieces_mask(board.piece_type_at(own) or 0, not m.colour)
+        if twin and board.is_attacked_by(m.colour, own):
+            return twin | 1 << own
+    return 0
 
 
 def _prey(m: MoveMade) -> chess.Bitboard:
