@@ -13,6 +13,7 @@ from tabiya.advisor.advice import (
     Prospect,
     Score,
     Structure,
+    Verdict,
 )
 from tabiya.common.english import counted, listed, side
 from tabiya.common.notation import read_moves
@@ -96,8 +97,16 @@ def timing(advice: Advice, plan: Plan) -> str:
         and board.parse_san(verdict.line.moves[0]).uci() != plan.route[0]
     ):
         return "It is not ready yet."  # Its line would begin with another move than it does.
-    # A long list of one side's moves is no help to anyone.
-    return "It needs preparing." if verdict.preparation[2:] else verdict.text
+    # A long list of one side's moves is no help, nor is a move that the recommended one rules out.
+    is_helpful = not (verdict.preparation[2:] or _clashes(board, advice, verdict))
+    return verdict.text if is_helpful else "It needs preparing."
+
+
+def _clashes(board: chess.Board, advice: Advice, verdict: Verdict) -> bool:
+    if not (advice.move and verdict.preparation):
+        return False
+    move, first = chess.Move.from_uci(advice.move.uci), board.parse_san(verdict.line.moves[0])
+    return (move.from_square == first.from_square) != (move.to_square == first.to_square)
 
 
 def warning_text(plan: Plan) -> str:

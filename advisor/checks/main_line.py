@@ -65,6 +65,15 @@ class MainLine(PlayedLine):
             for step in route
         )
 
+    def outdates(self, draft: Draft) -> bool:
+        """Whether the first move is a pawn's, next to the file of a plan of the other side whose
+        reason belongs to its kind, and so speaks of the pawns as they are."""
+        move, goal = self.moves[0], draft.goal
+        is_near = abs(chess.square_file(move.from_square) - chess.square_file(goal.target)) <= 1
+        is_fixed = not (draft.explain or draft.is_classic or draft.plan.curated)
+        is_push = bool(self.boards[0].pawns >> move.from_square & 1) and goal.piece == chess.PAWN
+        return is_push and is_near and is_fixed
+
     def vouching_for(self, draft: Draft, verdict: Verdict, within: int) -> Verdict | None:
         """A better verdict, if it gets to the plan within so many plies, by moves that need no help
         from the other side."""

@@ -13,7 +13,7 @@ from tabiya.advisor.checks.forced_moves import ForcedMoves
 from tabiya.advisor.checks.main_line import MainLine
 from tabiya.advisor.consultation import Consultation, Playouts
 from tabiya.advisor.diagnosis.assessment import CLEAR
-from tabiya.advisor.diagnosis.settle import is_drawn_by_force
+from tabiya.advisor.diagnosis.settle import IN_DANGER, is_drawn_by_force
 from tabiya.advisor.features.squares import yet_to_develop
 from tabiya.advisor.planning.drafts import Draft, service
 from tabiya.advisor.planning.forecast import Forecast
@@ -26,6 +26,7 @@ from tabiya.advisor.planning.selection import (
 )
 from tabiya.advisor.search.analyst import Analyst
 from tabiya.common.geometry import after
+from tabiya.engine.consequences import loot
 
 #: The first plan of the side to move is searched this many times as long as the others.
 FIRST_PLAN_EFFORT = 2
@@ -96,8 +97,8 @@ class Planner:
         board, plies, move = self.consultation.board, len(self._forced.moves), line.moves[0]
         examiner, main = self._at_rest(analyst, line, is_threatened and not plies)
         ours = self._judged(examiner, board.turn, main)
-        mine = selected(ours, True, move)
-        tempting = [] if plies else [each for each in ours if not hangs(board, each)]
+        mine, is_grave = selected(ours, True, move), loot(board, not board.turn).most >= IN_DANGER
+        tempting = [] if plies or is_grave else [each for each in ours if not hangs(board, each)]
         warning = warning_among(board, tempting, mine)
         mine = self._in_season(mine, line, is_threatened and any(main.victims[1:3]) and not plies)
         is_pressed = is_threatened or any(main.victims[:2])
@@ -110,6 +111,7 @@ class Planner:
             each
             for each in selected(theirs, False)
             if all(each.goal.target != e.goal.target for e in mine)
+            and not main.outdates(each)
             and (not is_remote or each.is_usual or each.plan.curated or each.odds >= SURE)
         ]
         told = {board.turn: around(mine, move), not board.turn: other}

@@ -129,6 +129,8 @@ def _how(danger: Danger, line: PlayedLine, is_aimed: bool) -> str:
             attackers = board.attackers(not board.turn, move.from_square)
             attacker = min(attackers, key=lambda square: board.piece_type_at(square) or 0)
             man = name_on(board, move.from_square)
+            if then.is_check():
+                return f"saves the attacked {man} with check"
             if board.kings >> attacker & 1:
                 return f"saves the attacked {man}"
             if board.piece_type_at(attacker) != board.piece_type_at(move.from_square):

@@ -51,9 +51,11 @@ def threats_made(here: Situation, line: PlayedLine, searched: engine.Line) -> It
             or then.attacks_mask(move.to_square) & danger.squares
             or chess.between(danger.move.from_square, danger.move.to_square) >> move.from_square & 1
         )
-        is_mutual = (
-            value_on(then, danger.move.to_square) == value_on(then, move.to_square)
-            and then.attacks_mask(danger.move.to_square) >> move.to_square & 1
+        is_mutual = any(
+            value_on(then, danger.move.to_square) == value_on(then, own)
+            and then.attacks_mask(danger.move.to_square) >> own & 1
+            and (own == move.to_square or then.queens >> own & 1)
+            for own in (move.to_square, danger.move.from_square)
         )
         is_a_pawn = danger.pawns == 1 or not danger.squares & ~then.pawns
         is_trifle = is_a_pawn and (
@@ -102,9 +104,13 @@ def deep_threats(here: Situation, line: PlayedLine, searched: engine.Line) -> It
     is_grave = idea.score.centipawns - worth >= THREATENING + LEAD_SHARE * abs(worth)
     # What the man that has just moved could take is a plain threat, or none.
     is_plain = step.from_square == line.moves[0].to_square and threat.victims[0]
+    queens = line.boards[1].queens
+    is_queen_trade = queens >> step.from_square & queens >> step.to_square & 1
     if (idea.score.mate or 0) > 0:
         yield Merit("threatens", NEED - 2, squares, f"{does}, with mate to come")
-    elif is_grave and not is_plain and _is_blow(threat) and (sting := sting_of(threat)):
+    elif is_plain or is_queen_trade:
+        return
+    elif is_grave and _is_blow(threat) and (sting := sting_of(threat)):
         yield Merit("threatens", GRAVE_THREAT, squares, does + sting)
 
 

@@ -1,6 +1,7 @@
 """The material that an assessment speaks of: counted once the captures that are due are made."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import chess
 
@@ -36,7 +37,12 @@ class MaterialCount:
             and score > 0
             and (self.plies > SHORT if wins else not line.victims[0])
         ):
-            self.plies = int((line.victims[0] or 0) > chess.PAWN and not line.takes_back(1))
+            is_clean = (line.victims[0] or 0) > chess.PAWN and line.taken_at(
+                line.moves[0].to_square, 1
+            ) is None
+            self.plies = int(is_clean)
+        elif size == "winning" and score > 0 and _excess(line, self.plies, score) >= 2 * DOUBTFUL:
+            self.plies = min(self.plies, 0, key=lambda end: _excess(line, end, score))
         self.rest = line.boards[self.plies]
         now, then = (in_pawns(surplus(each, board.turn)) for each in (board, self.rest))
         # A side that is well ahead already need not be told of all that it will pick up.
@@ -106,14 +112,16 @@ def _first_lull(line: PlayedLine) -> int:
     return len(line.moves)
 
 
+def _excess(line: PlayedLine, end: int, score: int) -> int:
+    """By how much the lead in material exceeds the score, after so many plies."""
+    lead = 100 * in_pawns(surplus(line.boards[end], line.colour))
+    return abs(lead) - (score if lead > 0 else -score)
+
+
 def _borne_out(line: PlayedLine, plies: int, score: int) -> int:
     """A lead in material that is far more than the score is counted once it is given back, or
     not at all if that is out of sight."""
-
-    def excess(end: int) -> int:
-        lead = 100 * in_pawns(surplus(line.boards[end], line.colour))
-        return abs(lead) - (score if lead > 0 else -score)
-
+    excess = partial(_excess, line, score=score)
     later = (
         end
         for end in range(plies, min(HORIZON + 1, len(line.moves)))

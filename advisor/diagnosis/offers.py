@@ -55,7 +55,8 @@ def why_not_taken(analyst: Analyst, line: PlayedLine, score: engine.Score) -> st
 def why_let_go(line: PlayedLine, dangers: Sequence[Danger]) -> str:
     """A sentence, if the line lets the other side take what it threatens to."""
     for danger in dangers[:1]:
-        if danger.kind == "loose piece" and line.moves[1:2] == (danger.move,):
+        is_taken = danger.kind == "loose piece" and line.moves[1:2] == (danger.move,)
+        if is_taken and not line.takes_back(2):
             men = men_on(line.boards[0], danger.squares)
             return f"It lets {men} go, since to hold on to it is no better."
     return ""

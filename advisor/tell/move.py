@@ -224,4 +224,6 @@ def _adds_to(first: Merit, second: Merit) -> bool:
     if first.kind == "threatens":
         is_idle = second.kind in POSTS and (shared or second.weight < WORTH_ADDING)
         return second.kind not in (*_SLIGHT, "pressure") and not is_idle
+    if first.kind == "diagonal" and second.kind == "prepares" and shared:
+        return False  # The same bishop.
     return second.kind not in _SLIGHT and not (shared > 1 and second.kind in ("pressure", *POSTS))

@@ -249,6 +249,8 @@ def test_the_point_of_the_position_is_said(ask, fen, words):
         ("8/p7/1p2k3/2p2r1p/5P1K/3P3P/PPP5/8 b - - 0 30", "skewering"),
         ("4k1r1/7p/2q1p3/p3Pp2/P1Nb2nP/1P4P1/4K3/RNB2R2 b - - 2 26", "king and the pawn"),
         ("8/1p3k1p/p7/3p4/3B2b1/8/PP4PP/7K w - - 0 27", "more active pieces"),
+        ("r3k2r/p3npbp/2pqb1p1/4p1B1/4P3/3B4/PP3PPP/RN1Q1RK1 w kq - 2 13", "Qxd6"),
+        ("2r1r1k1/1b2q2p/pnp3p1/1pRpNp2/PP1P1P2/2QB4/5PPP/3R2K1 w - - 4 25", "a4 go"),
     ],
 )
 def test_what_misleads_or_adds_nothing_is_left_out(ask, fen, words):
