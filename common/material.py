@@ -14,6 +14,11 @@ def value_on(board: chess.BaseBoard, square: chess.Square) -> int:
     return VALUES[board.piece_type_at(square) or 0]
 
 
+def pieces_of(board: chess.BaseBoard, colour: chess.Color) -> chess.Bitboard:
+    """A side's men other than its pawns and its king."""
+    return board.occupied_co[colour] & ~board.pawns & ~board.kings
+
+
 def surplus(board: chess.BaseBoard, colour: chess.Color) -> tuple[int, int, int, int]:
     """How many more pawns, minor pieces, rooks and queens a side has than the other."""
     pawns, minors, rooks, queens = (

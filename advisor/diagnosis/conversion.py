@@ -7,6 +7,7 @@ from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.advisor.features.squares import passed_pawns, yet_to_develop
 from tabiya.common.english import side
 from tabiya.common.geometry import rank_for
+from tabiya.common.material import pieces_of
 
 #: In pawns: with so much more material a win needs no technique.
 OVERWHELMING = 8
@@ -57,7 +58,7 @@ def way_to_win(line: PlayedLine, rest: chess.Board, edges: Edges, lead: int, sco
     if lead >= 2 and (passer is None or rank_for(colour, passer) < FAR_ADVANCED):
         if yet_to_develop(rest, colour).bit_count() > 1:
             return "To convert, finish developing, and then trade pieces."
-        if rest.occupied_co[not colour] & ~rest.pawns & ~rest.kings:
+        if pieces_of(rest, not colour):
             then = f"and then {push}" if push else "rather than pawns"
             return f"To convert, trade pieces {then}."
     return push and f"To convert, {push}."

@@ -12,6 +12,7 @@ from tabiya.advisor.features.point_count import count_points, marks_of, with_art
 from tabiya.advisor.features.squares import scope, yet_to_develop
 from tabiya.common.english import listed, side
 from tabiya.common.geometry import CENTRE_FILES, file_of, rank_for
+from tabiya.common.material import pieces_of
 from tabiya.common.notation import man_on
 
 #: An edge of this weight may make up for a pawn, and one of this may decide a game.
@@ -217,7 +218,7 @@ def _is_stranded(board: chess.Board, colour: chess.Color) -> bool:
 
 
 def _has_pieces(board: chess.Board, colour: chess.Color) -> bool:
-    return (board.occupied_co[colour] & ~board.pawns & ~board.kings).bit_count() > 1
+    return pieces_of(board, colour).bit_count() > 1
 
 
 def _squares(board: chess.Board, colour: chess.Color) -> float:

@@ -106,11 +106,10 @@ def deep_threats(here: Situation, line: PlayedLine, searched: engine.Line) -> It
     is_plain = step.from_square == line.moves[0].to_square and threat.victims[0]
     queens = line.boards[1].queens
     is_queen_trade = queens >> step.from_square & queens >> step.to_square & 1
+    is_new = not (is_plain or is_queen_trade)
     if (idea.score.mate or 0) > 0:
         yield Merit("threatens", NEED - 2, squares, f"{does}, with mate to come")
-    elif is_plain or is_queen_trade:
-        return
-    elif is_grave and _is_blow(threat) and (sting := sting_of(threat)):
+    elif is_new and is_grave and _is_blow(threat) and (sting := sting_of(threat)):
         yield Merit("threatens", GRAVE_THREAT, squares, does + sting)
 
 

@@ -11,7 +11,7 @@ from tabiya.advisor.features.merits.of_move import merits_of
 from tabiya.advisor.features.played_line import PlayedLine
 from tabiya.common.english import side
 from tabiya.common.geometry import with_turn
-from tabiya.common.material import in_pawns, lead_words, surplus
+from tabiya.common.material import in_pawns, lead_words, pieces_of, surplus
 from tabiya.common.notation import man_on
 from tabiya.engine import exchange_gain
 
@@ -61,7 +61,7 @@ def exchanges_in(line: PlayedLine, score: int, is_needed: bool) -> str:
 
 def _amends(line: PlayedLine, end: int, score: int) -> str:
     then = line.boards[end]
-    has_pieces = bool(then.occupied_co[line.colour] & ~then.pawns & ~then.kings)
+    has_pieces = bool(pieces_of(then, line.colour))
     is_behind = in_pawns(surplus(then, line.colour)) < 0
     return ", for enough play" * (is_behind and has_pieces and score > -SLIGHT)
 

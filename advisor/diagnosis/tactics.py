@@ -14,7 +14,7 @@ from tabiya.advisor.features.motifs import Motif, motifs_in
 from tabiya.advisor.features.pins import alignments
 from tabiya.advisor.features.played_line import PlayedLine, recapture_in
 from tabiya.advisor.search.lines import preceded
-from tabiya.common.material import VALUES, in_pawns, surplus
+from tabiya.common.material import VALUES, in_pawns, pieces_of, surplus
 from tabiya.common.notation import man_on, name_on, victim_of
 
 #: A purpose of this weight or more is a tactic. A recapture has this much.
@@ -213,7 +213,7 @@ def _winnings(board: chess.Board, searched: engine.Line, gain: Gain) -> Iterator
 
 def _is_for_a_pawn(line: PlayedLine, motif: Motif) -> bool:
     board = line.boards[motif.ply + 1]
-    return not motif.squares & board.occupied_co[board.turn] & ~board.pawns & ~board.kings
+    return not motif.squares & pieces_of(board, board.turn)
 
 
 def _by(line: PlayedLine, motif: Motif) -> str:

@@ -8,6 +8,7 @@ from chess import BLACK, WHITE, Bitboard, Square
 from tabiya.advisor.endings.pawn_race import breakthrough, runner
 from tabiya.advisor.features.squares import passed_pawns, pawn_cover
 from tabiya.common.geometry import ahead, shade_of
+from tabiya.common.material import pieces_of
 
 #: Exclusive-or with these changes a square's wing, and its side of the board.
 OTHER_WING, OTHER_SIDE = 7, 56
@@ -127,9 +128,7 @@ PLACES: dict[str, _Place] = {
     # Of several men of a kind, the one that is farthest advanced.
     **{chess.piece_name(piece): _man(piece, WHITE) for piece in chess.PIECE_TYPES},
     **{f"their {chess.piece_name(piece)}": _man(piece, BLACK) for piece in chess.PIECE_TYPES},
-    "their piece": lambda d: _foremost(
-        d.board.occupied_co[BLACK] & ~d.board.pawns & ~d.board.kings
-    ),
+    "their piece": lambda d: _foremost(pieces_of(d.board, BLACK)),
     "queening square": _on_rank("pawn", 8),
     "their queening square": _on_rank("their pawn", 1),
     "stop square": _in_front("pawn", 8),

@@ -7,7 +7,7 @@ import chess
 
 from tabiya.advisor.features.pins import alignments, is_pin, pins_by
 from tabiya.advisor.features.played_line import PlayedLine
-from tabiya.common.material import VALUES, value_on
+from tabiya.common.material import VALUES, pieces_of, value_on
 from tabiya.common.notation import man_on, men_on, name_on
 from tabiya.engine import exchange_gain
 
@@ -135,7 +135,7 @@ def _pin(line: PlayedLine, ply: int) -> Iterator[Motif]:
 
 def _trapped_piece(line: PlayedLine, ply: int) -> Iterator[Motif]:
     board = line.boards[ply + 1]
-    pieces = board.occupied_co[board.turn] & ~board.pawns & ~board.kings
+    pieces = pieces_of(board, board.turn)
     for square in () if board.is_check() else chess.scan_forward(pieces):
         if not _falls(line, square, ply) or board.is_pinned(board.turn, square):
             continue

@@ -7,6 +7,7 @@ import chess
 from chess import BLACK, WHITE, BaseBoard, Bitboard, Color, Square
 
 from tabiya.common.geometry import CENTRE_FILES, ahead, behind, beside, file_of, half_of, shade_of
+from tabiya.common.material import pieces_of
 
 #: After this move, a piece on its first square has probably come back there.
 DEVELOPING = 20
@@ -105,7 +106,7 @@ def scope(board: BaseBoard, square: Square) -> int:
 def king_attackers(board: BaseBoard, colour: Color) -> Bitboard:
     """A side's pieces that reach the squares round the other king."""
     zone = chess.BB_KING_ATTACKS[board.king(not colour) or 0]
-    pieces = chess.scan_forward(board.occupied_co[colour] & ~board.pawns & ~board.kings)
+    pieces = chess.scan_forward(pieces_of(board, colour))
     return sum(1 << piece for piece in pieces if board.attacks_mask(piece) & zone)
 
 

@@ -123,7 +123,7 @@ def _advance(m: MoveMade) -> Iterator[Merit]:
         does = (
             "closes the centre and gains space"
             if is_closing and m.rank > 4
-            else (f"gains space in the centre{_denial(m)}")
+            else f"gains space in the centre{_denial(m)}"
         )
         yield Merit("centre", 36, m.here | m.attacks, does)
     elif is_storm and board.queens & m.ours and is_free:
